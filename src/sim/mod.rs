@@ -15,6 +15,8 @@
 //! # }
 //! ```
 
+#[allow(dead_code)]
+pub(crate) mod blueprint;
 mod call;
 mod cinder;
 mod cloud;
