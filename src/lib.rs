@@ -19,10 +19,13 @@
 //! # }
 //! ```
 
+// First, so that its macros reach the others.
+#[macro_use]
+pub mod operator;
+
 pub mod cli;
 pub mod cluster_api;
 pub mod gardener;
-pub mod operator;
 pub mod sim;
 
 mod flow;

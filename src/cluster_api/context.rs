@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::compute::Identity;
 use super::image::{UploadSlot, UploadTurns};
-use super::objects::Objects;
 use crate::flow::Journal;
 use crate::openstack::{Cloud, Connector};
+use crate::operator::objects::Objects;
 
 pub struct Context {
     pub objects: Objects,

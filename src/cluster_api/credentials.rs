@@ -12,8 +12,8 @@ use super::compute::Identity;
 use super::context::Context;
 use super::held::check_project;
 use super::names::given;
-use super::objects::Object;
 use crate::openstack::Cloud;
+use crate::operator::objects::Object;
 use crate::yaml;
 
 /// A session in the project that `object` is tied to, if it is tied to one.

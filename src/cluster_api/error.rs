@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::operator::requests;
+use crate::operator::objects;
 use crate::{openstack, resources};
 
 /// Why a call did not finish. Its text holds no secret, and any call may be repeated after it.
@@ -95,8 +95,11 @@ impl From<resources::Error> for Error {
     }
 }
 
-impl From<requests::Error> for Error {
-    fn from(error: requests::Error) -> Self {
-        Self::new(ErrorKind::Kubernetes, error.to_string())
+impl From<objects::Error> for Error {
+    fn from(error: objects::Error) -> Self {
+        match error {
+            objects::Error::Unreadable(text) => Self::new(ErrorKind::Spec, text),
+            objects::Error::Kubernetes(text) => Self::new(ErrorKind::Kubernetes, text),
+        }
     }
 }

@@ -9,9 +9,9 @@ use serde_json::json;
 
 use super::context::{Context, Next};
 use super::names::{PROJECT, WATCH_FILTER_LABEL};
-use super::objects::Object;
 use super::{Error, ErrorKind};
 use crate::openstack::Cloud;
+use crate::operator::objects::{self, Object};
 
 /// A kind that has a controller.
 pub trait Reconciled: Object {
@@ -35,7 +35,7 @@ pub struct Held<K: Reconciled> {
 pub async fn run<K: Reconciled>(cx: &Context, namespace: &str, name: &str) -> Result<Next, Error> {
     let object = cx.objects.quietly().get::<K>(namespace, name).await;
     // An event is all that can tell of an object that does not decode.
-    if object.as_ref().is_err_and(|error| error.kind() == ErrorKind::Spec)
+    if matches!(object, Err(objects::Error::Unreadable(_)))
         && let Some(metadata) = cx.objects.quietly().get::<PartialObjectMeta<K>>(namespace, name).await?
     {
         cx.uid.get_or_init(|| metadata.uid().unwrap_or_default());
@@ -76,7 +76,7 @@ impl<K: Reconciled> Held<K> {
         if self.object.stored_status().cloned().unwrap_or_default() == self.status {
             return Ok(());
         }
-        cx.objects.set_status(&mut self.object, &self.status).await
+        Ok(cx.objects.set_status(&mut self.object, &self.status).await?)
     }
 
     /// Adds the finalizer and these annotations. Nothing may be made before it has succeeded.

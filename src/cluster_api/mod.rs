@@ -16,7 +16,6 @@ pub mod compute;
 
 pub(crate) mod context;
 pub(crate) mod names;
-pub(crate) mod objects;
 pub(crate) mod server;
 
 mod cluster;

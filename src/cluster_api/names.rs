@@ -1,6 +1,6 @@
 //! The labels, annotations and marks that the controllers share.
 
-use super::objects::Object;
+use crate::operator::objects::Object;
 use crate::resources::Owner;
 
 pub const CLUSTER_LABEL: &str = "cluster.x-k8s.io/cluster-name";

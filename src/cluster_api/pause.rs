@@ -4,7 +4,7 @@ use super::Error;
 use super::api::core::Cluster;
 use super::context::Context;
 use super::names::{DELETE_FOR_MOVE, PAUSED};
-use super::objects::Object;
+use crate::operator::objects::Object;
 
 /// `clusterctl move` deletes the source objects while their copies live on, so its annotation counts too.
 pub fn is_marked(object: &impl Object) -> bool {

@@ -1,10 +1,15 @@
 //! What every controller shares: the clients, the metrics and the signal to stop.
 
+#[macro_use]
+mod macros;
+
 pub(crate) mod backoff;
+pub(crate) mod crds;
 pub(crate) mod election;
 pub(crate) mod endpoints;
 pub(crate) mod events;
 pub(crate) mod metrics;
+pub(crate) mod objects;
 pub(crate) mod requests;
 pub(crate) mod writes;
 

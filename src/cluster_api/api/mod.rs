@@ -3,9 +3,6 @@
 //! The comments on the types become the CRDs' descriptions. Whatever the schemas accept decodes, so every
 //! integer is an `i64`, and a set of strings that the schema leaves open has room for other values.
 
-#[macro_use]
-mod macros;
-
 mod cluster;
 mod cluster_status;
 mod condition;

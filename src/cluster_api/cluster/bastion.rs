@@ -12,9 +12,9 @@ use crate::cluster_api::compute::{Compute, InstanceSpec};
 use crate::cluster_api::conditions::{self, INSTANCE_READY};
 use crate::cluster_api::machine::server_of::{self, Role};
 use crate::cluster_api::names::{SPEC_HASH, given};
-use crate::cluster_api::objects::Object;
 use crate::cluster_api::{Error, ErrorKind};
 use crate::openstack::neutron::FloatingIp;
+use crate::operator::objects::Object;
 use crate::resources::{Named, floating_ip};
 
 pub(super) fn wanted(spec: &OpenStackClusterSpec) -> Option<&Bastion> {

@@ -32,7 +32,7 @@ pub(super) async fn ensure(site: &Site<'_>, cluster: &mut Cluster) -> Result<(),
         let endpoint = json!({"host": host(&object.spec).unwrap_or(&found), "port": port});
         endpoint_port(&object.spec).is_none().then(|| json!({"spec": {"controlPlaneEndpoint": endpoint}}))
     };
-    site.cx.objects.edit(&mut cluster.object, missing).await.map(drop)
+    Ok(site.cx.objects.edit(&mut cluster.object, missing).await.map(drop)?)
 }
 
 async fn without_balancer(site: &Site<'_>, cluster: &Cluster) -> Result<Option<String>, Error> {

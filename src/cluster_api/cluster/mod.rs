@@ -26,9 +26,9 @@ use super::context::{Context, Next};
 use super::held::{Held, Reconciled, project_of};
 use super::lookup::Lookup;
 use super::names::{CLUSTER_LABEL, MANAGED_BY, PROJECT};
-use super::objects::Object;
 use super::{Error, ErrorKind, credentials, pause};
 use crate::openstack::neutron::Network;
+use crate::operator::objects::Object;
 use crate::resources::Named;
 
 const NETWORK_READY: &str = "NetworkReady";

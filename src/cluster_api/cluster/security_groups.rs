@@ -7,8 +7,8 @@ use super::{Cluster, Site};
 use crate::cluster_api::Error;
 use crate::cluster_api::api::ManagedSecurityGroupName::{self as Role, Bastion, ControlPlane, Worker};
 use crate::cluster_api::api::{OpenStackClusterStatus, SecurityGroupStatus};
-use crate::cluster_api::objects::Object;
 use crate::openstack::neutron::SecurityGroup;
+use crate::operator::objects::Object;
 use crate::resources::{self, Named, blockers, deletion, security_group};
 
 pub(super) const ROLES: [Role; 3] = [ControlPlane, Worker, Bastion];

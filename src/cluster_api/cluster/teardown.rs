@@ -5,11 +5,11 @@ use super::{Cluster, Site, balancer, bastion, endpoint, security_groups};
 use crate::cluster_api::Error;
 use crate::cluster_api::api::core::Machine;
 use crate::cluster_api::names::{CLUSTER_LABEL, given};
-use crate::cluster_api::objects::Object;
 use crate::flow::{Action, Change};
 use crate::openstack::Service;
 use crate::openstack::neutron::{FloatingIp, Network, Port, Router, Subnet};
 use crate::openstack::octavia::LoadBalancer;
+use crate::operator::objects::Object;
 use crate::resources::{self, Claim, Named, blockers, deletion, interface, load_balancer, router};
 
 pub(super) async fn run(site: &Site<'_>, cluster: &mut Cluster) -> Result<(), Error> {

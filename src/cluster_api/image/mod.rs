@@ -22,9 +22,9 @@ use super::api::{Image, ImageImport, ImageResourceSpec, ImageStatus, ManagementP
 use super::context::{Context, Next};
 use super::held::{Held, Reconciled, project_of};
 use super::names::given;
-use super::objects::Object;
 use super::{Error, pause};
 use crate::openstack::{Cloud, glance};
+use crate::operator::objects::Object;
 use crate::resources::{Claim, Scope, image};
 
 impl Reconciled for Image {

@@ -9,8 +9,8 @@ use crate::cluster_api::api::{ConditionStatus, Image, ManagementPolicy, OnDelete
 use crate::cluster_api::context::{Context, Next};
 use crate::cluster_api::held::{Held, Reconciled};
 use crate::cluster_api::names::{PROJECT, given};
-use crate::cluster_api::objects::Object;
 use crate::openstack::glance;
+use crate::operator::objects::Object;
 use crate::resources::{Claim, Scope, image};
 
 /// The reason of `Available` once an Image needs its Secret no more. It is saved before the Secret is freed, so that

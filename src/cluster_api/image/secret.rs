@@ -9,9 +9,9 @@ use crate::cluster_api::api::{IdentityRef, Image};
 use crate::cluster_api::context::Context;
 use crate::cluster_api::held::{Held, Reconciled};
 use crate::cluster_api::names::HELD_SECRET;
-use crate::cluster_api::objects::Object;
 use crate::cluster_api::{Error, credentials};
 use crate::openstack::Cloud;
+use crate::operator::objects::Object;
 
 pub async fn hold_and_connect(cx: &Context, held: &mut Held<Image>) -> Result<Cloud, Error> {
     let name = held.spec.cloud_credentials_ref.secret_name.clone();
@@ -60,5 +60,5 @@ async fn free_if_unused(cx: &Context, namespace: &str, name: &str) -> Result<(),
     if cx.objects.quietly().list::<Image>(namespace).await?.iter().any(needs_it) {
         return Ok(());
     }
-    cx.objects.remove_finalizer(&mut secret, Image::FINALIZER).await
+    Ok(cx.objects.remove_finalizer(&mut secret, Image::FINALIZER).await?)
 }

@@ -7,7 +7,7 @@ use super::download::without_login;
 use super::unpack::hex;
 use crate::cluster_api::api::{Image, ImageContent, ImageProperties, ImageResourceSpec};
 use crate::cluster_api::names::{self, given};
-use crate::cluster_api::objects::Object;
+use crate::operator::objects::Object;
 use crate::resources::{Owner, image};
 
 /// It covers the content, so that an image that was detached does not pass for a later object's with other data.

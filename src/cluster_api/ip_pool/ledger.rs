@@ -13,8 +13,8 @@ use crate::cluster_api::api::{
 };
 use crate::cluster_api::context::Context;
 use crate::cluster_api::names::{CLUSTER_LABEL, given};
-use crate::cluster_api::objects::Object;
 use crate::cluster_api::{Error, conditions, pause};
+use crate::operator::objects::Object;
 
 const ADDRESS_FINALIZER: &str = "openstackfloatingippool.infrastructure.cluster.x-k8s.io/delete-floating-ip";
 
@@ -145,7 +145,7 @@ pub(super) async fn answer(cx: &Context, claim: &mut IpAddressClaim) -> Result<(
     }
     let address_ref = Some(LocalObjectReference { name: claim.name_any() });
     let conditions = vec![ready(claim, ConditionStatus::True, "Ready", "")];
-    cx.objects.set_status(claim, &IpAddressClaimStatus { address_ref, conditions }).await
+    Ok(cx.objects.set_status(claim, &IpAddressClaimStatus { address_ref, conditions }).await?)
 }
 
 /// Only a new reason is written. A cloud's message differs each time, and each write would wake the pool at once.
@@ -154,7 +154,7 @@ pub(super) async fn refuse(cx: &Context, claim: &mut IpAddressClaim, reason: &st
         return Ok(());
     }
     let conditions = vec![ready(claim, ConditionStatus::False, reason, message)];
-    cx.objects.set_status(claim, &IpAddressClaimStatus { address_ref: None, conditions }).await
+    Ok(cx.objects.set_status(claim, &IpAddressClaimStatus { address_ref: None, conditions }).await?)
 }
 
 fn ready(claim: &IpAddressClaim, status: ConditionStatus, reason: &str, message: &str) -> StandardCondition {

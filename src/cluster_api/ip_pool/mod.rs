@@ -14,10 +14,10 @@ use super::context::{Context, Next};
 use super::held::{Held, Reconciled, project_of};
 use super::lookup::Lookup;
 use super::names::CLUSTER_LABEL;
-use super::objects::Object;
 use super::{Error, conditions, credentials, pause};
 use crate::openstack::Cloud;
 use crate::openstack::neutron::Network;
+use crate::operator::objects::Object;
 use crate::resources::blockers;
 
 const CONDITION: &str = "OpenstackFloatingIPPoolReadyCondition";

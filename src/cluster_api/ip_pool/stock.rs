@@ -6,11 +6,11 @@
 use serde_json::json;
 
 use super::Pool;
-use crate::cluster_api::objects::Object;
 use crate::cluster_api::{Error, names};
 use crate::flow::Journal;
 use crate::openstack::neutron::FloatingIp;
 use crate::openstack::{Cloud, Kind};
+use crate::operator::objects::Object;
 use crate::resources::{Named, Scope, deletion, floating_ip, tags};
 
 pub(super) struct Stock {

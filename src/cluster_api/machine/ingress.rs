@@ -8,10 +8,10 @@ use crate::cluster_api::cluster::{self, Site};
 use crate::cluster_api::compute::{Compute, ManagementPort};
 use crate::cluster_api::context::{Context, Next};
 use crate::cluster_api::held::check_project;
-use crate::cluster_api::objects::Object;
 use crate::cluster_api::{Error, conditions, credentials};
 use crate::openstack::Service;
 use crate::openstack::neutron::Port;
+use crate::operator::objects::Object;
 use crate::resources::listener::Tree;
 use crate::resources::{floating_ip, member, tags};
 

@@ -15,8 +15,8 @@ use super::conditions::{self, INSTANCE_READY};
 use super::context::{Context, Next};
 use super::held::{Held, Reconciled};
 use super::names::{CLUSTER_LABEL, CONTROL_PLANE_LABEL, given, instance_annotation};
-use super::objects::Object;
 use super::{Error, pause};
+use crate::operator::objects::Object;
 
 const INGRESS_READY: &str = "APIServerIngressReadyCondition";
 

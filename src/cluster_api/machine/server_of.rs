@@ -12,7 +12,7 @@ use crate::cluster_api::api::{
 use crate::cluster_api::compute::merge_tags;
 use crate::cluster_api::context::Context;
 use crate::cluster_api::names::{CLUSTER_LABEL, WATCH_FILTER_LABEL};
-use crate::cluster_api::objects::Object;
+use crate::operator::objects::Object;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -161,5 +161,5 @@ pub async fn follow(
         }
         (patch != json!({})).then_some(patch)
     };
-    cx.objects.edit(server, behind).await.map(drop)
+    Ok(cx.objects.edit(server, behind).await.map(drop)?)
 }

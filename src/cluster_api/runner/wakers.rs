@@ -12,8 +12,8 @@ use kube::runtime::watcher::Event;
 
 use super::Controller;
 use crate::cluster_api::image::UploadSlot;
-use crate::cluster_api::objects::Place;
 use crate::openstack::Cloud;
+use crate::operator::objects::Place;
 
 /// One object of one controller.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -14,7 +14,7 @@ use super::{Controller, Shared};
 use crate::cluster_api::api::core::{Cluster, IpAddress, IpAddressClaim, Machine};
 use crate::cluster_api::api::{Image, OpenStackCluster, OpenStackServer};
 use crate::cluster_api::names::WATCH_FILTER_LABEL;
-use crate::cluster_api::objects::{Object, Place};
+use crate::operator::objects::{Object, Place};
 
 /// Objects are dropped page by page, so this bounds the memory that a list takes.
 const PAGE_SIZE: u32 = 50;

@@ -14,10 +14,10 @@ use tracing::Instrument;
 use super::Shared;
 use super::wakers::{Memory, Queue, Task};
 use crate::cluster_api::context::{Context, Next};
-use crate::cluster_api::objects::{ApiServer, Objects};
 use crate::cluster_api::{Error, ErrorKind};
 use crate::flow::{Change, Journal};
 use crate::operator::events::Events;
+use crate::operator::objects::{ApiServer, Objects};
 
 /// Most waits for the cloud are short, so it is asked often at first.
 const FIRST_POLL: Duration = Duration::from_millis(500);

@@ -15,9 +15,9 @@ use super::conditions::{self, INSTANCE_READY};
 use super::context::{Context, Next};
 use super::held::{Held, Reconciled, project_of};
 use super::names::{CLUSTER_LABEL, annotated_instance, given, instance_annotation};
-use super::objects::Object;
 use super::{Error, credentials, pause};
 use crate::openstack::Cloud;
+use crate::operator::objects::Object;
 
 /// For a server that is stopped, moving or in `ERROR`.
 const LOOK_AGAIN: Duration = Duration::from_secs(60);

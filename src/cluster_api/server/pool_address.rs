@@ -8,11 +8,11 @@ use crate::cluster_api::api::core::{GroupKindReference, IpAddress, IpAddressClai
 use crate::cluster_api::api::{Condition, ConditionStatus, GROUP, OpenStackServer, TypedLocalObjectReference};
 use crate::cluster_api::context::Context;
 use crate::cluster_api::names::{CLUSTER_LABEL, WATCH_FILTER_LABEL, given};
-use crate::cluster_api::objects::Object;
 use crate::cluster_api::{Error, ErrorKind, conditions};
 use crate::flow::Change;
 use crate::openstack::Cloud;
 use crate::openstack::neutron::{FloatingIp, Port};
+use crate::operator::objects::Object;
 use crate::resources::{Named, floating_ip};
 
 const CONDITION: &str = "FloatingAddressFromPoolReady";

@@ -12,9 +12,9 @@ use crate::cluster_api::api::core::{Cluster, IpAddress, IpAddressClaim, Machine}
 use crate::cluster_api::api::{OpenStackCluster, OpenStackFloatingIpPool, OpenStackMachine, OpenStackServer};
 use crate::cluster_api::compute::Identity;
 use crate::cluster_api::context::{self, Context};
-use crate::cluster_api::objects::{InMemory, Object, Objects, Place, Store, Write};
 use crate::cluster_api::{Controller, Error};
 use crate::openstack::{Connector, Credentials, RetryPolicy, Settings};
+use crate::operator::objects::{InMemory, Object, Objects, Place, Store, Write};
 use crate::operator::requests;
 use crate::sim::{Options, Sim};
 use crate::testing::saboteur::{Blow, Point, Run, Saboteur};

@@ -17,9 +17,9 @@ use crate::cluster_api::api::core::{Cluster, IpAddress, IpAddressClaim};
 use crate::cluster_api::api::{GROUP, IdentityRef, IdentityType, Image, OpenStackClusterIdentity, OpenStackServer};
 use crate::cluster_api::held::Reconciled;
 use crate::cluster_api::names::{CLUSTER_LABEL, INSTANCE, PROJECT};
-use crate::cluster_api::objects::{InMemory, Object, Place};
 use crate::cluster_api::server::claim_name;
 use crate::gardener::validation::{Fields, Problems};
+use crate::operator::objects::{InMemory, Object, Place};
 
 const OUR_ANNOTATIONS: [&str; 2] = [PROJECT, INSTANCE];
 

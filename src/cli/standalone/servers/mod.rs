@@ -20,10 +20,10 @@ use crate::cli::signals;
 use crate::cluster_api::api::{GROUP, OpenStackServer};
 use crate::cluster_api::compute::Identity;
 use crate::cluster_api::context::{Context, Next, Settings};
-use crate::cluster_api::objects::{InMemory, Objects, Place};
 use crate::cluster_api::{Controller, ErrorKind, server};
 use crate::flow::Change;
 use crate::openstack::Connector;
+use crate::operator::objects::{InMemory, Objects, Place};
 use crate::sim::Sim;
 
 const POLL: Duration = Duration::from_millis(500);

@@ -3,7 +3,6 @@
 mod admission;
 mod cel;
 mod policy;
-mod schema;
 
 use kube::Resource;
 use schemars::JsonSchema;
@@ -13,6 +12,7 @@ use super::{
     GROUP, Image, OpenStackCluster, OpenStackClusterIdentity, OpenStackClusterTemplate, OpenStackFloatingIpPool,
     OpenStackMachine, OpenStackMachineTemplate, OpenStackServer,
 };
+use crate::operator::crds;
 
 /// The key is the contract with Cluster API, and the value our API version under it.
 const CONTRACT_LABEL: (&str, &str) = ("cluster.x-k8s.io/v1beta1", "v1beta1");
@@ -46,7 +46,7 @@ impl Kind {
     }
 
     fn manifests_of<K: Resource<DynamicType = ()> + JsonSchema>(self) -> Vec<Value> {
-        let mut schema = schema::of::<K>();
+        let mut schema = crds::schema::<K>();
         admission::add_rules(self, &mut schema);
         let policy = admission::policy(self, &schema);
         let mut manifests = vec![self.crd::<K>(schema)];
@@ -55,30 +55,17 @@ impl Kind {
     }
 
     fn crd<K: Resource<DynamicType = ()>>(self, schema: Value) -> Value {
-        let mut metadata = json!({"name": full_name::<K>()});
-        if K::group(&()) == GROUP {
-            metadata["labels"] = json!({CONTRACT_LABEL.0: CONTRACT_LABEL.1});
-        }
-        let mut version = json!({"name": K::version(&()), "served": true, "storage": true});
-        if schema["properties"].get("status").is_some() {
-            version["subresources"] = json!({"status": {}});
-        }
-        if let Some(columns) = self.columns() {
-            version["additionalPrinterColumns"] = columns;
-        }
-        version["schema"] = json!({"openAPIV3Schema": schema});
         let scope = if self == Self::Identity { "Cluster" } else { "Namespaced" };
-        json!({
-            "apiVersion": "apiextensions.k8s.io/v1",
-            "kind": "CustomResourceDefinition",
-            "metadata": metadata,
-            "spec": {"group": K::group(&()), "names": self.names::<K>(), "scope": scope, "versions": [version]},
-        })
+        let mut crd = crds::crd::<K>(scope, self.names(), self.columns(), schema);
+        if K::group(&()) == GROUP {
+            crd["metadata"]["labels"] = json!({CONTRACT_LABEL.0: CONTRACT_LABEL.1});
+        }
+        crd
     }
 
-    fn names<K: Resource<DynamicType = ()>>(self) -> Value {
+    fn names(self) -> Value {
         let short = |name: &str| json!({"categories": ["cluster-api"], "shortNames": [name]});
-        let mut names = match self {
+        match self {
             Self::Identity => short("osci"),
             Self::Server => short("oss"),
             Self::Pool => json!({}),
@@ -87,13 +74,7 @@ impl Kind {
             Self::Machine => short("osm"),
             Self::MachineTemplate => short("osmt"),
             Self::Image => json!({"categories": ["openstack"]}),
-        };
-        let kind = K::kind(&());
-        names["plural"] = json!(K::plural(&()));
-        names["singular"] = json!(kind.to_lowercase());
-        names["listKind"] = json!(format!("{kind}List"));
-        names["kind"] = json!(kind);
-        names
+        }
     }
 
     fn columns(self) -> Option<Value> {
@@ -129,8 +110,4 @@ impl Kind {
             Self::Identity | Self::Pool | Self::ClusterTemplate | Self::MachineTemplate => return None,
         })
     }
-}
-
-fn full_name<K: Resource<DynamicType = ()>>() -> String {
-    format!("{}.{}", K::plural(&()), K::group(&()))
 }

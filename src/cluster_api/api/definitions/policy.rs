@@ -3,7 +3,7 @@
 use kube::Resource;
 use serde_json::{Value, json};
 
-use super::full_name;
+use crate::operator::crds::full_name;
 
 const API_VERSION: &str = "admissionregistration.k8s.io/v1";
 

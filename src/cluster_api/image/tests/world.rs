@@ -12,9 +12,9 @@ use tokio_util::sync::CancellationToken;
 use crate::cluster_api::api::Image;
 use crate::cluster_api::compute::Identity;
 use crate::cluster_api::context::{Context, Next};
-use crate::cluster_api::objects::{InMemory, Objects, Place};
 use crate::cluster_api::{Error, held};
 use crate::openstack::{Cloud, Connector, RetryPolicy, Settings, glance};
+use crate::operator::objects::{InMemory, Objects, Place};
 use crate::sim::{Account, Options, Sim};
 
 pub const HOME: &str = "home";

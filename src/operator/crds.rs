@@ -1,14 +1,50 @@
-//! A type's schema in the subset of JSON Schema that a CRD takes.
-//!
-//! kube's own conversion marks each optional field `nullable`. The API server then stores a manifest's `null`,
-//! where upstream's CRDs drop it or put the default in its place.
+//! Makes a kind's CRD from its type.
 
+use kube::Resource;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
-pub fn of<K: JsonSchema>() -> Value {
+/// A CRD with one version, and the status subresource if the schema has a status.
+///
+/// `scope` is `Namespaced` or `Cluster`, and `names` holds what the type does not tell, such as short names.
+pub fn crd<K: Resource<DynamicType = ()>>(
+    scope: &str,
+    mut names: Value,
+    columns: Option<Value>,
+    schema: Value,
+) -> Value {
+    let kind = K::kind(&());
+    names["plural"] = json!(K::plural(&()));
+    names["singular"] = json!(kind.to_lowercase());
+    names["listKind"] = json!(format!("{kind}List"));
+    names["kind"] = json!(kind);
+    let mut version = json!({"name": K::version(&()), "served": true, "storage": true});
+    if schema["properties"].get("status").is_some() {
+        version["subresources"] = json!({"status": {}});
+    }
+    if let Some(columns) = columns {
+        version["additionalPrinterColumns"] = columns;
+    }
+    version["schema"] = json!({"openAPIV3Schema": schema});
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": full_name::<K>()},
+        "spec": {"group": K::group(&()), "names": names, "scope": scope, "versions": [version]},
+    })
+}
+
+pub fn full_name<K: Resource<DynamicType = ()>>() -> String {
+    format!("{}.{}", K::plural(&()), K::group(&()))
+}
+
+/// A type's schema in the subset of JSON Schema that a CRD takes.
+///
+/// kube's own conversion marks each optional field `nullable`. The API server then stores a manifest's `null`,
+/// where upstream's CRDs drop it or put the default in its place.
+pub fn schema<K: JsonSchema>() -> Value {
     let mut settings = SchemaSettings::draft07();
     settings.inline_subschemas = true;
     settings.meta_schema = None;

@@ -15,10 +15,25 @@ use serde_json::{Value, json};
 
 pub use self::api_server::ApiServer;
 pub use self::in_memory::InMemory;
-use super::{Error, ErrorKind};
 use crate::operator::requests;
 
 const MOST_CONFLICTS: usize = 10;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// An object does not decode. The text names it and the field.
+    #[error("{0}")]
+    Unreadable(String),
+    /// The API server refused a request, or cannot be reached.
+    #[error("{0}")]
+    Kubernetes(String),
+}
+
+impl From<requests::Error> for Error {
+    fn from(error: requests::Error) -> Self {
+        Self::Kubernetes(error.to_string())
+    }
+}
 
 /// One object, or with an empty name all of a kind in a namespace. A cluster-wide object has an empty namespace.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -182,7 +197,19 @@ impl Objects {
                 return Ok(true);
             }
         }
-        Err(Error::new(ErrorKind::Kubernetes, format!("{} {} keeps changing under us", place.kind.kind, place.name)))
+        Err(Error::Kubernetes(format!("{} {} keeps changing under us", place.kind.kind, place.name)))
+    }
+
+    /// Fails if the object is gone, since nothing may then be made for it.
+    pub async fn add_finalizer<K: Object>(&self, object: &mut K, finalizer: &str) -> Result<(), Error> {
+        let with = |object: &K| {
+            let all = [object.finalizers(), &[finalizer.into()]].concat();
+            (!object.has_finalizer(finalizer)).then(|| json!({"metadata": {"finalizers": all}}))
+        };
+        match self.edit(object, with).await? {
+            true => Ok(()),
+            false => Err(Error::Kubernetes(format!("{} {} is gone", K::kind(&()), object.own_name()))),
+        }
     }
 
     pub async fn remove_finalizer<K: Object>(&self, object: &mut K, finalizer: &str) -> Result<(), Error> {
@@ -199,6 +226,6 @@ fn decode<K: Object>(value: &Value) -> Result<K, Error> {
     serde_path_to_error::deserialize(value).map_err(|error| {
         let (kind, name) = (K::kind(&()), value["metadata"]["name"].as_str().unwrap_or_default());
         let cause = if kind == "Secret" { "it is not valid".into() } else { error.inner().to_string() };
-        Error::new(ErrorKind::Spec, format!("{kind} {name:?} cannot be read: {}: {cause}", error.path()))
+        Error::Unreadable(format!("{kind} {name:?} cannot be read: {}: {cause}", error.path()))
     })
 }
