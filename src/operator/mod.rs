@@ -11,6 +11,7 @@ pub(crate) mod events;
 pub(crate) mod metrics;
 pub(crate) mod objects;
 pub(crate) mod requests;
+pub(crate) mod runner;
 pub(crate) mod writes;
 
 use std::sync::Arc;

@@ -5,9 +5,11 @@ use std::time::Duration;
 use futures::future::{BoxFuture, FutureExt};
 use kube::api::ApiResource;
 
+use crate::cluster_api::api::core::{Cluster, IpAddress, IpAddressClaim, Machine};
 use crate::cluster_api::api::{Image, OpenStackCluster, OpenStackFloatingIpPool, OpenStackMachine, OpenStackServer};
 use crate::cluster_api::context::{Context, Next};
 use crate::cluster_api::{Error, held};
+use crate::operator::runner::kind;
 
 /// A controller, by the kind that it serves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,7 +65,7 @@ impl Options {
     }
 
     pub(super) fn concurrency(&self, controller: Controller) -> u16 {
-        let count = match controller {
+        match controller {
             Controller::Server => self.server_concurrency,
             Controller::Cluster => self.cluster_concurrency,
             Controller::Machine => self.machine_concurrency,
@@ -71,25 +73,32 @@ impl Options {
             Controller::FloatingIpPool => 4,
             // An upload holds no worker.
             Controller::Image => 4,
-        };
-        count.max(1)
+        }
     }
 }
 
 impl Controller {
     pub(crate) fn kind(self) -> ApiResource {
         match self {
-            Self::Cluster => ApiResource::erase::<OpenStackCluster>(&()),
-            Self::Machine => ApiResource::erase::<OpenStackMachine>(&()),
-            Self::Server => ApiResource::erase::<OpenStackServer>(&()),
-            Self::FloatingIpPool => ApiResource::erase::<OpenStackFloatingIpPool>(&()),
-            Self::Image => ApiResource::erase::<Image>(&()),
+            Self::Cluster => kind::<OpenStackCluster>(),
+            Self::Machine => kind::<OpenStackMachine>(),
+            Self::Server => kind::<OpenStackServer>(),
+            Self::FloatingIpPool => kind::<OpenStackFloatingIpPool>(),
+            Self::Image => kind::<Image>(),
         }
     }
 
-    /// As `--controllers` and the metrics have it.
-    pub(super) fn name(self) -> String {
-        self.kind().kind.to_lowercase()
+    /// Secrets are read too, but not watched.
+    pub(super) fn reads(self) -> Vec<ApiResource> {
+        match self {
+            Self::Cluster => vec![kind::<Cluster>(), kind::<Machine>(), kind::<OpenStackServer>()],
+            Self::Machine => {
+                vec![kind::<Cluster>(), kind::<Machine>(), kind::<OpenStackCluster>(), kind::<OpenStackServer>()]
+            }
+            Self::Server => vec![kind::<Cluster>(), kind::<Image>(), kind::<IpAddressClaim>(), kind::<IpAddress>()],
+            Self::FloatingIpPool => vec![kind::<Cluster>(), kind::<IpAddressClaim>(), kind::<IpAddress>()],
+            Self::Image => Vec::new(),
+        }
     }
 
     pub(crate) fn run<'a>(

@@ -6,34 +6,17 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use futures::channel::mpsc;
-use kube::api::DynamicObject;
+use kube::api::{ApiResource, DynamicObject};
 use kube::runtime::reflector::{self, ObjectRef, Store, store::Writer};
 use kube::runtime::watcher::Event;
 
-use super::Controller;
-use crate::cluster_api::image::UploadSlot;
-use crate::openstack::Cloud;
 use crate::operator::objects::Place;
 
-/// One object of one controller.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) struct Task {
-    pub controller: Controller,
-    pub namespace: String,
-    pub name: String,
-}
-
-/// What is kept of an object between its runs.
-#[derive(Default)]
-pub(super) struct Memory {
-    pub last_cloud: Arc<Mutex<Option<Cloud>>>,
-    pub upload: UploadSlot,
-    pub last_warnings: Mutex<Vec<String>>,
-}
+/// An object that one of the controllers serves.
+type Task = Place;
 
 /// kube's scheduler drains it at once, and keeps one entry for each object.
 pub(super) struct Queue {
-    pub controller: Controller,
     pub requests: mpsc::UnboundedReceiver<ObjectRef<DynamicObject>>,
     /// Names alone. The scheduler drops a request for any other.
     pub known: Store<DynamicObject>,
@@ -44,34 +27,28 @@ pub(super) struct Sender {
     known: Writer<DynamicObject>,
 }
 
-pub(super) fn queue(controller: Controller) -> ((Controller, Sender), Queue) {
+pub(super) fn queue(kind: ApiResource) -> ((ApiResource, Sender), Queue) {
     let (sender, requests) = mpsc::unbounded();
-    let mut known = reflector::store::Writer::new(controller.kind());
+    let mut known = reflector::store::Writer::new(kind.clone());
     [Event::Init, Event::InitDone].iter().for_each(|event| known.apply_watcher_event(event));
-    let queue = Queue { controller, requests, known: known.as_reader() };
-    ((controller, Sender { requests: sender, known }), queue)
+    let queue = Queue { requests, known: known.as_reader() };
+    ((kind, Sender { requests: sender, known }), queue)
 }
 
-pub(super) struct Wakers(Mutex<State>);
+pub(super) struct Wakers<M>(Mutex<State<M>>);
 
-struct State {
-    senders: HashMap<Controller, Sender>,
+struct State<M> {
+    senders: HashMap<ApiResource, Sender>,
     readers: HashMap<Place, HashSet<Task>>,
-    memories: HashMap<Task, Arc<Memory>>,
+    memories: HashMap<Task, Arc<M>>,
 }
 
-impl Task {
-    pub fn key(&self) -> String {
-        format!("{}/{}/{}", self.controller.name(), self.namespace, self.name)
-    }
-
-    fn stub(&self) -> DynamicObject {
-        DynamicObject::new(&self.name, &self.controller.kind()).within(&self.namespace)
-    }
+fn stub(task: &Task) -> DynamicObject {
+    DynamicObject::new(&task.name, &task.kind).within(&task.namespace)
 }
 
-impl Wakers {
-    pub fn new(senders: HashMap<Controller, Sender>) -> Self {
+impl<M: Default> Wakers<M> {
+    pub fn new(senders: HashMap<ApiResource, Sender>) -> Self {
         Self(Mutex::new(State { senders, readers: HashMap::new(), memories: HashMap::new() }))
     }
 
@@ -79,8 +56,8 @@ impl Wakers {
     pub fn start(&self, task: &Task) {
         let mut state = self.state();
         state.memories.entry(task.clone()).or_default();
-        if let Some(sender) = state.senders.get_mut(&task.controller) {
-            sender.known.apply_watcher_event(&Event::Apply(task.stub()));
+        if let Some(sender) = state.senders.get_mut(&task.kind) {
+            sender.known.apply_watcher_event(&Event::Apply(stub(task)));
         }
         state.wake(task);
     }
@@ -94,13 +71,13 @@ impl Wakers {
             readers.remove(task);
             !readers.is_empty()
         });
-        if let Some(sender) = state.senders.get_mut(&task.controller) {
-            sender.known.apply_watcher_event(&Event::Delete(task.stub()));
+        if let Some(sender) = state.senders.get_mut(&task.kind) {
+            sender.known.apply_watcher_event(&Event::Delete(stub(task)));
         }
     }
 
     /// `None` once the task has been forgotten.
-    pub fn memory(&self, task: &Task) -> Option<Arc<Memory>> {
+    pub fn memory(&self, task: &Task) -> Option<Arc<M>> {
         self.state().memories.get(task).cloned()
     }
 
@@ -119,16 +96,21 @@ impl Wakers {
         }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    pub fn wake_all(&self, kind: &ApiResource) {
+        let state = self.state();
+        state.memories.keys().filter(|task| task.kind == *kind).for_each(|task| state.wake(task));
+    }
+
+    fn state(&self) -> MutexGuard<'_, State<M>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl State {
+impl<M> State<M> {
     fn wake(&self, task: &Task) {
-        if let Some(sender) = self.senders.get(&task.controller) {
+        if let Some(sender) = self.senders.get(&task.kind) {
             // It fails only while the controller shuts down.
-            let _ = sender.requests.unbounded_send(ObjectRef::from_obj_with(&task.stub(), task.controller.kind()));
+            let _ = sender.requests.unbounded_send(ObjectRef::from_obj_with(&stub(task), task.kind.clone()));
         }
     }
 }

@@ -1,0 +1,81 @@
+//! What the runner gives to one run: the object's place, and the means to tell of the run and to time the next.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use k8s_openapi::api::core::v1::ObjectReference;
+
+use crate::flow::Journal;
+use crate::operator::Runtime;
+use crate::operator::backoff::Backoff;
+use crate::operator::events::Events;
+use crate::operator::objects::{Objects, Place};
+
+const SHORTEST_RESYNC: Duration = Duration::from_millis(500);
+
+pub struct Turn {
+    pub runtime: Runtime,
+    pub place: Place,
+    /// Each read signs the object up for a run at the next change of what was read.
+    pub objects: Objects,
+    pub(super) backoff: Arc<Backoff>,
+    pub(super) started: Instant,
+}
+
+impl Turn {
+    pub fn controller(&self) -> String {
+        super::name(&self.place.kind)
+    }
+
+    /// `kubectl describe` finds events by the object's `uid`.
+    pub fn events(&self, uid: Option<&String>) -> Events<'_> {
+        let regarding = ObjectReference {
+            api_version: Some(self.place.kind.api_version.clone()),
+            kind: Some(self.place.kind.kind.clone()),
+            namespace: Some(self.place.namespace.clone()),
+            name: Some(self.place.name.clone()),
+            uid: uid.cloned(),
+            ..ObjectReference::default()
+        };
+        Events { runtime: &self.runtime, regarding, action: "Reconcile" }
+    }
+
+    pub fn count(&self, result: &str) {
+        self.runtime.metrics.operation(&self.controller(), "reconcile", result, self.started.elapsed());
+    }
+
+    pub fn count_error(&self, code: &str) {
+        self.runtime.metrics.error(&self.controller(), code);
+    }
+
+    /// The jitter spreads out objects that were all first seen at start.
+    pub fn resync(&self, period: Duration) -> Duration {
+        period.mul_f32(1.0 - fastrand::f32() / 10.0).max(SHORTEST_RESYNC)
+    }
+
+    pub fn after_failure(&self, asked: Option<Duration>) -> Duration {
+        self.backoff.after_failure(&super::key(&self.place), asked)
+    }
+
+    pub fn waited(&self) -> Duration {
+        self.backoff.waited(&super::key(&self.place))
+    }
+
+    pub fn reset_backoff(&self) {
+        self.backoff.reset(&super::key(&self.place));
+    }
+}
+
+/// The warnings of an object's last run. They are not repeated, so that a run with nothing to do writes nothing.
+#[derive(Default)]
+pub struct Warnings(Mutex<Vec<String>>);
+
+impl Warnings {
+    pub async fn publish_new(&self, journal: &Journal, events: &Events<'_>) {
+        let before = std::mem::replace(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner), journal.warnings());
+        for warning in journal.warnings().into_iter().filter(|warning| !before.contains(warning)) {
+            tracing::warn!(warning, "warning");
+            events.warning("Warning", &warning).await;
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The watches. Of each object they keep two digests and nothing else, so one that does not decode harms only itself.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use futures::StreamExt;
+use kube::ResourceExt;
+use kube::api::{ApiResource, DynamicObject};
+use kube::runtime::WatchStreamExt;
+use kube::runtime::watcher::{self, Event};
+
+use super::{Controller, Shared};
+use crate::operator::objects::Place;
+
+/// Objects are dropped page by page, so this bounds the memory that a list takes.
+const PAGE_SIZE: u32 = 50;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Digests {
+    /// Of all that others change to ask its controller for something. Status writes leave it alone,
+    /// so a failing object backs off and does not wake itself.
+    asked: u64,
+    shown: u64,
+}
+
+impl Digests {
+    fn of(object: &DynamicObject, shown_fields: &[&str]) -> Self {
+        let (meta, mut hasher) = (&object.metadata, DefaultHasher::new());
+        let owners: Vec<_> = object.owner_references().iter().map(|owner| &owner.uid).collect();
+        let leaving = meta.deletion_timestamp.is_some().then_some(&meta.finalizers);
+        (&meta.uid, &meta.labels, &meta.annotations, owners, leaving).hash(&mut hasher);
+        let mut asked = hasher.clone();
+        meta.generation.hash(&mut asked);
+        shown_fields.iter().for_each(|field| object.data.pointer(field).hash(&mut hasher));
+        Self { asked: asked.finish(), shown: hasher.finish() }
+    }
+}
+
+struct Watch<'a, C: Controller> {
+    shared: &'a Shared<C::Memory>,
+    kind: ApiResource,
+    /// The one that serves this kind, if it runs here.
+    controller: Option<&'a C>,
+    seen: HashMap<(String, String), Digests>,
+    /// Seen before the list that is under way, and not yet in it.
+    unconfirmed: HashSet<(String, String)>,
+}
+
+/// Never returns. A kind whose CRD is not installed is asked for again, since it may come later.
+pub(super) async fn run<C: Controller>(shared: &Shared<C::Memory>, kind: ApiResource, controller: Option<&C>) {
+    let api = shared.api(&kind);
+    let mut watch = Watch { shared, kind, controller, seen: HashMap::new(), unconfirmed: HashSet::new() };
+    let mut events = watcher::watcher(api, watcher::Config::default().page_size(PAGE_SIZE)).default_backoff().boxed();
+    while let Some(event) = events.next().await {
+        match event {
+            Ok(event) => watch.handle(event),
+            Err(watcher::Error::InitialListFailed(kube::Error::Api(status))) if status.code == 404 => {
+                tracing::debug!(kind = watch.kind.kind, "not installed");
+            }
+            Err(error) => tracing::warn!(%error, kind = watch.kind.kind, "the watch failed; retrying"),
+        }
+    }
+}
+
+impl<C: Controller> Watch<'_, C> {
+    fn handle(&mut self, event: Event<DynamicObject>) {
+        let key = |object: &DynamicObject| (object.namespace().unwrap_or_default(), object.name_any());
+        match event {
+            Event::Apply(object) | Event::InitApply(object) => self.present(key(&object), &object),
+            Event::Delete(object) => self.gone(&key(&object)),
+            Event::Init => self.unconfirmed = self.seen.keys().cloned().collect(),
+            Event::InitDone => std::mem::take(&mut self.unconfirmed).iter().for_each(|key| self.gone(key)),
+        }
+    }
+
+    fn present(&mut self, key: (String, String), object: &DynamicObject) {
+        self.unconfirmed.remove(&key);
+        let now = Digests::of(object, C::shown_fields(&self.kind.kind));
+        let (place, before) = (self.place(&key), self.seen.insert(key, now));
+        if before.map(|before| before.shown) != Some(now.shown) {
+            self.shared.wakers.changed(&place);
+        }
+        if let Some(controller) = self.controller.filter(|_| before.map(|before| before.asked) != Some(now.asked)) {
+            // A new request does not inherit an old one's delay.
+            self.shared.backoff.reset(&super::key(&place));
+            match controller.serves(object) {
+                true => self.shared.wakers.start(&place),
+                false => self.shared.wakers.forget(&place),
+            }
+        }
+    }
+
+    fn gone(&mut self, key: &(String, String)) {
+        self.seen.remove(key);
+        let place = self.place(key);
+        self.shared.wakers.changed(&place);
+        if self.controller.is_some() {
+            self.shared.backoff.reset(&super::key(&place));
+            self.shared.wakers.forget(&place);
+        }
+    }
+
+    fn place(&self, (namespace, name): &(String, String)) -> Place {
+        Place { kind: self.kind.clone(), namespace: namespace.clone(), name: name.clone() }
+    }
+}
