@@ -27,6 +27,7 @@ pub mod cli;
 pub mod cluster_api;
 pub mod gardener;
 pub mod sim;
+pub mod starlingx;
 
 mod flow;
 mod openstack;

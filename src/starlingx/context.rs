@@ -1,0 +1,75 @@
+//! What one pass on a Host works with.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use super::monitor::Monitor;
+use crate::flow::Journal;
+use crate::openstack::{Connector, Credentials};
+use crate::operator::objects::Objects;
+
+pub struct Context {
+    pub objects: Objects,
+    pub connector: Arc<Connector>,
+    pub settings: Arc<Settings>,
+    pub memory: Arc<Memory>,
+    pub journal: Journal,
+    /// The Host's, once it has been read. `kubectl describe` finds events by it.
+    pub uid: OnceLock<String>,
+}
+
+/// What is kept of a Host between its passes. Losing it costs only requests.
+#[derive(Default)]
+pub struct Memory {
+    pub(super) monitor: Mutex<Option<Monitor>>,
+}
+
+#[derive(Clone)]
+pub struct Settings {
+    /// The switches, in upstream's format. It is read for each pass, and may be missing.
+    pub config_file: Option<PathBuf>,
+    pub ca: Option<String>,
+    /// How often a host with nothing to do is compared in full.
+    pub sync_period: Duration,
+    pub pace: Pace,
+    /// Used in place of the Secret, with the namespace as the region. Such a system gets passwords over HTTP.
+    pub embedded: Option<Credentials>,
+    /// Whether a deletion takes the host of that name if the status has no ID, as files seldom do.
+    pub deletes_by_name: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    Real,
+    /// For the embedded sysinv, whose transitions take moments.
+    Quick,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            config_file: None,
+            ca: None,
+            sync_period: Duration::from_secs(600),
+            pace: Pace::Real,
+            embedded: None,
+            deletes_by_name: false,
+        }
+    }
+}
+
+impl Pace {
+    pub fn scale(self, interval: Duration) -> Duration {
+        match self {
+            Self::Real => interval,
+            Self::Quick => interval / 200,
+        }
+    }
+}
+
+impl Context {
+    pub fn new(objects: Objects, connector: Arc<Connector>, settings: Arc<Settings>, memory: Arc<Memory>) -> Self {
+        Self { objects, connector, settings, memory, journal: Journal::default(), uid: OnceLock::new() }
+    }
+}
