@@ -7,13 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::call::Call;
 use super::cinder::{self, Cinder};
 use super::glance::{self, Glance};
-use super::keystone::Keystone;
+use super::keystone::{Keystone, Listed};
 use super::manila::{self, Manila};
 use super::neutron::{self, Neutron};
 use super::nova::{self, Nova, Peers};
 use super::octavia::{self, Octavia};
 use super::reply::{Outcome, Refusal, Reply};
 use super::service::Target;
+use super::sysinv::System;
 use super::{Options, Service};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -31,6 +32,8 @@ pub struct Region {
     pub octavia: Octavia,
     pub glance: Glance,
     pub cinder: Cinder,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub starlingx: Option<System>,
 }
 
 impl Region {
@@ -54,7 +57,8 @@ impl Cloud {
             return Ok(versions);
         }
         if target.service == Service::Keystone {
-            let regions: Vec<_> = self.regions.keys().map(String::as_str).collect();
+            let regions: Vec<_> =
+                self.regions.iter().map(|(name, it)| Listed { name, has_starlingx: it.starlingx.is_some() }).collect();
             return self.keystone.answer(call, &regions, options);
         }
         let caller = self.keystone.caller(call, options.token_lifetime)?;
@@ -70,8 +74,28 @@ impl Cloud {
             Service::Cinder => region.cinder.answer(&region.glance, call, &caller),
             Service::Manila => region.manila.answer(call, &caller),
             Service::Octavia => region.octavia.answer(&mut region.neutron, call, &caller),
+            Service::Sysinv => region.starlingx.as_mut().ok_or_else(Refusal::no_such_path)?.answer(call),
             Service::Keystone => Err(Refusal::no_such_path()),
         }
+    }
+
+    /// Whether the service is down with a rebooting StarlingX controller, once what is due is finished.
+    pub fn is_away(&mut self, target: &Target, options: &Options) -> bool {
+        let system = match target.service {
+            Service::Sysinv => self.regions.get_mut(&target.region).and_then(|region| region.starlingx.as_mut()),
+            Service::Keystone => self.only_system(),
+            _ => None,
+        };
+        system.is_some_and(|system| {
+            system.settle(options.transition);
+            system.is_rebooting()
+        })
+    }
+
+    /// Keystone runs on a system's controller, unless several systems share it.
+    fn only_system(&mut self) -> Option<&mut System> {
+        let mut systems = self.regions.values_mut().filter_map(|region| region.starlingx.as_mut());
+        systems.next().filter(|_| systems.next().is_none())
     }
 }
 
@@ -86,5 +110,6 @@ fn versions(service: Service, call: &Call) -> Option<Reply> {
         Service::Cinder => cinder::versions(call),
         Service::Manila => manila::versions(call),
         Service::Octavia => octavia::versions(call),
+        Service::Sysinv => None,
     }
 }

@@ -17,7 +17,7 @@ pub struct Request {
     /// The path within the service, with the version and without the query: `/v2.0/routers`.
     pub path: String,
     /// The status of the cloud's reply, even if that was then lost or withheld. It is 0 for a
-    /// request that hangs without having been acted on.
+    /// request that hangs, or is dropped, without having been acted on.
     pub status: u16,
 }
 

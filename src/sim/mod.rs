@@ -1,7 +1,7 @@
 //! The embedded cloud: a small OpenStack that is served over HTTP on loopback.
 //!
 //! It has Keystone, Neutron, Nova, Glance, Cinder, Octavia and Manila's share networks, with the
-//! refusals, paging and slow transitions of the real services.
+//! refusals, paging and slow transitions of the real services. A region can also hold a StarlingX system.
 //!
 //! ```
 //! use rootstock::sim::{Effect, Fault, Options, Sim};
@@ -15,7 +15,6 @@
 //! # }
 //! ```
 
-#[allow(dead_code)]
 pub(crate) mod blueprint;
 mod call;
 mod cinder;
@@ -40,6 +39,7 @@ mod reply;
 mod seed;
 mod server;
 mod service;
+mod sysinv;
 mod table;
 mod tag_filters;
 mod transfer;

@@ -11,6 +11,9 @@ use super::transfer::Transfer;
 
 pub type Outcome<T = Reply> = Result<T, Refusal>;
 
+/// The kind of a refusal that comes from sysinv's router, which words its own differently.
+pub const ROUTING: &str = "Routing";
+
 pub struct Reply {
     pub status: u16,
     body: Option<(&'static str, String)>,
@@ -117,13 +120,22 @@ impl Refusal {
             Service::Glance => {
                 json!({"message": message, "code": format!("{status} {}", title(status)), "title": title(status)})
             }
-            Service::Octavia => {
-                let culprit = if status < 500 { "Client" } else { "Server" };
-                json!({"faultcode": culprit, "faultstring": message, "debuginfo": null})
+            Service::Octavia => fault(status, &message),
+            Service::Sysinv => {
+                let inner = match kind {
+                    Some(ROUTING) => json!({"code": status, "title": title(status), "description": message}),
+                    _ => fault(status, &message),
+                };
+                json!({"error_message": inner.to_string()})
             }
         };
         Reply::json(status, body)
     }
+}
+
+fn fault(status: u16, message: &str) -> Value {
+    let culprit = if status < 500 { "Client" } else { "Server" };
+    json!({"faultcode": culprit, "faultstring": message, "debuginfo": null})
 }
 
 fn title(status: u16) -> &'static str {

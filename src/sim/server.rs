@@ -187,6 +187,9 @@ impl State {
     fn handle(&mut self, target: &Target, head: &Parts, body: Option<&[u8]>) -> Exchange {
         let (service, path) = (target.service, target.path.clone());
         let request = Request { method: head.method.to_string(), service, path, status: 0 };
+        if self.cloud.is_away(target, &self.options) {
+            return Exchange { request, effect: Some(Effect::LoseReply), reply: Reply::empty(0) };
+        }
         let effect = fault::strike(&mut self.faults, &request);
         let reply = match effect {
             Some(Effect::Hang) => Reply::empty(0),

@@ -20,11 +20,21 @@ pub enum Service {
     Glance,
     /// Block storage.
     Cinder,
+    /// StarlingX's inventory. Only a region that holds such a system has it.
+    Sysinv,
 }
 
 impl Service {
-    pub(super) const ALL: [Self; 7] =
-        [Self::Keystone, Self::Neutron, Self::Nova, Self::Manila, Self::Octavia, Self::Glance, Self::Cinder];
+    pub(super) const ALL: [Self; 8] = [
+        Self::Keystone,
+        Self::Neutron,
+        Self::Nova,
+        Self::Manila,
+        Self::Octavia,
+        Self::Glance,
+        Self::Cinder,
+        Self::Sysinv,
+    ];
 
     /// The name, the catalog type and the version with which the catalog's URL ends.
     pub(super) fn catalog_entry(self) -> (&'static str, &'static str, &'static str) {
@@ -36,6 +46,7 @@ impl Service {
             Self::Octavia => ("octavia", "load-balancer", ""),
             Self::Glance => ("glance", "image", ""),
             Self::Cinder => ("cinder", "block-storage", "/v3"),
+            Self::Sysinv => ("sysinv", "platform", "/v1"),
         }
     }
 

@@ -30,8 +30,14 @@ pub struct Keystone {
     pub tokens: tokens::Tokens,
 }
 
+/// A region, as far as the catalog goes.
+pub struct Listed<'a> {
+    pub name: &'a str,
+    pub has_starlingx: bool,
+}
+
 impl Keystone {
-    pub fn answer(&mut self, call: &Call, regions: &[&str], options: &Options) -> Outcome {
+    pub fn answer(&mut self, call: &Call, regions: &[Listed], options: &Options) -> Outcome {
         let ["v3", path @ ..] = call.path else { return Err(Refusal::no_such_path()) };
         if let ("POST", ["auth", "tokens"]) = (call.method, path) {
             let token = self.log_in(call)?;

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 
-use super::{DOMAIN_ID, DOMAIN_NAME, Keystone, stable_id};
+use super::{DOMAIN_ID, DOMAIN_NAME, Keystone, Listed, stable_id};
 use crate::sim::record::{Record, new_hex_id};
 use crate::sim::table::Table;
 use crate::sim::{Options, Service};
@@ -48,7 +48,7 @@ impl Tokens {
 }
 
 impl Keystone {
-    pub(super) fn describe(&self, token: &Token, root: &str, regions: &[&str], options: &Options) -> Value {
+    pub(super) fn describe(&self, token: &Token, root: &str, regions: &[Listed], options: &Options) -> Value {
         let time = |time| humantime::format_rfc3339_micros(time).to_string();
         let mut body = Record::of(json!({
             "methods": ["password"],
@@ -80,11 +80,14 @@ fn summary(table: &Table, id: &str) -> Value {
     json!({"id": id, "name": name, "domain": {"id": DOMAIN_ID, "name": DOMAIN_NAME}})
 }
 
-fn catalog(root: &str, regions: &[&str], without: &[Service]) -> Value {
+fn catalog(root: &str, regions: &[Listed], without: &[Service]) -> Value {
     let entry = |service: Service| {
         let (name, kind, version) = service.catalog_entry();
-        let endpoints = regions.iter().flat_map(|region| {
-            ["public", "internal"].map(|interface| {
+        let is_sysinv = service == Service::Sysinv;
+        let interfaces: &[&str] = if is_sysinv { &["public", "internal", "admin"] } else { &["public", "internal"] };
+        let regions = regions.iter().filter(|region| region.has_starlingx || !is_sysinv).map(|region| region.name);
+        let endpoints = regions.flat_map(|region| {
+            interfaces.iter().map(move |interface| {
                 json!({
                     "id": stable_id(&format!("{name} {region} {interface}")),
                     "interface": interface, "region": region, "region_id": region,
@@ -95,5 +98,6 @@ fn catalog(root: &str, regions: &[&str], without: &[Service]) -> Value {
         let endpoints: Value = endpoints.collect();
         json!({"id": stable_id(name), "name": name, "type": kind, "endpoints": endpoints})
     };
-    Service::ALL.into_iter().filter(|service| !without.contains(service)).map(entry).collect()
+    let is_offered = |service: &Service| *service != Service::Sysinv || regions.iter().any(|it| it.has_starlingx);
+    Service::ALL.into_iter().filter(|service| is_offered(service) && !without.contains(service)).map(entry).collect()
 }

@@ -1,0 +1,94 @@
+//! What the crate does to a system from outside its API.
+
+use super::System;
+use crate::sim::blueprint::Blueprint;
+use crate::sim::{Error, Sim, seed};
+
+impl Sim {
+    /// Gives a region a freshly bootstrapped system, unless it has one. The region is created if it is new.
+    pub(crate) fn bootstrap_starlingx(&self, region: &str, blueprint: Blueprint) -> Result<(), Error> {
+        self.ensure(&format!("StarlingX system {:?}", blueprint.name), |cloud| {
+            if cloud.regions.get(region).is_none_or(|region| region.starlingx.is_none()) {
+                let system = System::bootstrap(&blueprint)?;
+                seed::region(cloud, region)?;
+                cloud.regions.entry(region.into()).or_default().starlingx = Some(system);
+            }
+            Ok(())
+        })
+    }
+
+    pub(crate) fn has_starlingx(&self, region: &str) -> bool {
+        self.server.state().cloud.regions.get(region).is_some_and(|region| region.starlingx.is_some())
+    }
+}
+
+/// The outside world, as tests play it.
+#[cfg(test)]
+mod outside {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::sim::reply::Outcome;
+    use crate::sim::sysinv::wire::{mac_of, missing};
+
+    impl Sim {
+        /// While a system is held, only [`Self::settle_starlingx`] finishes its transitions.
+        pub(crate) fn hold_starlingx(&self, region: &str, is_held: bool) -> Result<(), Error> {
+            self.with_system(region, "the hold on transitions", |system| {
+                system.is_held = is_held;
+                Ok(())
+            })
+        }
+
+        /// Finishes every transition that is under way.
+        pub(crate) fn settle_starlingx(&self, region: &str) -> Result<(), Error> {
+            self.with_system(region, "the end of all transitions", |system| {
+                system.finish_older_than(Duration::ZERO);
+                Ok(())
+            })
+        }
+
+        /// Switches on a dark machine of the blueprint, which then has a nameless record.
+        pub(crate) fn discover_machine(&self, region: &str, mac: &str) -> Result<(), Error> {
+            self.with_system(region, &format!("machine {mac:?}"), |system| {
+                let mac = mac_of(mac)?;
+                let machine = system.machines.iter().find(|it| it.mac == mac).cloned();
+                let machine = machine.ok_or_else(|| missing("machine", &mac))?;
+                refuse_if!(system.hosts.iter().any(|host| host.machine == mac), "it has a record already");
+                system.discover(&machine);
+                Ok(())
+            })
+        }
+
+        /// Puts a host in an availability such as `degraded`, `failed` or `offline`, and ends the action under way.
+        pub(crate) fn set_host_availability(&self, region: &str, host: &str, availability: &str) -> Result<(), Error> {
+            self.with_system(region, &format!("host {host:?} as {availability}"), |system| {
+                let at = system.find_host(host)?;
+                system.hosts[at].force(availability);
+                Ok(())
+            })
+        }
+
+        /// The password that a host's BMC was last sent, which neither the API nor the data file shows.
+        pub(crate) fn bmc_password(&self, region: &str, host: &str) -> Option<String> {
+            let state = self.server.state();
+            let system = state.cloud.regions.get(region)?.starlingx.as_ref()?;
+            system.hosts[system.find_host(host).ok()?].bmc_password.clone()
+        }
+
+        fn with_system(
+            &self,
+            region: &str,
+            what: &str,
+            change: impl FnOnce(&mut System) -> Outcome<()>,
+        ) -> Result<(), Error> {
+            let transition = self.server.state().options.transition;
+            self.ensure(what, |cloud| {
+                let system = cloud.regions.get_mut(region).and_then(|region| region.starlingx.as_mut());
+                let system = system.ok_or_else(|| missing("StarlingX system in the region", region))?;
+                system.settle(transition);
+                change(system)
+            })
+        }
+    }
+}
