@@ -14,11 +14,20 @@ pub enum Service {
     Octavia,
     Glance,
     Cinder,
+    Sysinv,
 }
 
 impl Service {
-    const ALL: [Self; 7] =
-        [Self::Keystone, Self::Neutron, Self::Nova, Self::Manila, Self::Octavia, Self::Glance, Self::Cinder];
+    const ALL: [Self; 8] = [
+        Self::Keystone,
+        Self::Neutron,
+        Self::Nova,
+        Self::Manila,
+        Self::Octavia,
+        Self::Glance,
+        Self::Cinder,
+        Self::Sysinv,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -29,6 +38,7 @@ impl Service {
             Self::Octavia => "octavia",
             Self::Glance => "glance",
             Self::Cinder => "cinder",
+            Self::Sysinv => "sysinv",
         }
     }
 
@@ -42,6 +52,7 @@ impl Service {
             Self::Octavia => &["load-balancer"],
             Self::Glance => &["image"],
             Self::Cinder => &["block-storage", "volumev3", "block-store"],
+            Self::Sysinv => &["platform"],
         }
     }
 
@@ -51,6 +62,7 @@ impl Service {
             Self::Keystone | Self::Cinder => "v3",
             Self::Neutron => "v2.0",
             Self::Nova => "v2.1",
+            Self::Sysinv => "v1",
             Self::Manila | Self::Octavia | Self::Glance => "v2",
         }
     }
@@ -105,9 +117,9 @@ impl Catalog {
         Ok(versioned(url, service.version()))
     }
 
-    /// The region of the first compute endpoint, for credentials that name none.
-    pub fn default_region(&self) -> &str {
-        let entries = self.0.iter().filter(|entry| Service::Nova.types().contains(&&*entry.kind));
+    /// The region of the service's first endpoint, for credentials that name none.
+    pub fn default_region(&self, service: Service) -> &str {
+        let entries = self.0.iter().filter(|entry| service.types().contains(&&*entry.kind));
         entries.flat_map(|entry| &entry.endpoints).flat_map(Endpoint::regions).next().unwrap_or_default()
     }
 

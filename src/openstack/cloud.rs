@@ -46,9 +46,14 @@ impl Cloud {
         Ok(Self { login: session.token().await?, session, region: region.into() })
     }
 
-    /// The same session in the catalog's first region.
-    pub fn in_default_region(self) -> Self {
-        Self { region: self.login.catalog.default_region().into(), ..self }
+    /// The same session in the first region that has the service.
+    pub fn in_default_region(self, service: Service) -> Self {
+        Self { region: self.login.catalog.default_region(service).into(), ..self }
+    }
+
+    /// Makes the next run log in again, and so get a new catalog.
+    pub(super) fn doubt_catalog(&self) {
+        self.login.doubt();
     }
 
     pub fn region(&self) -> &str {
@@ -91,9 +96,17 @@ impl Cloud {
         if !filters.is_empty() {
             request.url.query_pairs_mut().extend_pairs(filters);
         }
+        self.pages_under(request, T::MANY).await
+    }
+
+    pub(super) async fn pages_under<T: DeserializeOwned>(
+        &self,
+        mut request: Request,
+        key: &str,
+    ) -> Result<Vec<T>, Error> {
         let (mut all, mut size) = (Vec::new(), 0);
         for _ in 0..MOST_PAGES {
-            let read = |reply: &Reply| Ok((read_page::<T>(&request, reply)?, reply.size()));
+            let read = |reply: &Reply| Ok((read_page::<T>(&request, reply, key)?, reply.size()));
             let ((page, next), page_size) = self.session.send(&request, read).await?;
             size += page_size;
             if size > LARGEST_LIST {
@@ -173,13 +186,13 @@ fn list_too_large(request: &Request, limit: &str) -> Error {
     Error::new(Kind::TooLarge, request.describe(), format!("the list is over the limit of {limit}"))
 }
 
-fn read_page<T: Resource>(request: &Request, reply: &Reply) -> Result<(Vec<T>, Option<Url>), Error> {
+fn read_page<T: DeserializeOwned>(request: &Request, reply: &Reply, key: &str) -> Result<(Vec<T>, Option<Url>), Error> {
     let mut body: Value = reply.decode(request)?;
-    let links = body[format!("{}_links", T::MANY)].as_array();
+    let links = body[format!("{key}_links")].as_array();
     let next = links.and_then(|links| links.iter().find(|link| link["rel"] == "next"));
-    // Glance has a plain `next`.
+    // Glance and sysinv have a plain `next`.
     let next = next.map_or(&body["next"], |link| &link["href"]).as_str().and_then(|link| request.url.join(link).ok());
-    Ok((take(request, &mut body, T::MANY)?, next))
+    Ok((take(request, &mut body, key)?, next))
 }
 
 fn take<T: DeserializeOwned>(request: &Request, body: &mut Value, key: &str) -> Result<T, Error> {

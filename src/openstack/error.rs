@@ -121,6 +121,11 @@ impl Error {
         self.0.kind
     }
 
+    /// What the service said, without the request.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
     pub fn retry_after(&self) -> Option<Duration> {
         self.0.retry_after
     }
@@ -172,6 +177,12 @@ impl Fault {
         let text = |value: &Value| value.as_str().map(str::to_owned);
         if let Some(message) = text(&body["faultstring"]).or_else(|| text(&body["NeutronError"])) {
             return Some(Self { type_name: None, message });
+        }
+        // sysinv has JSON inside a string.
+        if let Some(inner) = body["error_message"].as_str() {
+            let nested: Value = serde_json::from_str(inner).unwrap_or_default();
+            let message = text(&nested["faultstring"]).or_else(|| text(&nested["description"]));
+            return Some(Self { type_name: None, message: message.unwrap_or_else(|| inner.into()) });
         }
         // Gateways send a bare `message` too, but without these two.
         if body["code"].is_string() && body["title"].is_string() {
@@ -266,6 +277,7 @@ mod tests {
             (403, nova_quota.to_owned(), Kind::Quota),
             (404, r#"{"message": "no<br />", "code": "404 Not Found", "title": "Not"}"#.to_owned(), Kind::NotFound),
             (404, r#"{"message": "no route matched"}"#.to_owned(), Kind::Unavailable),
+            (404, r#"{"error_message": "{\"faultstring\": \"no host\"}"}"#.to_owned(), Kind::NotFound),
             (400, r#"{"faultstring": "has children"}"#.to_owned(), Kind::Invalid),
         ] {
             assert_eq!(refused(status, &body, false).kind(), kind, "{body}");

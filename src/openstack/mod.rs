@@ -5,7 +5,7 @@
 //!                                      |
 //!                        Cloud (a session in one region) --> transport (retries)
 //!                                      |
-//!                        neutron, nova, cinder, glance, manila, octavia
+//!                        neutron, nova, cinder, glance, manila, octavia, sysinv
 //! ```
 
 mod catalog;
@@ -27,6 +27,7 @@ pub mod manila;
 pub mod neutron;
 pub mod nova;
 pub mod octavia;
+pub mod sysinv;
 
 pub use catalog::Service;
 pub use cloud::{Cloud, Resource};

@@ -70,7 +70,8 @@ impl Session {
                 renewed = true;
                 continue;
             }
-            let secrets = [token.value.expose_secret(), self.credentials.secret().expose_secret()];
+            let in_body = request.secret.as_ref().map_or("", ExposeSecret::expose_secret);
+            let secrets = [token.value.expose_secret(), self.credentials.secret().expose_secret(), in_body];
             match reply.and_then(|reply| read(&reply.checked(request, &secrets)?)) {
                 Err(error) if request.may_retry(&error) => retries.pause(error).await?,
                 result => return result,

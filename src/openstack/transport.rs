@@ -88,12 +88,14 @@ pub(super) struct Request {
     pub headers: HeaderMap,
     /// Whether sending it twice does no more than sending it once.
     pub repeatable: bool,
+    /// A secret in the body, which a refusal may quote.
+    pub secret: Option<SecretString>,
 }
 
 impl Request {
     pub fn new(service: Service, method: Method, url: Url) -> Self {
         let repeatable = method != Method::POST;
-        Self { service, method, url, body: None, headers: HeaderMap::new(), repeatable }
+        Self { service, method, url, body: None, headers: HeaderMap::new(), repeatable, secret: None }
     }
 
     pub fn body(self, body: Value) -> Self {

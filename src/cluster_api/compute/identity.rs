@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::cluster_api::Error;
 use crate::openstack::user_config::UserConfig;
-use crate::openstack::{Cloud, Connector, Credentials};
+use crate::openstack::{Cloud, Connector, Credentials, Service};
 use crate::yaml;
 
 /// Who logs in, and to which region. Its `Debug` output hides the secret.
@@ -47,7 +47,7 @@ impl Identity {
     pub(crate) async fn connect(&self, connector: &Connector) -> Result<Cloud, Error> {
         let region = self.region.as_deref().unwrap_or_default();
         let cloud = connector.connect(&self.credentials, region).await?;
-        Ok(if region.is_empty() { cloud.in_default_region() } else { cloud })
+        Ok(if region.is_empty() { cloud.in_default_region(Service::Nova) } else { cloud })
     }
 }
 
