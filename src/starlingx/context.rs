@@ -1,7 +1,7 @@
 //! What one pass on a Host works with.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use super::monitor::Monitor;
@@ -22,7 +22,7 @@ pub struct Context {
 /// What is kept of a Host between its passes. Losing it costs only requests.
 #[derive(Default)]
 pub struct Memory {
-    pub(super) monitor: Mutex<Option<Monitor>>,
+    monitor: Mutex<Option<Monitor>>,
 }
 
 #[derive(Clone)]
@@ -56,6 +56,16 @@ impl Default for Settings {
             embedded: None,
             deletes_by_name: false,
         }
+    }
+}
+
+impl Memory {
+    pub(super) fn monitor(&self) -> MutexGuard<'_, Option<Monitor>> {
+        self.monitor.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn forget(&self) {
+        *self.monitor() = None;
     }
 }
 

@@ -1,0 +1,86 @@
+//! One pass on a Host.
+//!
+//! ```text
+//! survey (read, plan) --> save the defaults --> apply what can be applied now --+--> report, status
+//!    ^--------------------------------------------------------------------------+
+//! ```
+
+mod apply;
+mod finding;
+mod pass;
+mod preview;
+mod removal;
+mod status;
+mod survey;
+
+pub use self::preview::{Preview, preview};
+use super::api::Host;
+use super::context::Context;
+use super::plan::Plan;
+use super::report::{Again, Report, Verdict};
+use super::switches::{Part, Switches};
+use super::sysinv;
+use crate::operator::objects::Object;
+
+pub const FINALIZER: &str = "host.finalizers.windriver.com";
+/// By being there, with any value, it allows changes to a host that has been in sync.
+pub const AFTER_IN_SYNC: &str = "deployment-manager/reconcile-after-insync";
+
+/// A Host, and what the pass has learnt of it for its status.
+struct Pass<'a> {
+    cx: &'a Context,
+    host: Host,
+    switches: Switches,
+    /// Its record, once that bears its name.
+    record: Option<sysinv::Host>,
+    profile_generation: Option<i64>,
+    /// What is left to do. `None` if the pass has no reason to say anything new.
+    left: Option<Plan>,
+}
+
+/// It never waits: the report says when to come again.
+pub async fn run(cx: &Context, namespace: &str, name: &str) -> Report {
+    let mut report = Box::pin(attempt(cx, namespace, name)).await.unwrap_or_else(|report| report);
+    if let Again::After(delay) = &mut report.again {
+        *delay = cx.settings.pace.scale(*delay);
+    }
+    report
+}
+
+async fn attempt(cx: &Context, namespace: &str, name: &str) -> Result<Report, Report> {
+    let Some(host) = cx.objects.get::<Host>(namespace, name).await? else { return Ok(gone("")) };
+    host.metadata.uid.iter().for_each(|uid| _ = cx.uid.set(uid.clone()));
+    let mut pass =
+        Pass { cx, host, switches: switches(cx)?, record: None, profile_generation: None, left: Some(Plan::default()) };
+    if !pass.switches.is_on(Part::Host) {
+        return Ok(Report::new(Verdict::Stopped, "reconcilers.host.enabled is false", Again::OnChange));
+    }
+    let result = if pass.host.is_deleting() { pass.remove().await } else { pass.reconcile().await };
+    let report = result.unwrap_or_else(|report| report);
+    if report.verdict != Verdict::Gone {
+        // A status that was not written must not be taken for written by the monitor.
+        pass.write_status(&report).await.inspect_err(|_| cx.memory.forget())?;
+    }
+    Ok(report)
+}
+
+fn switches(cx: &Context) -> Result<Switches, Report> {
+    let read = cx.settings.config_file.as_deref().map(Switches::read).transpose();
+    Ok(read.map_err(|error| Report::unusable(format!("{error:#}")))?.unwrap_or_default())
+}
+
+fn gone(message: &str) -> Report {
+    Report::new(Verdict::Gone, message, Again::OnChange)
+}
+
+fn has_been_in_sync(host: &Host) -> bool {
+    host.status.as_ref().and_then(|status| status.reconciled) == Some(true)
+}
+
+fn is_stopped(host: &Host, switches: &Switches) -> bool {
+    has_been_in_sync(host) && switches.stops_after_in_sync && host.annotation(AFTER_IN_SYNC).is_none()
+}
+
+fn stop_notice() -> String {
+    format!("the host has been in sync, so it is changed only if it has the annotation {AFTER_IN_SYNC}")
+}

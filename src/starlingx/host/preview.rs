@@ -1,0 +1,113 @@
+//! The plan for a Host, for a person or a program to read. Nothing is written.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use super::survey::Brief;
+use super::{is_stopped, removal, stop_notice, switches};
+use crate::starlingx::api::Host;
+use crate::starlingx::context::Context;
+use crate::starlingx::plan::{self, Needs, Plan, Step};
+use crate::starlingx::report::Report;
+use crate::starlingx::switches::Part;
+use crate::starlingx::sysinv;
+
+pub struct Preview {
+    title: String,
+    /// Such as `locked/disabled/online`, if there is a record.
+    state: Option<String>,
+    plan: Plan,
+    /// The steps that are likely once the host has an inventory.
+    outline: Vec<Step>,
+}
+
+pub async fn preview(cx: &Context, namespace: &str, name: &str, is_deleting: bool) -> Result<Preview, Report> {
+    let host = cx.objects.get::<Host>(namespace, name).await?;
+    let host = host.ok_or_else(|| Report::invalid(format!("there is no Host {name:?}")))?;
+    let mut preview =
+        Preview { title: format!("{namespace}/{name}"), state: None, plan: Plan::default(), outline: Vec::new() };
+    let switches = switches(cx)?;
+    if !switches.is_on(Part::Host) {
+        preview.plan.warnings.push("reconcilers.host.enabled is false".into());
+    } else if is_deleting {
+        match removal::target(cx, &host, &sysinv::read_hosts(&sysinv::connect(cx, namespace).await?).await?) {
+            Ok(record) => (preview.state, preview.plan) = (Some(record.state()), plan::removal(&record)),
+            Err(why) => preview.plan.warnings.push(why.into()),
+        }
+    } else {
+        let brief = Brief::read(cx, &host, &switches).await?;
+        let all = sysinv::read_hosts(&brief.sysinv).await?;
+        let record = brief.find(&host, &all)?;
+        let survey = Box::pin(brief.survey(cx, &host, &record, all)).await?;
+        (preview.plan, preview.outline) = (survey.plan, survey.outline.steps);
+        preview.plan.blockers.extend(survey.outline.blockers);
+        preview.state = (!record.uuid.is_empty()).then(|| record.state());
+        preview.explain(&record, is_stopped(&host, &switches));
+    }
+    Ok(preview)
+}
+
+impl Preview {
+    pub fn has_changes(&self) -> bool {
+        !self.plan.is_empty()
+    }
+
+    pub fn is_blocked(&self) -> bool {
+        !self.plan.blockers.is_empty()
+    }
+
+    /// Says why steps will not be made by themselves.
+    fn explain(&mut self, record: &sysinv::Host, is_stopped: bool) {
+        let steps = &self.plan.steps;
+        let waits_for_lock =
+            steps.iter().any(|it| it.needs == Needs::Locked) && !steps.iter().any(|it| it.is_action("lock"));
+        let notices = [
+            (is_stopped && steps.iter().any(|step| !step.is_only_a_login())).then(stop_notice),
+            (waits_for_lock && record.administrative == "unlocked")
+                .then(|| "the host is running, so what needs a lock waits until someone locks it".into()),
+        ];
+        self.plan.warnings.extend(notices.into_iter().flatten());
+    }
+}
+
+impl fmt::Display for Preview {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "Host {} ({}):\n", self.title, self.state.as_deref().unwrap_or("not in sysinv"))?;
+        self.plan.steps.iter().try_for_each(|step| writeln!(f, "{step}"))?;
+        if let Some(wait) = &self.plan.unknown_until {
+            let then = if self.outline.is_empty() { "." } else { ". If its hardware fits its profile, these follow:" };
+            writeln!(f, "  It waits for {wait}{then}\n")?;
+        }
+        self.outline.iter().try_for_each(|step| writeln!(f, "{step}"))?;
+        self.plan.warnings.iter().try_for_each(|warning| writeln!(f, "Warning: {warning}"))?;
+        self.plan.blockers.iter().try_for_each(|blocker| writeln!(f, "Blocked: {}", blocker.text))?;
+        let all = || self.plan.steps.iter().chain(&self.outline);
+        match (all().count(), all().filter(|step| step.needs == Needs::Locked).count()) {
+            _ if self.plan.is_empty() => writeln!(f, "No changes."),
+            (count, locked) => writeln!(f, "Plan: {count} to make, {locked} of them under a lock."),
+        }
+    }
+}
+
+impl Serialize for Preview {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let data = |steps: &[Step]| steps.iter().map(step_data).collect::<Value>();
+        let blockers: Vec<_> = self.plan.blockers.iter().map(|blocker| &blocker.text).collect();
+        let all = json!({
+            "host": self.title, "state": self.state, "changes": data(&self.plan.steps), "outline": data(&self.outline),
+            "waitsFor": self.plan.unknown_until.as_ref().map(ToString::to_string),
+            "warnings": self.plan.warnings, "blockers": blockers,
+        });
+        all.serialize(serializer)
+    }
+}
+
+fn step_data(step: &Step) -> Value {
+    let mut data = json!(step.change);
+    let marks =
+        json!({"needs": step.needs, "risk": step.risk, "waitsFor": step.waits_for.as_ref().map(ToString::to_string)});
+    json_patch::merge(&mut data, &marks);
+    data
+}

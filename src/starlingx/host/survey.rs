@@ -1,0 +1,151 @@
+//! Reading all that a plan is made from, and making it. Nothing here writes.
+
+use super::{finding, has_been_in_sync};
+use crate::operator::objects::Object;
+use crate::starlingx::api::{self, Host, Profile, items};
+use crate::starlingx::bmc_login::BmcLogin;
+use crate::starlingx::context::Context;
+use crate::starlingx::monitor::Wait;
+use crate::starlingx::plan::{self, Facts, Plan};
+use crate::starlingx::profile::{Composite, Desired, capture};
+use crate::starlingx::report::Report;
+use crate::starlingx::switches::{Part, Switches};
+use crate::starlingx::sysinv::{self, Inventory, Sysinv, System};
+
+/// What Kubernetes says of a host, and the way to its system.
+pub struct Brief {
+    pub composite: Composite,
+    pub login: Option<BmcLogin>,
+    pub switches: Switches,
+    pub sysinv: Sysinv,
+    may_send_password: bool,
+}
+
+pub struct Survey {
+    pub plan: Plan,
+    /// The defaults, if they have been captured just now.
+    pub captured: Option<Profile>,
+    /// For a host with no inventory, what is likely to follow the plan.
+    pub outline: Plan,
+}
+
+impl Brief {
+    pub async fn read(cx: &Context, host: &Host, switches: &Switches) -> Result<Self, Report> {
+        let composite = Composite::of(&cx.objects, host).await?;
+        let login = if switches.is_on(Part::Bmc) { BmcLogin::read(cx, host, &composite.profile).await? } else { None };
+        let sysinv = sysinv::connect(cx, host.home()).await?;
+        let may_send_password =
+            sysinv.is_encrypted() || !switches.requires_https.unwrap_or(cx.settings.embedded.is_none());
+        Ok(Self { composite, login, switches: switches.clone(), sysinv, may_send_password })
+    }
+
+    /// A record that is empty stands for none.
+    pub fn find(&self, host: &Host, all: &[sysinv::Host]) -> Result<sysinv::Host, Report> {
+        Ok(finding::find(host, &self.composite.profile, all).map_err(Report::refused)?.cloned().unwrap_or_default())
+    }
+
+    pub async fn survey(
+        &self,
+        cx: &Context,
+        host: &Host,
+        record: &sysinv::Host,
+        all: Vec<sysinv::Host>,
+    ) -> Result<Survey, Report> {
+        let defaults = saved_defaults(host, record)?;
+        let has_inventory = record.is_inventoried() && (defaults.is_some() || record.availability != "offline");
+        let system = System::read(&self.sysinv, all).await?;
+        let mut survey = if has_inventory && record.hostname == host.own_name() {
+            self.compare(host, defaults, &Inventory::read(&self.sysinv, record).await?, &system)?
+        } else {
+            self.enrol(host, record, &system)
+        };
+        if !has_been_in_sync(host)
+            && !survey.plan.is_empty()
+            && let Some(wait) = system_setting(cx, host, &system).await?
+        {
+            survey.plan.steps.iter_mut().for_each(|step| step.waits_for = Some(wait.clone()));
+        }
+        survey.plan.warnings.extend(scope_warning(host));
+        Ok(survey)
+    }
+
+    fn facts<'a>(&'a self, host: &'a Host, inventory: &'a Inventory, system: &'a System) -> Facts<'a> {
+        Facts {
+            name: host.own_name(),
+            profile: &self.composite.profile,
+            stated: &self.composite.profile,
+            inventory,
+            system,
+            switches: &self.switches,
+            login: self.login.as_ref(),
+            may_send_password: self.may_send_password,
+        }
+    }
+
+    fn compare(
+        &self,
+        host: &Host,
+        saved: Option<Profile>,
+        inventory: &Inventory,
+        system: &System,
+    ) -> Result<Survey, Report> {
+        let is_first = saved.is_none();
+        let defaults = saved.unwrap_or_else(|| capture(inventory, system));
+        let Desired { profile, stated } =
+            &Desired::new(&self.composite, &defaults, inventory).map_err(Report::invalid)?;
+        let plan = plan::plan(Facts { profile, stated, ..self.facts(host, inventory, system) });
+        Ok(Survey { plan, captured: is_first.then_some(defaults), outline: Plan::default() })
+    }
+
+    fn enrol(&self, host: &Host, record: &sysinv::Host, system: &System) -> Survey {
+        let inventory = Inventory { host: record.clone(), ..Inventory::default() };
+        let facts = self.facts(host, &inventory, system);
+        let mut plan = plan::enrol(facts);
+        plan.warnings.extend(finding::doubt(host, &system.hosts).filter(|_| record.uuid.is_empty()));
+        let outline = if plan.is_held() { Plan::default() } else { plan::outline(facts) };
+        Survey { plan, captured: None, outline }
+    }
+}
+
+/// Those of another server, which this Host once meant, do not count.
+fn saved_defaults(host: &Host, record: &sysinv::Host) -> Result<Option<Profile>, Report> {
+    let status = host.status.as_ref().filter(|status| status.id.as_ref() == Some(&record.uuid));
+    let Some(text) = status.and_then(|status| status.defaults.as_ref()).filter(|text| !text.is_empty()) else {
+        return Ok(None);
+    };
+    let remedy = "remove it, and the host's present settings become its defaults";
+    let read = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text));
+    read.map(Some).map_err(|error| Report::invalid(format!("status.defaults cannot be read: {error}; {remedy}")))
+}
+
+/// What another controller has yet to apply and a first unlock depends on. The System's being in sync is not waited
+/// for, since some of its settings need unlocked hosts.
+async fn system_setting(cx: &Context, host: &Host, system: &System) -> Result<Option<Wait>, Report> {
+    let is_under_way =
+        |it: &api::System| it.status.as_ref().is_some_and(|it| it.id.is_some() && it.reconciled != Some(true));
+    let Some(object) = cx.objects.list::<api::System>(host.home()).await?.into_iter().find(is_under_way) else {
+        return Ok(None);
+    };
+    let backends = object.spec.storage.as_ref().map(|it| items(&it.backends)).unwrap_or_default();
+    let backend = backends.iter().find(|it| it.r#type.starts_with("ceph") && system.backend(&it.r#type).is_none());
+    let vswitch = object.spec.vswitch_type.filter(|kind| *kind != system.info.vswitch_type);
+    let what = backend
+        .map(|it| format!("the backend {}", it.r#type))
+        .or(vswitch.map(|kind| format!("the vswitch type {kind}")));
+    Ok(what.map(Wait::SystemSetting))
+}
+
+/// Upstream reads the scope from the manifest as `kubectl apply` recorded it.
+pub fn scope(host: &Host) -> &'static str {
+    let applied = host.annotation("kubectl.kubernetes.io/last-applied-configuration").unwrap_or_default();
+    let applied: serde_json::Value = serde_json::from_str(applied).unwrap_or_default();
+    let is_principal =
+        applied["status"]["deploymentScope"].as_str().is_some_and(|it| it.eq_ignore_ascii_case("principal"));
+    if is_principal { "principal" } else { "bootstrap" }
+}
+
+fn scope_warning(host: &Host) -> Option<String> {
+    let text =
+        "deploymentScope is principal, but Rootstock starts no strategy in the VIM; the host is treated like any other";
+    (scope(host) == "principal").then(|| text.into())
+}

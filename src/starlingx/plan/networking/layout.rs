@@ -1,0 +1,186 @@
+//! Which of the host's interfaces stays as which of the profile's, and what the profile leaves open.
+
+use super::links::{self, DEFAULT_MTU, Kind, Link};
+use crate::starlingx::api::{Common, items};
+use crate::starlingx::plan::step::stand_in;
+use crate::starlingx::plan::{Facts, Plan};
+use crate::starlingx::profile::capture_interfaces;
+use crate::starlingx::switches::Part;
+use crate::starlingx::sysinv::{Interface, Inventory};
+
+pub struct Layout {
+    /// Lowest first.
+    pub links: Vec<Link>,
+}
+
+/// The host's interfaces, with UUIDs in `uses`.
+pub fn rows(inventory: &Inventory) -> Vec<Interface> {
+    let id = |name: &String| inventory.interfaces.iter().find(|it| it.ifname == *name).map(|it| it.uuid.clone());
+    let row = |it: &Interface| Interface { uses: it.uses.iter().filter_map(id).collect(), ..it.clone() };
+    inventory.interfaces.iter().map(row).collect()
+}
+
+impl Layout {
+    pub fn new(facts: Facts, rows: &[Interface], plan: &mut Plan) -> Self {
+        let stands_on = |link: &Link, placed: &[Link]| {
+            (link.is_port() || !link.lowers.is_empty())
+                && link.lowers.iter().all(|it| placed.iter().any(|lower| lower.name() == it))
+        };
+        let (all, adrift) = links::lowest_first(wanted(facts, rows, plan), stands_on);
+        for link in adrift.iter().filter(|_| !plan.is_held()).collect::<Vec<_>>() {
+            plan.block(format!(
+                "interface {:?}: what it stands on, {:?}, does not lead down to a port",
+                link.name(),
+                link.lowers
+            ));
+        }
+        let mut layout = Self { links: Vec::new() };
+        for mut link in all.clone() {
+            let row = layout.counterpart(&link, facts, rows, &all);
+            (link.id, link.is_new) =
+                (row.map_or_else(|| stand_in("interface", link.name()), |it| it.uuid.clone()), row.is_none());
+            settle_networks(&mut link, row, facts, &all);
+            link.mtu = layout.mtu(&link, row, facts);
+            layout.links.push(link);
+        }
+        layout.settle_members(facts, plan);
+        layout
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Link> {
+        self.links.iter().find(|link| link.name() == name)
+    }
+
+    pub fn keeping(&self, id: &str) -> Option<&Link> {
+        self.links.iter().find(|link| link.id == id)
+    }
+
+    pub fn lowers<'a>(&'a self, link: &'a Link) -> impl Iterator<Item = &'a Link> {
+        link.lowers.iter().filter_map(|name| self.named(name))
+    }
+
+    pub fn lower_ids(&self, link: &Link) -> Vec<String> {
+        self.lowers(link).map(|lower| lower.id.clone()).collect()
+    }
+
+    /// An interface that sysinv cannot change into the wanted one is no counterpart, and so is made anew.
+    fn counterpart<'a>(&self, link: &Link, facts: Facts, rows: &'a [Interface], all: &[Link]) -> Option<&'a Interface> {
+        if let Kind::Port(port) = &link.kind {
+            return rows.iter().find(|row| facts.inventory.port_of(row) == Some(port));
+        }
+        let class_now = |lower: &Link| rows.iter().find(|row| row.uuid == lower.id).map_or("none", Interface::class);
+        let firm: Vec<_> =
+            self.lowers(link).filter(|it| !drives_off_uppers(class_now(it), it.class())).map(|it| &it.id).collect();
+        let fits = |row: &&Interface| {
+            let is_like =
+                row.iftype == link.iftype() && row.class() == link.class() && self.keeping(&row.uuid).is_none();
+            is_like && row.uses.iter().any(|id| firm.contains(&id)) && is_same(link, row)
+        };
+        let is_anothers = |row: &&Interface| link.kind == Kind::Shared && all.iter().any(|it| it.name() == row.ifname);
+        let mut fitting = rows.iter().filter(fits);
+        fitting.clone().find(|row| row.ifname == link.name()).or_else(|| fitting.find(|row| !is_anothers(row)))
+    }
+
+    /// sysinv gives the management interface of any host but a controller the controllers' MTU when it is unlocked.
+    fn mtu(&self, link: &Link, row: Option<&Interface>, facts: Facts) -> i64 {
+        let is_management = link.networks.iter().any(|it| facts.system.network(it).is_some_and(|it| it.kind == "mgmt"));
+        let follows = is_management && facts.host().personality != "controller" && stated_mtu(link, facts).is_none();
+        let given = link.common.mtu.filter(|_| !(follows && row.is_some()));
+        given.or(row.map(|it| it.imtu)).unwrap_or(DEFAULT_MTU)
+    }
+
+    /// A bond's members get its MTU, and an upper whose own is left open fits its lower's.
+    fn settle_members(&mut self, facts: Facts, plan: &mut Plan) {
+        for bond in self.links.clone().iter().filter(|link| link.is_bond()) {
+            for member in self.links.iter_mut().filter(|it| bond.lowers.contains(&it.common.name)) {
+                if stated_mtu(member, facts).is_some_and(|mtu| mtu != bond.mtu) {
+                    plan.warnings.push(format!("interface {:?} has the MTU of its bond, {}", member.name(), bond.mtu));
+                }
+                member.mtu = bond.mtu;
+            }
+        }
+        for at in 0..self.links.len() {
+            let link = &self.links[at];
+            let room = self.lowers(link).map(|lower| lower.mtu).min().filter(|_| stated_mtu(link, facts).is_none());
+            self.links[at].mtu = link.mtu.min(room.unwrap_or(i64::MAX));
+        }
+    }
+}
+
+fn stated<'a>(link: &Link, facts: Facts<'a>) -> Option<&'a Common> {
+    let all = facts.stated.interfaces.as_ref().filter(|_| facts.switches.is_on(Part::Interface));
+    all?.all().find(|it| it.name == link.name())
+}
+
+fn stated_mtu(link: &Link, facts: Facts) -> Option<i64> {
+    stated(link, facts)?.mtu
+}
+
+/// The profile's interfaces, less ports that only the defaults remember, and with ports that neither knows.
+fn wanted(facts: Facts, rows: &[Interface], plan: &mut Plan) -> Vec<Link> {
+    let now = capture_interfaces(facts.inventory, facts.system);
+    let own = facts.profile.interfaces.as_ref().filter(|_| facts.switches.is_on(Part::Interface));
+    let mut all = links::links(own.unwrap_or(&now));
+    all.retain(|link| {
+        let Kind::Port(port) = &link.kind else { return true };
+        let is_there = rows.iter().any(|row| facts.inventory.port_of(row) == Some(port));
+        // Only the bootstrapped controller has `lo`, so a shared profile may clear it on a host that lacks it.
+        let is_needed = stated(link, facts).is_some() && !(port == "lo" && link.class() == "none");
+        plan.block_if(is_needed && !is_there, format!("interface {:?}: the host has no port {port:?}", link.name()));
+        is_there
+    });
+    for mut link in links::links(&now) {
+        let Kind::Port(port) = link.kind.clone() else { continue };
+        if all.iter().all(|it| it.kind != link.kind) {
+            let name = if all.iter().any(|it| it.name() == link.name()) { port } else { link.common.name };
+            link.common = Common { name, platform_networks: None, data_networks: None, ..link.common };
+            all.push(link);
+        }
+    }
+    all
+}
+
+/// sysinv refuses these changes of class while the interface is used.
+fn drives_off_uppers(from: &str, to: &str) -> bool {
+    matches!(
+        (from, to),
+        ("platform", "data" | "pci-passthrough") | ("data" | "pci-sriov" | "pci-passthrough", "platform")
+    )
+}
+
+/// A VF is never patched in these. A new name would even count its functions twice.
+fn is_same(link: &Link, row: &Interface) -> bool {
+    match link.kind {
+        Kind::Vlan(id) => row.vlan_id == id,
+        Kind::Vf => {
+            row.ifname == link.name()
+                && link.vf_count == Some(row.sriov_numvfs)
+                && link.vf_driver.iter().all(|driver| *driver == row.sriov_vf_driver)
+                && link.common.max_tx_rate.unwrap_or(0) == row.max_tx_rate.unwrap_or(0)
+        }
+        _ => true,
+    }
+}
+
+/// A list that is left out keeps what the interface has, unless another is given it or the class rules it out.
+fn settle_networks(link: &mut Link, row: Option<&Interface>, facts: Facts, all: &[Link]) {
+    let row = row.filter(|row| row.class() == link.class());
+    let settle = |list: fn(&Common) -> &Option<Vec<String>>, now: Option<Vec<String>>, is_exclusive: bool| {
+        let rivals =
+            || all.iter().filter(|it| it.name() != link.name() && (it.class() == "data") == (link.class() == "data"));
+        let is_free = |name: &String| !is_exclusive || rivals().all(|it| !items(list(&it.common)).contains(name));
+        let mut names =
+            list(&link.common).clone().unwrap_or_else(|| now.into_iter().flatten().filter(is_free).collect());
+        names.sort();
+        names.dedup();
+        names
+    };
+    let mut networks = settle(|it| &it.platform_networks, row.map(|it| facts.inventory.networks_of(it)), true);
+    let data =
+        settle(|it| &it.data_networks, row.map(|it| facts.inventory.data_networks_of(it)), link.class() == "data");
+    // The other names are pools, which only say where addresses come from.
+    networks.retain(|name| {
+        link.class() != "data" && (facts.system.network(name).is_some() || facts.system.pool(name).is_none())
+    });
+    (link.networks, link.data_networks) = (networks, data);
+}
