@@ -87,7 +87,7 @@ pub async fn download(url: Url) -> Option<Content> {
 }
 
 /// Neither a proxy, a redirect nor the resolver can lead it away from loopback.
-fn client() -> Option<reqwest::Client> {
+pub(super) fn client() -> Option<reqwest::Client> {
     // reqwest needs a provider even for plain HTTP. This fails only if there is one already.
     #[allow(deprecated, reason = "ring lacks only post-quantum algorithms")]
     let _ = rustls::crypto::ring::default_provider().install_default();

@@ -37,6 +37,8 @@ mod memory;
 mod networking;
 mod ptp;
 mod storage;
+#[cfg(test)]
+mod tests;
 mod wire;
 
 use serde::{Deserialize, Serialize};

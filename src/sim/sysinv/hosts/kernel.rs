@@ -39,7 +39,8 @@ impl Host {
         let name = |is_low_latency| if is_low_latency { "lowlatency" } else { "standard" };
         json!({
             "ihost_uuid": self.uuid(), "hostname": self.fields.get("hostname"),
-            "kernel_provisioned": name(self.has_subfunction("lowlatency")), "kernel_running": name(self.runs_low_latency),
+            "kernel_provisioned": name(self.has_subfunction("lowlatency")),
+            "kernel_running": name(self.runs_low_latency),
         })
     }
 }

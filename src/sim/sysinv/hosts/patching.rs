@@ -81,12 +81,9 @@ impl System {
                 host.require_locked(&format!("change {name}"))?;
             }
             match (*name, new.text(name)) {
-                ("clock_synchronization", clock) => {
-                    refuse_if!(!matches!(clock, "ntp" | "ptp"), "{name} is ntp or ptp.")
-                }
-                ("apparmor", state) => {
-                    refuse_if!(!matches!(state, "enabled" | "disabled"), "{name} is enabled or disabled.")
-                }
+                ("clock_synchronization", "ntp" | "ptp") | ("apparmor", "enabled" | "disabled") => {}
+                ("clock_synchronization", _) => return Err(bad(format!("{name} is ntp or ptp."))),
+                ("apparmor", _) => return Err(bad(format!("{name} is enabled or disabled."))),
                 ("hostname", hostname) => self.require_free_name(hostname, Some(at))?,
                 ("subfunctions", list) => check_subfunctions(new.text("personality"), list)?,
                 ("max_cpu_mhz_configured", asked) => {

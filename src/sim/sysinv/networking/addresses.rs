@@ -41,7 +41,8 @@ impl System {
         let ip = address.addr();
         // The real server lets these, and a missing lock, escape as errors of its own.
         refuse_if!(500 => address.network().is_unspecified() || ip.is_multicast(), "{address} is no unicast address.");
-        refuse_if!(500 => ip == address.network() || ip == address.broadcast(), "{ip} is its subnet's first or last address.");
+        let is_at_an_end = ip == address.network() || ip == address.broadcast();
+        refuse_if!(500 => is_at_an_end, "{ip} is its subnet's first or last address.");
         let (host, it) = (&self.hosts[at], &self.hosts[at].interfaces[index]);
         for kind in host.network_kinds(it) {
             refuse_if!(409 => !ADDRESSABLE.contains(&kind), "An interface on the {kind} network takes no address.");

@@ -56,7 +56,8 @@ impl System {
             "A {} interface takes no platform network.",
             it.class()
         );
-        refuse_if!(409 => matches!(kind, "data" | "pci-sriov" | "pci-passthrough"), "A {kind} network cannot be assigned.");
+        let is_for_workloads = matches!(kind, "data" | "pci-sriov" | "pci-passthrough");
+        refuse_if!(409 => is_for_workloads, "A {kind} network cannot be assigned.");
         let is_repeated = host.networks.iter().any(|other| other.interface == it.uuid && other.network == uuid);
         refuse_if!(is_repeated, "{name} is on that network already.");
         if let Some(other) = host.interface_on(kind).filter(|_| SINGLE.contains(&kind)) {

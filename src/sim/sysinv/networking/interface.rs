@@ -105,7 +105,8 @@ impl Host {
             "uuid": it.uuid, "ihost_uuid": self.uuid(), "forihostid": self.fields.get("id"), "ifname": it.name,
             "iftype": it.kind, "ifclass": it.class, "imac": it.mac, "imtu": it.mtu, "uses": uses, "used_by": used_by,
             "vlan_id": it.vlan, "aemode": it.bond_mode, "txhashpolicy": it.hash_policy, "primary_reselect": it.reselect,
-            "sriov_numvfs": it.vfs, "sriov_vf_driver": it.vf_driver, "ptp_role": it.ptp_role.as_deref().unwrap_or("none"),
+            "sriov_numvfs": it.vfs, "sriov_vf_driver": it.vf_driver,
+            "ptp_role": it.ptp_role.as_deref().unwrap_or("none"),
             "max_tx_rate": it.max_tx_rate, "max_rx_rate": it.max_rx_rate,
         }));
         if it.takes_addresses() {

@@ -40,7 +40,8 @@ impl System {
             let own: &[&str] = if index == 0 { &["dhcp"] } else { &["auto", "link-local"] };
             let is_known = mode.is_off() || ["static", "pool"].iter().chain(own).any(|name| mode.is(name));
             refuse_if!(!is_known, "That is no {field}.");
-            refuse_if!(404 => !mode.is_off() && !new.takes_addresses(), "{field} must be disabled, unless on platform or data.");
+            let fits = mode.is_off() || new.takes_addresses();
+            refuse_if!(404 => !fits, "{field} must be disabled, unless on platform or data.");
             refuse_if!(409 => mode.is("pool") != mode.pool.is_some(), "An {field} of pool and a pool go together.");
             if let Some(pool) = &mode.pool {
                 self.check_pool(pool, index, old.is_some_and(|old| old.modes[index] == *mode))?;

@@ -40,7 +40,7 @@ impl System {
             let is_routable = kind != "ironic" && ADDRESSABLE.contains(&kind);
             refuse_if!(409 => !is_routable, "An interface on the {kind} network takes no route.");
         }
-        refuse_if!(409 => self.is_taken(gateway, FLOATING), "The gateway {gateway} is one of the system's own addresses.");
+        refuse_if!(409 => self.is_taken(gateway, FLOATING), "The gateway {gateway} is the system's own address.");
         let is_near = host.addresses.iter().any(|own| own.interface == it.uuid && own.address.contains(&gateway));
         refuse_if!(409 => !is_near, "The gateway {gateway} is in no subnet of {}.", it.name);
         let paths = || host.routes.iter().filter(|other| other.destination == destination && other.metric == metric);
@@ -65,7 +65,7 @@ impl Route {
         let (network, is_default) = (destination.addr(), destination.prefix_len() == 0);
         refuse_if!(500 => destination != destination.trunc(), "The destination {destination} has host bits set.");
         refuse_if!(500 => network.is_unspecified() && !is_default, "Only a default route leads to {network}.");
-        refuse_if!(500 => network.is_ipv4() != gateway.is_ipv4(), "The destination and the gateway differ in IP family.");
+        refuse_if!(500 => network.is_ipv4() != gateway.is_ipv4(), "The gateway is of the other IP family.");
         let is_unicast = !network.is_multicast() && !gateway.is_multicast() && !gateway.is_unspecified();
         refuse_if!(500 => !is_unicast, "The destination and the gateway must be unicast addresses.");
         refuse_if!(500 => !is_default && destination.contains(&gateway), "The gateway is inside the destination.");

@@ -38,7 +38,8 @@ impl Ceph {
 
     pub fn backend_view(&self) -> Value {
         let kind = if self.is_rook { "ceph-rook" } else { "ceph" };
-        let mut capabilities = json!({"replication": self.replication.to_string(), "min_replication": self.least_replication().to_string()});
+        let [most, least] = [self.replication, self.least_replication()].map(|copies| copies.to_string());
+        let mut capabilities = json!({"replication": most, "min_replication": least});
         if self.is_rook {
             capabilities["deployment_model"] = "open".into();
         }
@@ -101,11 +102,11 @@ impl System {
         let Some(ceph) = self.classic_ceph() else { return Ok(()) };
         let storage = || self.hosts.iter().filter(|it| it.is("storage"));
         if host.is("controller") {
-            match self.ceph_model() {
-                "undefined" => return Ok(()),
-                "storage-nodes" => refuse_if!(storage().all(Host::is_locked), "Every storage host is locked."),
-                _ => {}
+            let model = self.ceph_model();
+            if model == "undefined" {
+                return Ok(());
             }
+            refuse_if!(model == "storage-nodes" && storage().all(Host::is_locked), "Every storage host is locked.");
         }
         self.require_spare_monitor(host)?;
         if host.is("storage") && host.is_enabled() {

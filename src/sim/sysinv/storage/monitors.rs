@@ -97,7 +97,8 @@ impl Host {
 
     pub fn monitor_view(&self, it: &Monitor) -> Value {
         json!({
-            "uuid": it.uuid, "ihost_uuid": self.uuid(), "hostname": self.name(), "ceph_mon_gib": it.gib, "state": it.state,
+            "uuid": it.uuid, "ihost_uuid": self.uuid(), "hostname": self.name(), "ceph_mon_gib": it.gib,
+            "state": it.state,
         })
     }
 }

@@ -219,7 +219,8 @@ impl Host {
     pub fn stor_view(&self, it: &Stor) -> Value {
         json!({
             "uuid": it.uuid, "ihost_uuid": self.uuid(), "function": if it.is_osd() { "osd" } else { "journal" },
-            "state": it.state, "idisk_uuid": it.disk, "tier_uuid": it.tier, "tier_name": it.tier.as_ref().map(|_| "storage"),
+            "state": it.state, "idisk_uuid": it.disk, "tier_uuid": it.tier,
+            "tier_name": it.tier.as_ref().map(|_| "storage"),
             "journal_location": it.journal.as_ref().map(|it| &it.location), "journal_path": self.journal_path(it),
             "journal_size_mib": it.journal.as_ref().map(|it| it.size),
         })
