@@ -126,6 +126,12 @@ impl Error {
         &self.0.message
     }
 
+    /// For a text that is to be the same each time.
+    pub fn without_request_id(mut self) -> Self {
+        self.0.request_id = None;
+        self
+    }
+
     pub fn retry_after(&self) -> Option<Duration> {
         self.0.retry_after
     }

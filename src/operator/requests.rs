@@ -12,6 +12,8 @@ pub enum Error {
     Refused(Box<kube::core::Status>),
     #[error("the API server cannot be reached: {0}")]
     Unreachable(String),
+    #[error("the cluster has no CRD for {0}")]
+    NoCrd(String),
     #[error("{0}")]
     Other(String),
 }
@@ -25,7 +27,7 @@ impl Error {
         match self {
             Self::Refused(status) => status.code >= 500 || status.code == 429,
             Self::Unreachable(_) => true,
-            Self::Other(_) => false,
+            Self::NoCrd(_) | Self::Other(_) => false,
         }
     }
 }

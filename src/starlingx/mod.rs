@@ -18,3 +18,5 @@ pub(crate) mod switches;
 mod monitor;
 mod plan;
 mod sysinv;
+#[cfg(test)]
+mod tests;

@@ -70,6 +70,8 @@ impl Report {
 
 impl From<openstack::Error> for Report {
     fn from(error: openstack::Error) -> Self {
+        // A message that differs on each try would be a new status and a new event each time.
+        let error = error.without_request_id();
         match error.kind() {
             Kind::Unauthenticated | Kind::Certificate | Kind::NoEndpoint => {
                 Self::new(Verdict::Failed, error, Again::After(AFTER_REFUSAL))

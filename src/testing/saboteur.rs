@@ -110,6 +110,17 @@ impl Saboteur {
         std::mem::take(&mut self.run())
     }
 
+    /// For a test's own requests in the middle of a run.
+    pub async fn unseen<T>(&self, work: impl Future<Output = T>) -> T {
+        let plan = self.run().plan.take();
+        let passed = self.run().passed.len();
+        let result = work.await;
+        let mut run = self.run();
+        run.passed.truncate(passed);
+        run.plan = plan;
+        result
+    }
+
     pub fn has_struck(&self) -> bool {
         self.run().struck
     }

@@ -74,7 +74,7 @@ impl Store for ApiServer {
 /// The API server's own 404 does not say what is missing.
 fn explained(error: Error, place: &Place) -> Error {
     match error.has_code(404) {
-        true => Error::Other(format!("the cluster has no CRD for {} in {}", place.kind.kind, place.kind.api_version)),
+        true => Error::NoCrd(format!("{} in {}", place.kind.kind, place.kind.api_version)),
         false => error,
     }
 }

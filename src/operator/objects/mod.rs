@@ -151,6 +151,16 @@ impl Objects {
         self.store.list(&place).await?.iter().map(decode).collect()
     }
 
+    /// For a kind whose CRD need not be installed.
+    pub async fn list_if_served<K: Object>(&self, namespace: &str) -> Result<Vec<K>, Error> {
+        let place = Place::new::<K>(namespace, "");
+        self.on_read.iter().for_each(|listener| listener(&place));
+        match self.store.list(&place).await {
+            Err(requests::Error::NoCrd(_)) => Ok(Vec::new()),
+            all => all?.iter().map(decode).collect(),
+        }
+    }
+
     pub async fn create<K: Object>(&self, object: &K) -> Result<(), Error> {
         self.store.write(&Place::of(object), Write::Create(&json!(object))).await?;
         Ok(())

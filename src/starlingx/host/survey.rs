@@ -123,7 +123,8 @@ fn saved_defaults(host: &Host, record: &sysinv::Host) -> Result<Option<Profile>,
 async fn system_setting(cx: &Context, host: &Host, system: &System) -> Result<Option<Wait>, Report> {
     let is_under_way =
         |it: &api::System| it.status.as_ref().is_some_and(|it| it.id.is_some() && it.reconciled != Some(true));
-    let Some(object) = cx.objects.list::<api::System>(host.home()).await?.into_iter().find(is_under_way) else {
+    let Some(object) = cx.objects.list_if_served::<api::System>(host.home()).await?.into_iter().find(is_under_way)
+    else {
         return Ok(None);
     };
     let backends = object.spec.storage.as_ref().map(|it| items(&it.backends)).unwrap_or_default();

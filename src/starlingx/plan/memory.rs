@@ -58,13 +58,20 @@ impl Share {
         let count = |function, size: &str| {
             pages(facts.profile, row, function).iter().find(|it| it.page_size == size).map(|it| it.page_count)
         };
+        // A host has huge pages of one size, so those that the manifests do not give make way for those that they do.
+        let vm = |size: &str, now| {
+            let mut all = items(&facts.stated.memory).iter().flat_map(|it| &it.functions);
+            let has_rival = all.any(|it| it.function == "vm" && it.page_size != size && it.page_count > 0);
+            let is_stated = pages(facts.stated, row, "vm").iter().any(|it| it.page_size == size);
+            if has_rival && !is_stated { 0 } else { count("vm", size).unwrap_or(now) }
+        };
         let (vswitch, stated) = (pages(facts.profile, row, "vswitch"), pages(facts.stated, row, "vswitch"));
         let in_use = vswitch.iter().find(|it| it.page_count > 0);
         let platform = count("platform", "4KB").map(|pages| pages / PAGES_IN_A_MIB).filter(|mib| *mib > 0);
         Self {
             platform_mib: platform.unwrap_or(row.platform_reserved_mib),
-            small: count("vm", "2MB").unwrap_or(row.vm_2m()),
-            large: count("vm", "1GB").unwrap_or(row.vm_1g()),
+            small: vm("2MB", row.vm_2m()),
+            large: vm("1GB", row.vm_1g()),
             vswitch: in_use.or(vswitch.first()).map_or(row.vswitch(), |it| it.page_count),
             vswitch_page_mib: match in_use.or(stated.first()).map(|it| &*it.page_size) {
                 Some("2MB") => 2,

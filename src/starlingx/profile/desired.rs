@@ -33,11 +33,11 @@ impl Desired {
     }
 }
 
-/// A node has huge pages of one size only.
+/// The vswitch has pages of one size only.
 fn give_way_in_memory(defaults: &mut Profile, stated: &Profile) {
     for captured in defaults.memory.iter_mut().flatten() {
         let own = items(&stated.memory).iter().filter(|it| it.node == captured.node).flat_map(|it| &it.functions);
-        for pages in own.filter(|it| it.function == "vswitch" || it.page_count > 0) {
+        for pages in own.filter(|it| it.function == "vswitch") {
             let rivals = captured.functions.iter_mut().filter(|it| it.function == pages.function);
             rivals.filter(|it| it.page_size != pages.page_size).for_each(|it| it.page_count = 0);
         }

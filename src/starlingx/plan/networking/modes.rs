@@ -34,20 +34,20 @@ impl Work<'_> {
         }
     }
 
-    /// On other classes sysinv sets the modes as networks are assigned. They are changed only where that falls short.
+    /// On other classes sysinv sets the modes as networks are assigned. One that is left over is switched off only
+    /// where it does harm: a PCI interface with one takes no patch, and a network beside a bare one no unlock.
     fn other_mode<'b>(&self, link: &Link, row: &'b Interface, family: bool) -> (&'b str, &'b str) {
-        let own = || {
-            self.facts
-                .inventory
-                .addresses
-                .iter()
-                .filter(|it| it.interface_uuid == link.id && is_ipv6(&it.address) == family)
-        };
-        let is_emptied = own().next().is_some() && !own().any(|it| self.keeps_address(it));
-        match link.class() {
-            "platform" if self.is_static(link, family) => ("static", ""),
-            class if class != "none" && (class != row.class() || is_emptied) => (OFF, ""),
-            _ => mode_of(row, family),
+        let mut own = self.facts.inventory.addresses.iter().filter(|it| it.interface_uuid == link.id);
+        let is_bare = !own.any(|it| is_ipv6(&it.address) == family && self.keeps_address(it));
+        let is_of_other_family = |name: &String| self.pool(name).is_some_and(|pool| is_ipv6(&pool.network) != family);
+        let is_unused = is_bare && link.networks.iter().all(is_of_other_family);
+        match (link.class(), mode_of(row, family)) {
+            ("none", now) => now,
+            ("platform", _) if self.is_static(link, family) => ("static", ""),
+            (class, _) if class != row.class() => (OFF, ""),
+            ("platform", ("static", _)) if is_unused && !link.networks.is_empty() => (OFF, ""),
+            (class, _) if class != "platform" && is_unused => (OFF, ""),
+            (_, now) => now,
         }
     }
 

@@ -1,0 +1,389 @@
+//! A system, its objects, and passes on its hosts. Transitions end only when a test lets them.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+use tokio::net::TcpListener;
+use tokio::task::JoinSet;
+
+use crate::openstack::{self, Auth, Connector, Credentials, Reference, RetryPolicy, Tls, User};
+use crate::operator::objects::{self, InMemory, Objects, Place, Store};
+use crate::operator::requests;
+use crate::sim::blueprint::{self, Blueprint, Machine, Presence};
+use crate::sim::{Options, Sim};
+use crate::starlingx::api::{Host, HostProfile, System};
+use crate::starlingx::context::{Context, Memory, Settings};
+use crate::starlingx::host;
+use crate::starlingx::report::{Report, Verdict};
+use crate::starlingx::sysinv::{Method, Sysinv, Write};
+use crate::testing::saboteur::Saboteur;
+
+pub const SITE: &str = "site";
+pub const MAY_CHANGE: &str = "{metadata: {annotations: {deployment-manager/reconcile-after-insync: ''}}}";
+
+pub struct World {
+    pub sim: Arc<Sim>,
+    pub settings: Settings,
+    pub saboteur: Arc<Saboteur>,
+    pub warnings: Vec<String>,
+    store: Arc<Kubernetes>,
+    connector: Arc<Connector>,
+    memories: HashMap<String, Arc<Memory>>,
+    _relay: JoinSet<()>,
+}
+
+struct Kubernetes {
+    objects: InMemory,
+    saboteur: Arc<Saboteur>,
+    writes: Mutex<usize>,
+}
+
+pub fn yaml(text: &str) -> Value {
+    crate::yaml::parse(text).unwrap().remove(0)
+}
+
+pub fn mac(number: usize) -> String {
+    format!("52:54:00:00:0a:{number:02x}")
+}
+
+/// Six ports `eth0` to `eth5`, and six disks `sda` to `sdf`, of which the last two are SSDs.
+pub fn machine(number: usize, presence: Presence) -> Machine {
+    let port = |at| blueprint::Port { name: format!("eth{at}"), total_vfs: 32 };
+    let disk = |(at, letter)| blueprint::Disk {
+        path: format!("/dev/disk/by-path/slot-{at}"),
+        node: format!("/dev/sd{letter}"),
+        gib: 1000,
+        is_ssd: at >= 4,
+    };
+    let (ports, disks) = ((0..6).map(port).collect(), ('a'..='f').enumerate().map(disk).collect());
+    Machine { mac: mac(number), presence, ports, disks, cores: 6, ..Machine::default() }
+}
+
+/// A duplex system with Ceph. Machine 0 is `controller-0`, and 1 to 5 are dark.
+pub fn blueprint(is_all_in_one: bool) -> Blueprint {
+    let data = |name: &str, kind: &str| blueprint::DataNetwork { name: name.into(), kind: kind.into(), mtu: 1400 };
+    let pool = |name: &str, network: &str, prefix| blueprint::AddressPool {
+        name: name.into(),
+        network: network.into(),
+        prefix,
+    };
+    let ptp = |name: &str| blueprint::PtpInterface { name: name.into(), instance: "clock0".into() };
+    Blueprint {
+        is_all_in_one,
+        mode: "duplex".into(),
+        networks: vec![blueprint::Network { name: "backup".into(), kind: "storage".into() }],
+        address_pools: vec![pool("pool4", "172.20.0.0", 24), pool("pool6", "fd20::", 64)],
+        data_networks: vec![
+            data("tagged0", "vlan"),
+            data("tagged1", "vlan"),
+            data("flat0", "flat"),
+            data("tunnel0", "vxlan"),
+        ],
+        backend: Some(blueprint::Backend { kind: "ceph".into(), replication: 2 }),
+        ptp_instances: vec!["clock0".into(), "clock1".into()],
+        ptp_interfaces: vec![ptp("wire0"), ptp("wire1")],
+        machines: (0..6).map(|at| machine(at, if at == 0 { Presence::Bootstrapped } else { Presence::Dark })).collect(),
+        ..Blueprint::default()
+    }
+}
+
+const PROFILES: &str = "
+- {name: base, provisioningMode: static, administrativeState: unlocked, interfaces: {ethernet: [
+    {name: mgmt0, class: platform, port: {name: eth0}, platformNetworks: [mgmt, cluster-host]}]}}
+- {name: controller, base: base, personality: controller, interfaces: {ethernet: [
+    {name: oam0, class: platform, port: {name: eth1}, platformNetworks: [oam]}]}}
+- {name: worker, base: base, personality: worker}
+- {name: storage, base: base, personality: storage, storage: {osds: [{function: osd, path: /dev/sdb}]}}
+";
+
+impl World {
+    pub async fn new(blueprint: Blueprint) -> Self {
+        Self::start(blueprint, None).await
+    }
+
+    /// With the saboteur between the controller and sysinv.
+    pub async fn watched(blueprint: Blueprint) -> Self {
+        Self::start(blueprint, Some(TcpListener::bind("127.0.0.1:0").await.unwrap())).await
+    }
+
+    async fn start(blueprint: Blueprint, relay: Option<TcpListener>) -> Self {
+        let public_url = relay.as_ref().map(|it| format!("http://{}", it.local_addr().unwrap()));
+        let sim = Arc::new(Sim::start(Options { public_url, ..Options::default() }).await.unwrap());
+        sim.bootstrap_starlingx(SITE, blueprint).unwrap();
+        sim.hold_starlingx(SITE, true).unwrap();
+        let saboteur = Saboteur::new(sim.clone());
+        let world = Self {
+            settings: Settings { embedded: Some(credentials(&sim)), ..Settings::default() },
+            store: Arc::new(Kubernetes {
+                objects: InMemory::default(),
+                saboteur: saboteur.clone(),
+                writes: Mutex::default(),
+            }),
+            _relay: relay.into_iter().map(|it| saboteur.clone().serve(it)).collect(),
+            connector: connector(),
+            memories: HashMap::new(),
+            warnings: Vec::new(),
+            saboteur,
+            sim,
+        };
+        for mut profile in yaml(PROFILES).as_array().unwrap().clone() {
+            let name = profile.as_object_mut().unwrap().remove("name").unwrap();
+            world.edit("HostProfile", name.as_str().unwrap(), json!({"spec": profile}));
+        }
+        world
+    }
+
+    /// A standard system in which this many controllers are in service.
+    pub async fn standard(controllers: usize) -> Self {
+        let mut world = Self::new(blueprint(false)).await;
+        world.bring_up(controllers).await;
+        world
+    }
+
+    pub async fn bring_up(&mut self, controllers: usize) {
+        for number in 0..controllers {
+            self.add(&format!("controller-{number}"), "controller", number, "{}");
+            self.sync(&format!("controller-{number}")).await;
+        }
+        self.writes();
+    }
+
+    /// A standard system with `worker-0` installed, locked, in sync and open to changes.
+    pub async fn with_worker(overrides: &str) -> Self {
+        let mut world = Self::standard(1).await;
+        world.add("worker-0", "worker", 2, "{administrativeState: locked}");
+        world.edit("Host", "worker-0", yaml(MAY_CHANGE));
+        world.set("worker-0", overrides);
+        world.sync("worker-0").await;
+        world.writes();
+        world
+    }
+
+    fn place(kind: &str, name: &str) -> Place {
+        match kind {
+            "Host" => Place::new::<Host>(SITE, name),
+            "HostProfile" => Place::new::<HostProfile>(SITE, name),
+            "System" => Place::new::<System>(SITE, name),
+            _ => Place::new::<k8s_openapi::api::core::v1::Secret>(SITE, name),
+        }
+    }
+
+    /// Null if it is not there.
+    pub fn object(&self, kind: &str, name: &str) -> Value {
+        self.store.objects.read(&Self::place(kind, name)).unwrap_or_default()
+    }
+
+    /// Applies a merge patch to an object, which need not exist.
+    pub fn edit(&self, kind: &str, name: &str, patch: Value) {
+        let (place, mut object) = (Self::place(kind, name), self.object(kind, name));
+        let generation = object["metadata"]["generation"].as_i64().unwrap_or(0) + 1;
+        let metadata = json!({"name": name, "namespace": SITE, "generation": generation, "resourceVersion": generation.to_string()});
+        json_patch::merge(
+            &mut object,
+            &json!({"apiVersion": place.kind.api_version, "kind": kind, "metadata": metadata}),
+        );
+        json_patch::merge(&mut object, &patch);
+        self.store.objects.put(&place, object);
+    }
+
+    pub fn add(&self, name: &str, profile: &str, machine: usize, overrides: &str) {
+        self.edit("Host", name, json!({"spec": {"profile": profile, "overrides": {"bootMAC": mac(machine)}}}));
+        self.set(name, overrides);
+    }
+
+    /// Patches a Host's overrides.
+    pub fn set(&self, name: &str, overrides: &str) {
+        self.edit("Host", name, json!({"spec": {"overrides": yaml(overrides)}}));
+    }
+
+    pub fn secret(&self, name: &str, values: &[(&str, &str)]) {
+        let data: HashMap<_, _> =
+            values.iter().map(|(key, it)| (key, k8s_openapi::ByteString(it.as_bytes().into()))).collect();
+        self.edit("Secret", name, json!({"data": data}));
+    }
+
+    pub fn delete(&self, name: &str) {
+        self.edit("Host", name, json!({"metadata": {"deletionTimestamp": "2026-01-01T00:00:00Z"}}));
+    }
+
+    /// Makes the controller log in by the namespace's Secret, as on a real system.
+    pub fn use_secret(&mut self, auth_url: &str) {
+        let account = self.sim.account();
+        let login = [
+            ("OS_USERNAME", &*account.username),
+            ("OS_PASSWORD", &account.password),
+            ("OS_PROJECT_NAME", &account.project),
+        ];
+        self.secret(
+            "system-endpoint",
+            &[&login[..], &[("OS_AUTH_URL", auth_url), ("OS_INTERFACE", "internal")]].concat(),
+        );
+        self.settings.embedded = None;
+    }
+
+    /// The file must be kept for as long as it is to count.
+    pub fn switch(&mut self, host_section: &str) -> tempfile::NamedTempFile {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, format!("reconcilers: {{host: {host_section}}}")).unwrap();
+        self.settings.config_file = Some(file.path().into());
+        file
+    }
+
+    pub fn status(&self, name: &str) -> Value {
+        self.object("Host", name)["status"].clone()
+    }
+
+    fn context(&mut self, name: &str) -> Context {
+        let memory = self.memories.entry(name.into()).or_default().clone();
+        Context::new(Objects::new(self.store.clone()), self.connector.clone(), self.settings.clone().into(), memory)
+    }
+
+    pub async fn pass(&mut self, name: &str) -> Report {
+        let cx = self.context(name);
+        let report = host::run(&cx, SITE, name).await;
+        self.warnings = cx.journal.warnings();
+        report
+    }
+
+    /// Passes, with time going by between them, until one brings nothing new.
+    pub async fn run(&mut self, name: &str) -> Report {
+        let mut last = None;
+        for _ in 0..40 {
+            let before = self.sim.requests().iter().filter(|it| it.is_write() && it.status < 300).count();
+            let report = self.pass(name).await;
+            self.settle();
+            let has_written = self.sim.requests().iter().filter(|it| it.is_write() && it.status < 300).count() > before;
+            if matches!(report.verdict, Verdict::InSync | Verdict::Gone)
+                || (!has_written && last.as_ref() == Some(&report))
+            {
+                return report;
+            }
+            last = Some(report);
+        }
+        panic!("{name} does not come to rest: {last:?}");
+    }
+
+    pub async fn sync(&mut self, name: &str) {
+        let report = self.run(name).await;
+        assert_eq!(
+            report.verdict,
+            Verdict::InSync,
+            "{name}: {}",
+            self.status(name)["delta"].as_str().unwrap_or(&report.message)
+        );
+    }
+
+    /// Runs it, expects this verdict, and returns the message.
+    pub async fn expect(&mut self, name: &str, verdict: Verdict) -> String {
+        let report = self.run(name).await;
+        assert_eq!(report.verdict, verdict, "{name}: {}", report.message);
+        report.message
+    }
+
+    pub async fn preview(&mut self, name: &str, is_deleting: bool) -> String {
+        host::preview(&self.context(name), SITE, name, is_deleting).await.unwrap().to_string()
+    }
+
+    pub fn settle(&self) {
+        self.sim.settle_starlingx(SITE).unwrap();
+    }
+
+    /// All that the controller holds in memory is lost.
+    pub fn restart(&mut self) {
+        (self.memories, self.connector) = (HashMap::new(), connector());
+    }
+
+    /// The writes to sysinv since the last call, as method, collection and status.
+    pub fn writes(&self) -> Vec<String> {
+        let writes = self.sim.take_requests().into_iter().filter(|it| it.is_write());
+        writes.map(|it| format!("{} {} {}", it.method, it.path.split('/').nth(2).unwrap(), it.status)).collect()
+    }
+
+    pub fn object_writes(&self) -> usize {
+        std::mem::take(&mut self.store.writes.lock().unwrap())
+    }
+
+    async fn sysinv(&self) -> Sysinv {
+        Sysinv::new(self.connector.connect(&credentials(&self.sim), SITE).await.unwrap())
+    }
+
+    /// Null if there is none.
+    pub async fn record(&self, name: &str) -> Value {
+        self.sysinv().await.get(&["ihosts", name]).await.unwrap().unwrap_or_default()
+    }
+
+    pub async fn list(&self, path: &[&str]) -> Vec<Value> {
+        self.sysinv().await.list(path, path.last().unwrap()).await.unwrap()
+    }
+
+    pub async fn rows(&self, name: &str, what: &str) -> Vec<Value> {
+        self.list(&["ihosts", self.record(name).await["uuid"].as_str().unwrap(), what]).await
+    }
+
+    /// These fields of each row, in sorted lines.
+    pub async fn table(&self, name: &str, what: &str, fields: &[&str]) -> Vec<String> {
+        let line = |row: &Value| {
+            fields.iter().map(|field| row[field].to_string().replace('"', "")).collect::<Vec<_>>().join(" ")
+        };
+        let mut lines: Vec<_> = self.rows(name, what).await.iter().map(line).collect();
+        lines.sort();
+        lines
+    }
+
+    /// Patches a host's record as an administrator would, and lets it take effect.
+    pub async fn by_hand(&self, name: &str, field: &str, value: impl Into<Value>) -> Result<(), openstack::Error> {
+        let path = vec!["ihosts".into(), self.record(name).await["uuid"].as_str().unwrap().into()];
+        let body = json!([{"op": "replace", "path": format!("/{field}"), "value": value.into()}]);
+        let sent =
+            self.sysinv().await.send(&Write { method: Method::PATCH, path, query: None, body, secret: None }).await;
+        self.settle();
+        self.writes();
+        sent.map(drop)
+    }
+
+    pub async fn label_by_hand(&self, name: &str, key: &str) {
+        let path = vec!["labels".into(), self.record(name).await["uuid"].as_str().unwrap().into()];
+        let write = Write { method: Method::POST, path, query: None, body: json!({key: "yes"}), secret: None };
+        self.sysinv().await.send(&write).await.unwrap();
+        self.writes();
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: impl AsRef<str>, part: &str) {
+    assert!(text.as_ref().contains(part), "{part:?} is not in: {}", text.as_ref());
+}
+
+fn connector() -> Arc<Connector> {
+    let retry = RetryPolicy { first_delay: Duration::ZERO, retries: 1 };
+    Arc::new(Connector::new(openstack::Settings { use_proxies: false, retry, ..openstack::Settings::default() }))
+}
+
+fn credentials(sim: &Sim) -> Credentials {
+    let account = sim.account();
+    let domain = Reference::Name(account.domain);
+    let (user, project) =
+        (User::Name { name: account.username, domain: domain.clone() }, Reference::Name(account.project));
+    let auth = Auth::Password { user, password: account.password.into(), project, project_domain: domain };
+    Credentials::new(Credentials::parse_auth_url(&sim.auth_url()).unwrap(), auth, Tls::default())
+}
+
+#[async_trait]
+impl Store for Kubernetes {
+    async fn get(&self, place: &Place) -> Result<Option<Value>, requests::Error> {
+        self.objects.get(place).await
+    }
+
+    async fn list(&self, place: &Place) -> Result<Vec<Value>, requests::Error> {
+        self.objects.list(place).await
+    }
+
+    async fn write(&self, place: &Place, write: objects::Write<'_>) -> Result<Option<Value>, requests::Error> {
+        *self.writes.lock().unwrap() += 1;
+        let written = self.saboteur.store(&place.name, self.objects.write(place, write)).await;
+        written.unwrap_or_else(|| Err(requests::Error::Other("the API server is away".into())))
+    }
+}
