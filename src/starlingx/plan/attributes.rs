@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::step::Edit;
+use super::edit::Edit;
 use super::{Facts, Needs, Plan, Step, if_on};
 use crate::flow::{Action, Field};
 use crate::starlingx::api::items;

@@ -2,7 +2,7 @@
 
 use secrecy::{ExposeSecret, SecretString};
 
-use super::step::Edit;
+use super::edit::Edit;
 use super::{Facts, Needs, Plan, Step, if_on};
 use crate::flow::Field;
 use crate::starlingx::monitor::Wait;

@@ -1,6 +1,6 @@
 //! A host that has no inventory yet: adding it, claiming its nameless record, and starting its installation.
 
-use super::step::Edit;
+use super::edit::Edit;
 use super::{Facts, Needs, Plan, Step, Then, attributes, bmc};
 use crate::starlingx::monitor::Wait;
 

@@ -1,6 +1,6 @@
 //! The platform's share of each NUMA node's memory, and huge pages.
 
-use super::step::Edit;
+use super::edit::Edit;
 use super::{Facts, Plan, if_on};
 use crate::flow::Field;
 use crate::starlingx::api::{Pages, Profile, items};

@@ -4,6 +4,7 @@
 
 mod attributes;
 mod bmc;
+mod edit;
 mod enrolment;
 mod labels;
 mod memory;

@@ -1,12 +1,14 @@
 //! The Host controller on the embedded sysinv, with its objects in memory.
 
 mod bmc;
+mod by_hand;
 mod finding;
 mod networking;
 mod pairs;
 mod profiles;
 mod random;
 mod removal;
+mod site;
 mod states;
 mod storage;
 mod sweep;

@@ -9,16 +9,18 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
+use super::site::PROFILES;
+pub use super::site::{blueprint, mac};
 use crate::openstack::{self, Auth, Connector, Credentials, Reference, RetryPolicy, Tls, User};
 use crate::operator::objects::{self, InMemory, Objects, Place, Store};
 use crate::operator::requests;
-use crate::sim::blueprint::{self, Blueprint, Machine, Presence};
+use crate::sim::blueprint::Blueprint;
 use crate::sim::{Options, Sim};
 use crate::starlingx::api::{Host, HostProfile, System};
 use crate::starlingx::context::{Context, Memory, Settings};
 use crate::starlingx::host;
 use crate::starlingx::report::{Report, Verdict};
-use crate::starlingx::sysinv::{Method, Sysinv, Write};
+use crate::starlingx::sysinv::Sysinv;
 use crate::testing::saboteur::Saboteur;
 
 pub const SITE: &str = "site";
@@ -44,60 +46,6 @@ struct Kubernetes {
 pub fn yaml(text: &str) -> Value {
     crate::yaml::parse(text).unwrap().remove(0)
 }
-
-pub fn mac(number: usize) -> String {
-    format!("52:54:00:00:0a:{number:02x}")
-}
-
-/// Six ports `eth0` to `eth5`, and six disks `sda` to `sdf`, of which the last two are SSDs.
-pub fn machine(number: usize, presence: Presence) -> Machine {
-    let port = |at| blueprint::Port { name: format!("eth{at}"), total_vfs: 32 };
-    let disk = |(at, letter)| blueprint::Disk {
-        path: format!("/dev/disk/by-path/slot-{at}"),
-        node: format!("/dev/sd{letter}"),
-        gib: 1000,
-        is_ssd: at >= 4,
-    };
-    let (ports, disks) = ((0..6).map(port).collect(), ('a'..='f').enumerate().map(disk).collect());
-    Machine { mac: mac(number), presence, ports, disks, cores: 6, ..Machine::default() }
-}
-
-/// A duplex system with Ceph. Machine 0 is `controller-0`, and 1 to 5 are dark.
-pub fn blueprint(is_all_in_one: bool) -> Blueprint {
-    let data = |name: &str, kind: &str| blueprint::DataNetwork { name: name.into(), kind: kind.into(), mtu: 1400 };
-    let pool = |name: &str, network: &str, prefix| blueprint::AddressPool {
-        name: name.into(),
-        network: network.into(),
-        prefix,
-    };
-    let ptp = |name: &str| blueprint::PtpInterface { name: name.into(), instance: "clock0".into() };
-    Blueprint {
-        is_all_in_one,
-        mode: "duplex".into(),
-        networks: vec![blueprint::Network { name: "backup".into(), kind: "storage".into() }],
-        address_pools: vec![pool("pool4", "172.20.0.0", 24), pool("pool6", "fd20::", 64)],
-        data_networks: vec![
-            data("tagged0", "vlan"),
-            data("tagged1", "vlan"),
-            data("flat0", "flat"),
-            data("tunnel0", "vxlan"),
-        ],
-        backend: Some(blueprint::Backend { kind: "ceph".into(), replication: 2 }),
-        ptp_instances: vec!["clock0".into(), "clock1".into()],
-        ptp_interfaces: vec![ptp("wire0"), ptp("wire1")],
-        machines: (0..6).map(|at| machine(at, if at == 0 { Presence::Bootstrapped } else { Presence::Dark })).collect(),
-        ..Blueprint::default()
-    }
-}
-
-const PROFILES: &str = "
-- {name: base, provisioningMode: static, administrativeState: unlocked, interfaces: {ethernet: [
-    {name: mgmt0, class: platform, port: {name: eth0}, platformNetworks: [mgmt, cluster-host]}]}}
-- {name: controller, base: base, personality: controller, interfaces: {ethernet: [
-    {name: oam0, class: platform, port: {name: eth1}, platformNetworks: [oam]}]}}
-- {name: worker, base: base, personality: worker}
-- {name: storage, base: base, personality: storage, storage: {osds: [{function: osd, path: /dev/sdb}]}}
-";
 
 impl World {
     pub async fn new(blueprint: Blueprint) -> Self {
@@ -306,49 +254,8 @@ impl World {
         std::mem::take(&mut self.store.writes.lock().unwrap())
     }
 
-    async fn sysinv(&self) -> Sysinv {
+    pub async fn sysinv(&self) -> Sysinv {
         Sysinv::new(self.connector.connect(&credentials(&self.sim), SITE).await.unwrap())
-    }
-
-    /// Null if there is none.
-    pub async fn record(&self, name: &str) -> Value {
-        self.sysinv().await.get(&["ihosts", name]).await.unwrap().unwrap_or_default()
-    }
-
-    pub async fn list(&self, path: &[&str]) -> Vec<Value> {
-        self.sysinv().await.list(path, path.last().unwrap()).await.unwrap()
-    }
-
-    pub async fn rows(&self, name: &str, what: &str) -> Vec<Value> {
-        self.list(&["ihosts", self.record(name).await["uuid"].as_str().unwrap(), what]).await
-    }
-
-    /// These fields of each row, in sorted lines.
-    pub async fn table(&self, name: &str, what: &str, fields: &[&str]) -> Vec<String> {
-        let line = |row: &Value| {
-            fields.iter().map(|field| row[field].to_string().replace('"', "")).collect::<Vec<_>>().join(" ")
-        };
-        let mut lines: Vec<_> = self.rows(name, what).await.iter().map(line).collect();
-        lines.sort();
-        lines
-    }
-
-    /// Patches a host's record as an administrator would, and lets it take effect.
-    pub async fn by_hand(&self, name: &str, field: &str, value: impl Into<Value>) -> Result<(), openstack::Error> {
-        let path = vec!["ihosts".into(), self.record(name).await["uuid"].as_str().unwrap().into()];
-        let body = json!([{"op": "replace", "path": format!("/{field}"), "value": value.into()}]);
-        let sent =
-            self.sysinv().await.send(&Write { method: Method::PATCH, path, query: None, body, secret: None }).await;
-        self.settle();
-        self.writes();
-        sent.map(drop)
-    }
-
-    pub async fn label_by_hand(&self, name: &str, key: &str) {
-        let path = vec!["labels".into(), self.record(name).await["uuid"].as_str().unwrap().into()];
-        let write = Write { method: Method::POST, path, query: None, body: json!({key: "yes"}), secret: None };
-        self.sysinv().await.send(&write).await.unwrap();
-        self.writes();
     }
 }
 

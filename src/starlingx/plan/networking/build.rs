@@ -3,7 +3,7 @@
 use super::Work;
 use super::links::{Kind, Link};
 use crate::starlingx::plan::Needs;
-use crate::starlingx::plan::step::Edit;
+use crate::starlingx::plan::edit::Edit;
 use crate::starlingx::switches::Part;
 use crate::starlingx::sysinv::Interface;
 

@@ -3,7 +3,7 @@
 use super::Work;
 use super::links::Link;
 use crate::starlingx::api::items;
-use crate::starlingx::plan::step::Edit;
+use crate::starlingx::plan::edit::Edit;
 use crate::starlingx::sysinv::{Interface, Pool};
 
 const OFF: &str = "disabled";

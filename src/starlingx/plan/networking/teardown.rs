@@ -4,7 +4,7 @@ use super::Work;
 use super::links::{self, Link};
 use crate::flow::Field;
 use crate::starlingx::plan::Step;
-use crate::starlingx::plan::step::Edit;
+use crate::starlingx::plan::edit::Edit;
 use crate::starlingx::switches::Part;
 use crate::starlingx::sysinv::Interface;
 

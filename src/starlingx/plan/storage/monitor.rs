@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::starlingx::api::Storage;
 use crate::starlingx::monitor::Wait;
-use crate::starlingx::plan::step::Edit;
+use crate::starlingx::plan::edit::Edit;
 use crate::starlingx::plan::{Facts, Needs, Plan, Step, Then, if_on};
 use crate::starlingx::switches::Part;
 
