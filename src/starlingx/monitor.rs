@@ -18,6 +18,8 @@ pub enum Wait {
     Lock,
     /// For someone else to unlock it.
     Unlock,
+    /// For either, where Rootstock is not to do it.
+    Strategy,
     Available,
     Online,
     Inventory,
@@ -51,7 +53,7 @@ impl Wait {
     }
 
     pub fn needs_a_person(&self) -> bool {
-        matches!(self, Self::Lock | Self::Unlock | Self::BmcSecret(_))
+        matches!(self, Self::Lock | Self::Unlock | Self::Strategy | Self::BmcSecret(_))
     }
 
     /// Planner and monitor both ask this. `None` if it takes a whole pass to tell.
@@ -61,6 +63,8 @@ impl Wait {
             Self::Stable => host.is_stable(),
             Self::Lock => host.is_locked(),
             Self::Unlock => host.is_enabled(),
+            // Its end shows in the record, and any change there brings a pass.
+            Self::Strategy => false,
             Self::Available => host.is_available(),
             Self::Online => host.availability == "online",
             Self::Inventory => host.is_inventoried() && host.availability != "offline",
@@ -86,6 +90,7 @@ impl fmt::Display for Wait {
             Self::Stable => write!(f, "the host to be idle, and either locked or enabled"),
             Self::Lock => write!(f, "someone to lock the host; Rootstock never locks one only to apply a change"),
             Self::Unlock => write!(f, "the host to be unlocked, which the changes that are left need"),
+            Self::Strategy => write!(f, "someone to lock or unlock the host, since its scope is principal"),
             Self::Available => write!(f, "the host to be available"),
             Self::Online => write!(f, "the host to be online"),
             Self::Inventory => write!(f, "the host to be installed and to report its inventory"),

@@ -31,7 +31,7 @@ struct Pass<'a> {
     cx: &'a Context,
     host: Host,
     switches: Switches,
-    /// Its record, once that bears its name.
+    /// Its record, once that bears its name and fits it.
     record: Option<sysinv::Host>,
     profile_generation: Option<i64>,
     /// What is left to do. `None` if the pass has no reason to say anything new.

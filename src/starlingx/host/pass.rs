@@ -10,6 +10,7 @@ use super::survey::Brief;
 use super::{FINALIZER, Pass, is_stopped, stop_notice};
 use crate::flow::Change;
 use crate::operator::objects::Object;
+use crate::starlingx::api::Profile;
 use crate::starlingx::monitor::{AT_REST, Monitor, Wait};
 use crate::starlingx::plan::{Plan, Step};
 use crate::starlingx::report::{Again, Report, Verdict};
@@ -28,7 +29,7 @@ impl Pass<'_> {
         loop {
             let all = sysinv::read_hosts(&brief.sysinv).await?;
             let record = brief.find(&self.host, &all)?;
-            self.record = Some(record.clone()).filter(|record| record.hostname == self.host.own_name());
+            self.record = Some(record.clone()).filter(|record| self.is_ours(record, &brief.composite.profile));
             if let Some(monitor) = monitor.take().filter(|it| self.still_holds(it, &brief, &record))
                 && !monitor.is_due(&brief.sysinv, &record, &all).await?
             {
@@ -48,6 +49,14 @@ impl Pass<'_> {
                 return Ok(report);
             }
         }
+    }
+
+    /// An ID in the status lets a deletion erase the server, so one that does not fit its Host gives none.
+    fn is_ours(&self, record: &sysinv::Host, profile: &Profile) -> bool {
+        let is_known = self.host.status.as_ref().is_some_and(|status| status.id.as_ref() == Some(&record.uuid));
+        let fits = record.personality == profile.role()
+            && (record.has_subfunction("worker") || !profile.has_subfunction("worker"));
+        record.hostname == self.host.own_name() && (is_known || fits)
     }
 
     fn still_holds(&self, monitor: &Monitor, brief: &Brief, record: &sysinv::Host) -> bool {
@@ -77,14 +86,13 @@ impl Pass<'_> {
         }
         let survey = brief.survey(self.cx, &self.host, record, all).await?;
         survey.plan.warnings.iter().for_each(|text| self.cx.journal.warn(text));
-        self.save_identity(survey.captured.as_ref()).await?;
+        self.save_identity(survey.captured.as_ref().filter(|_| self.record.is_some())).await?;
         let plan = self.left.insert(survey.plan).clone();
         if let Some(login) = brief.login.as_mut().filter(|it| !it.is_rotated && record.bm_username == it.username) {
             login.note_as_sent(self.cx, &mut self.host).await?;
         }
-        // A new password is no change of the host's configuration, and the old one may have stopped working.
         let is_stopped = is_stopped(&self.host, &self.switches);
-        let allowed: Vec<&Step> = plan.steps.iter().filter(|step| !is_stopped || step.is_only_a_login()).collect();
+        let allowed: Vec<&Step> = plan.steps.iter().filter(|step| !is_stopped || brief.is_rotation(step)).collect();
         let waits =
             match self.apply(&brief.sysinv, brief.login.as_mut(), record, &allowed, plan.is_held(), sent).await? {
                 Round::Changed => return Ok(None),

@@ -44,7 +44,8 @@ pub async fn preview(cx: &Context, namespace: &str, name: &str, is_deleting: boo
         (preview.plan, preview.outline) = (survey.plan, survey.outline.steps);
         preview.plan.blockers.extend(survey.outline.blockers);
         preview.state = (!record.uuid.is_empty()).then(|| record.state());
-        preview.explain(&record, is_stopped(&host, &switches));
+        let is_stopped = is_stopped(&host, &switches) && preview.plan.steps.iter().any(|it| !brief.is_rotation(it));
+        preview.explain(&record, is_stopped);
     }
     Ok(preview)
 }
@@ -64,7 +65,7 @@ impl Preview {
         let waits_for_lock =
             steps.iter().any(|it| it.needs == Needs::Locked) && !steps.iter().any(|it| it.is_action("lock"));
         let notices = [
-            (is_stopped && steps.iter().any(|step| !step.is_only_a_login())).then(stop_notice),
+            is_stopped.then(stop_notice),
             (waits_for_lock && record.administrative == "unlocked")
                 .then(|| "the host is running, so what needs a lock waits until someone locks it".into()),
         ];

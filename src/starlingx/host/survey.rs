@@ -6,7 +6,7 @@ use crate::starlingx::api::{self, Host, Profile, items};
 use crate::starlingx::bmc_login::BmcLogin;
 use crate::starlingx::context::Context;
 use crate::starlingx::monitor::Wait;
-use crate::starlingx::plan::{self, Facts, Plan};
+use crate::starlingx::plan::{self, Facts, Plan, Step};
 use crate::starlingx::profile::{Composite, Desired, capture};
 use crate::starlingx::report::Report;
 use crate::starlingx::switches::{Part, Switches};
@@ -37,6 +37,11 @@ impl Brief {
         let may_send_password =
             sysinv.is_encrypted() || !switches.requires_https.unwrap_or(cx.settings.embedded.is_none());
         Ok(Self { composite, login, switches: switches.clone(), sysinv, may_send_password })
+    }
+
+    /// A new password is no change of the host's configuration, and the old one may have stopped working.
+    pub fn is_rotation(&self, step: &Step) -> bool {
+        step.is_only_a_login() && self.login.as_ref().is_some_and(|login| login.is_rotated)
     }
 
     /// A record that is empty stands for none.
@@ -79,6 +84,7 @@ impl Brief {
             switches: &self.switches,
             login: self.login.as_ref(),
             may_send_password: self.may_send_password,
+            may_lock: scope(host) != "principal",
         }
     }
 
@@ -146,7 +152,6 @@ pub fn scope(host: &Host) -> &'static str {
 }
 
 fn scope_warning(host: &Host) -> Option<String> {
-    let text =
-        "deploymentScope is principal, but Rootstock starts no strategy in the VIM; the host is treated like any other";
+    let text = "deploymentScope is principal, so Rootstock neither locks nor unlocks the host, and it starts no strategy in the VIM";
     (scope(host) == "principal").then(|| text.into())
 }

@@ -9,7 +9,7 @@ use crate::starlingx::monitor::Wait;
 use crate::starlingx::profile::canonical_ip;
 use crate::starlingx::switches::Part;
 
-const OVER_HTTP: &str = "boardManagement: sysinv is reached over plain HTTP, which would show the BMC's password; \
+const OVER_HTTP: &str = "sysinv is reached over plain HTTP, which would show the BMC's password; \
     switch HTTPS on, or set reconcilers.host.bmc.httpsRequired to false";
 
 /// The BMC's share of a request.
@@ -54,8 +54,12 @@ pub fn fields(facts: Facts, plan: &mut Plan) -> Fields {
             all.wait = Some(Wait::BmcSecret(secret.into()));
         }
         Some(login) if has_login && login.username == host.bm_username && !login.is_rotated => {}
+        // The Secret's version also changes with a label, and that must not keep hosts out of service.
+        Some(login) if has_login && login.username == host.bm_username && !facts.may_send_password => {
+            plan.warnings.push(format!("the Secret {secret:?} has changed, and is not applied; {OVER_HTTP}"));
+        }
         Some(login) => {
-            plan.block_if(!facts.may_send_password, OVER_HTTP);
+            plan.block_if(!facts.may_send_password, format!("boardManagement: {OVER_HTTP}"));
             // The name is half of a login, so it is kept out of plans and statuses too.
             all.edit.send("bm_username", &*login.username);
             all.edit.send("bm_password", login.password.expose_secret());

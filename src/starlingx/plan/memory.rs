@@ -68,8 +68,16 @@ impl Share {
         let (vswitch, stated) = (pages(facts.profile, row, "vswitch"), pages(facts.stated, row, "vswitch"));
         let in_use = vswitch.iter().find(|it| it.page_count > 0);
         let platform = count("platform", "4KB").map(|pages| pages / PAGES_IN_A_MIB).filter(|mib| *mib > 0);
+        // Each unlock raises the platform's share to what the release needs, so a default is only a floor.
+        let floor = if facts.host().is_locked() {
+            row.minimum_platform_reserved_mib.min(row.platform_reserved_mib)
+        } else {
+            row.platform_reserved_mib
+        };
+        let is_stated = !pages(facts.stated, row, "platform").is_empty();
         Self {
-            platform_mib: platform.unwrap_or(row.platform_reserved_mib),
+            platform_mib: platform
+                .map_or(row.platform_reserved_mib, |mib| if is_stated { mib } else { mib.max(floor) }),
             small: vm("2MB", row.vm_2m()),
             large: vm("1GB", row.vm_1g()),
             vswitch: in_use.or(vswitch.first()).map_or(row.vswitch(), |it| it.page_count),

@@ -40,6 +40,8 @@ pub struct Facts<'a> {
     pub switches: &'a Switches,
     pub login: Option<&'a BmcLogin>,
     pub may_send_password: bool,
+    /// Or unlock. In the scope `principal` both are a strategy's business.
+    pub may_lock: bool,
 }
 
 #[derive(Clone, Default)]

@@ -13,10 +13,16 @@ fn is_to_run(facts: Facts) -> bool {
     facts.profile.administrative_state.as_deref() == Some("unlocked")
 }
 
+fn strategy(facts: Facts) -> Option<Wait> {
+    (!facts.may_lock).then_some(Wait::Strategy)
+}
+
 /// The only reason to lock a host is that its profile says so.
 pub fn lock(facts: Facts) -> Plan {
     let is_due = !is_to_run(facts) && facts.host().administrative == "unlocked";
-    Plan::of(is_due.then(|| Step::action(facts.host(), "lock").needs(Needs::Unlocked).risking(LOCKS_BY_DEFAULT)))
+    Plan::of(is_due.then(|| {
+        Step::action(facts.host(), "lock").needs(Needs::Unlocked).after(strategy(facts)).risking(LOCKS_BY_DEFAULT)
+    }))
 }
 
 pub fn power(facts: Facts) -> Plan {
@@ -32,7 +38,9 @@ pub fn power(facts: Facts) -> Plan {
 
 pub fn unlock(facts: Facts) -> Plan {
     let is_due = is_to_run(facts) && facts.host().administrative == "locked";
-    Plan::of(is_due.then(|| Step::action(facts.host(), "unlock").after(facts.first_wait(gates(facts)))))
+    Plan::of(
+        is_due.then(|| Step::action(facts.host(), "unlock").after(strategy(facts).or(facts.first_wait(gates(facts))))),
+    )
 }
 
 /// None of them is another host's being in sync: a controller's OSDs wait for a worker, and that would deadlock.

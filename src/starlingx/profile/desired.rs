@@ -110,7 +110,7 @@ fn follow_ports(captured: &mut Interfaces, own: &Interfaces, names: &HashMap<Str
         let class =
             stated.unwrap_or(if is_member && port.common.class != "pci-sriov" { "none" } else { &port.common.class });
         if class != port.common.class {
-            let Common { name, mtu, ptp_interfaces, .. } = port.common.clone();
+            let Common { name, mtu, ptp_interfaces, uuid, .. } = port.common.clone();
             let (empty, zero) = (Some(Vec::new()), Some(0));
             port.common = Common {
                 name,
@@ -122,7 +122,7 @@ fn follow_ports(captured: &mut Interfaces, own: &Interfaces, names: &HashMap<Str
                 ptp_interfaces,
                 max_tx_rate: zero,
                 max_rx_rate: zero,
-                uuid: None,
+                uuid,
             };
             (port.vf_count, port.vf_driver) = (None, None);
         }

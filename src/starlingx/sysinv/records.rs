@@ -66,7 +66,10 @@ macro_rules! records {
 }
 
 records! {
-    Info { system_type: String, system_mode: String, vswitch_type: String = "/capabilities/vswitch_type" }
+    Info {
+        system_type: String, system_mode: String, distributed_cloud_role: String,
+        vswitch_type: String = "/capabilities/vswitch_type",
+    }
     Host {
         uuid: String, hostname: String, personality: String, subfunctions: String,
         administrative: String, operational: String, availability: String, task: String, inv_state: String,

@@ -86,3 +86,22 @@ async fn a_static_host_with_a_bmc_is_started_once_and_its_power_follows_the_prof
         assert_eq!(world.status("worker-0")["availabilityStatus"], availability);
     }
 }
+
+#[tokio::test]
+async fn a_login_that_is_not_known_to_be_new_harms_no_running_host() {
+    let mut world = World::new(blueprint(false)).await;
+    world.secret("bmc", &[("username", "admin"), ("password", "works")]);
+    world.add("controller-0", "controller", 0, BMC);
+    world.sync("controller-0").await;
+
+    world.secret("bmc", &[("password", "new")]);
+    let file = world.switch("{bmc: {httpsRequired: true}}");
+    world.sync("controller-0").await;
+    assert_has(&world.warnings[0], "has changed, and is not applied");
+    drop(file);
+
+    world.edit("Host", "controller-0", serde_json::json!({"metadata": {"annotations": null}}));
+    world.secret("bmc", &[("username", "stale")]);
+    world.expect("controller-0", Verdict::Stopped).await;
+    assert_eq!(world.sim.bmc_password(SITE, "controller-0").unwrap(), "works");
+}

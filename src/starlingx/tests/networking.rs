@@ -1,7 +1,13 @@
 //! Changes of interfaces that upstream gets wrong, and layouts that sysinv would refuse.
 
+use serde_json::json;
+
 use super::world::{MAY_CHANGE, World, assert_has, yaml};
+use crate::starlingx::plan::{Facts, plan};
+use crate::starlingx::profile::capture;
 use crate::starlingx::report::Verdict;
+use crate::starlingx::switches::Switches;
+use crate::starlingx::sysinv::{Inventory, Route, System, read_hosts};
 
 #[tokio::test]
 async fn a_bond_goes_together_with_its_vlan() {
@@ -131,4 +137,70 @@ async fn a_running_host_gets_a_route_and_a_rate_limit_but_no_address() {
     world.set("controller-0", "{addresses: [{interface: a, address: 10.9.0.6, prefix: 24}]}");
     assert_has(world.expect("controller-0", Verdict::Waiting).await, "someone to lock the host");
     assert_eq!(world.writes(), [""; 0]);
+}
+
+#[tokio::test]
+async fn a_port_that_the_kernel_has_renamed_is_no_difference() {
+    let bond = |first: &str| {
+        format!(
+            "{{interfaces: {{ethernet: [{{name: {first}, class: none, port: {{name: {first}}}}}],
+        bond: [{{name: b, class: platform, members: [{first}, eth3], mode: active_standby}}]}}}}"
+        )
+    };
+    let mut world = World::with_worker(&bond("eth2")).await;
+    let defaults = world.status("worker-0")["defaults"].as_str().unwrap().replace("eth2", "old2");
+    world.edit("Host", "worker-0", json!({"status": {"defaults": defaults}}));
+    world.set("worker-0", &bond("old2"));
+    world.sync("worker-0").await;
+    assert_eq!(world.writes(), [""; 0]);
+}
+
+#[tokio::test]
+async fn a_rate_limit_that_is_left_out_stays_and_0_removes_it() {
+    let vlan = |rate| {
+        format!("{{interfaces: {{vlan: [{{name: a, class: platform, lower: eth2, vid: 5, maxTxRate: {rate}}}]}}}}")
+    };
+    let mut world = World::with_worker(&vlan("100")).await;
+    for (rate, line) in [("null", "a 100"), ("0", "a null")] {
+        world.set("worker-0", &vlan(rate));
+        world.sync("worker-0").await;
+        assert_eq!(world.table("worker-0", "iinterfaces", &["ifname", "max_tx_rate"]).await[0], line);
+    }
+}
+
+#[tokio::test]
+async fn a_distributed_clouds_own_routes_stay() {
+    let mut world = World::new(super::world::blueprint(false)).await;
+    world.add("controller-0", "controller", 0, "{administrativeState: locked}");
+    world.sync("controller-0").await;
+    let sysinv = world.sysinv().await;
+    let mut system = System::read(&sysinv, read_hosts(&sysinv).await.unwrap()).await.unwrap();
+    let mut inventory = Inventory::read(&sysinv, &system.hosts[0]).await.unwrap();
+    let profile = capture(&inventory, &system);
+    for (name, network) in [("mgmt0", "10.1.0.0"), ("oam0", "10.2.0.0")] {
+        let interface_uuid = inventory.interfaces.iter().find(|it| it.ifname == name).unwrap().uuid.clone();
+        inventory.routes.push(Route {
+            interface_uuid,
+            ifname: name.into(),
+            network: network.into(),
+            ..Route::default()
+        });
+    }
+    for (role, removed) in [("", &["10.1.0.0", "10.2.0.0"][..]), ("subcloud", &["10.2.0.0"])] {
+        system.info.distributed_cloud_role = role.into();
+        let (switches, login) = (&Switches::default(), None);
+        let (name, profile, inventory, system) = ("controller-0", &profile, &inventory, &system);
+        let plan = plan(Facts {
+            name,
+            profile,
+            stated: profile,
+            inventory,
+            system,
+            switches,
+            login,
+            may_send_password: false,
+            may_lock: true,
+        });
+        assert_eq!(plan.steps.iter().map(|it| it.change.name.split('/').next().unwrap()).collect::<Vec<_>>(), removed);
+    }
 }

@@ -27,7 +27,7 @@ async fn on_an_all_in_one_controller() {
 
 #[tokio::test]
 async fn on_a_worker() {
-    go_through("worker-0", "worker", 100..108).await;
+    go_through("worker-0", "worker", 130..138).await;
 }
 
 #[tokio::test]
@@ -127,7 +127,7 @@ async fn check_interfaces(world: &World, name: &str, profile: &Value, case: &str
         let pools = all(&own["platformNetworks"]).filter(|it| it.as_str().unwrap().starts_with("pool")).count();
         let holds = fields.iter().all(|(ours, theirs)| own[ours].is_null() || own[ours] == row[theirs])
             && row["ifclass"].as_str().unwrap_or("none") == own["class"]
-            && row["max_tx_rate"].as_i64().unwrap_or(0) == own["maxTxRate"].as_i64().unwrap_or(0)
+            && own["maxTxRate"].as_i64().is_none_or(|rate| rate == row["max_tx_rate"].as_i64().unwrap_or(0))
             && texts(all(&row["uses"])) == texts(all(&own["members"]).chain(own.get("lower")))
             && on(&data, "datanetwork_name") == texts(all(&own["dataNetworks"]))
             && ["ipv4_mode", "ipv6_mode"].iter().filter(|it| row[it] == "pool").count() == pools

@@ -156,3 +156,15 @@ async fn unreadable_defaults_are_named_and_kept() {
     assert_has(world.expect("controller-0", Verdict::Invalid).await, "status.defaults cannot be read: labels: ");
     assert_eq!(world.status("controller-0")["defaults"], r#"{"labels": 7}"#);
 }
+
+#[tokio::test]
+async fn platform_memory_that_sysinv_has_raised_above_the_default_is_no_difference() {
+    let mut world = World::new(blueprint(true)).await;
+    world.add("controller-0", "controller", 0, "{storage: {osds: [{function: osd, path: /dev/sdb}]}}");
+    world.sync("controller-0").await;
+    let defaults = world.status("controller-0")["defaults"].as_str().unwrap().to_owned();
+    let smaller = defaults.replace(&(10_000 * 256).to_string(), "256");
+    assert_ne!(smaller, defaults);
+    world.edit("Host", "controller-0", json!({"status": {"defaults": smaller}}));
+    world.sync("controller-0").await;
+}

@@ -73,3 +73,14 @@ async fn a_host_whose_id_was_never_stored_is_not_leaked() {
     assert_eq!(world.pass("worker-0").await.verdict, Verdict::Gone);
     assert!(world.record("worker-0").await.is_null());
 }
+
+#[tokio::test]
+async fn deleting_a_host_that_never_fitted_its_server_leaves_the_server() {
+    let mut world = World::standard(2).await;
+    world.edit("Host", "controller-1", json!({"status": null}));
+    world.set("controller-1", "{subfunctions: [controller, worker]}");
+    assert_has(world.expect("controller-1", Verdict::Refused).await, "the host lacks the subfunction worker");
+    world.delete("controller-1");
+    world.expect("controller-1", Verdict::Gone).await;
+    assert_eq!(world.writes(), [""; 0]);
+}

@@ -187,3 +187,25 @@ async fn a_host_that_has_failed_is_waited_for() {
     let status = world.status("controller-1");
     assert_eq!(json!([status["availabilityStatus"], status["inSync"], world.writes()]), json!(["failed", false, []]));
 }
+
+#[tokio::test]
+async fn in_the_scope_principal_locking_and_unlocking_are_left_to_others() {
+    let mut world = World::standard(2).await;
+    let applied = r#"{"status": {"deploymentScope": "Principal"}}"#;
+    world.edit(
+        "Host",
+        "controller-1",
+        json!({"metadata": {"annotations": {"kubectl.kubernetes.io/last-applied-configuration": applied}}}),
+    );
+    world.edit("Host", "controller-1", yaml(MAY_CHANGE));
+    world.set("controller-1", "{administrativeState: locked}");
+    assert_has(world.expect("controller-1", Verdict::Waiting).await, "its scope is principal");
+    world.by_hand("controller-1", "action", "lock").await.unwrap();
+    world.set("controller-1", "{administrativeState: unlocked, console: tty7}");
+    assert_has(world.expect("controller-1", Verdict::Waiting).await, "its scope is principal");
+    let record = world.record("controller-1").await;
+    assert_eq!(
+        json!([record["administrative"], record["console"], world.status("controller-1")["deploymentScope"]]),
+        json!(["locked", "tty7", "principal"])
+    );
+}

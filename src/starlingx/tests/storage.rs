@@ -103,6 +103,20 @@ async fn rook_needs_no_model_and_no_monitors() {
 }
 
 #[tokio::test]
+async fn rooks_first_osd_waits_for_a_growing_group_and_does_not_hold_the_unlock() {
+    let backend = Some(Backend { kind: "ceph-rook".into(), replication: 1 });
+    let mut world = World::new(Blueprint { backend, ..blueprint(false) }).await;
+    world.bring_up(2).await;
+    let group = "{administrativeState: locked, storage: {volumeGroups: [{name: cgts-vg, physicalVolumes: [{type: disk, path: /dev/sdc}]}]}}";
+    world.add("worker-0", "worker", 2, group);
+    world.edit("Host", "worker-0", yaml(MAY_CHANGE));
+    world.sync("worker-0").await;
+    world.set("worker-0", "{administrativeState: unlocked, storage: {osds: [{function: osd, path: /dev/sdb}]}}");
+    world.sync("worker-0").await;
+    assert!(world.writes().iter().all(|it| it.ends_with("200")));
+}
+
+#[tokio::test]
 async fn a_disk_that_cannot_be_used_keeps_the_host_locked() {
     let mut world = World::new(blueprint(true)).await;
     for (osd, problem) in [

@@ -8,7 +8,7 @@ use super::Work;
 use super::links::Link;
 use crate::flow::Action;
 use crate::starlingx::api::items;
-use crate::starlingx::plan::Step;
+use crate::starlingx::plan::{Step, Then};
 use crate::starlingx::switches::Part;
 use crate::starlingx::sysinv::Interface;
 
@@ -86,7 +86,11 @@ impl Work<'_> {
             return self.plan.block(format!("interface {:?}: the system has no {kind} {name:?}", link.name()));
         };
         let body = json!({"interface_uuid": link.id, key: id});
-        self.push(&link.id, Part::Interface, Step::create(kind, &format!("{name} on {}", link.name()), &[path], body));
+        let step = Step::create(kind, &format!("{name} on {}", link.name()), &[path], body);
+        // sysinv adds routes with these, such as those of the other controller.
+        let brings_routes =
+            kind == "network" && self.is_management(name) && self.facts.host().personality == "controller";
+        self.push(&link.id, Part::Interface, step.then(if brings_routes { Then::Look } else { Then::GoOn }));
     }
 
     fn ptp(&mut self, action: Action, id: &str, name: &str) {

@@ -1,11 +1,10 @@
 //! Which of the host's interfaces stays as which of the profile's, and what the profile leaves open.
 
 use super::links::{self, DEFAULT_MTU, Kind, Link};
+use super::ports::{stated, wanted};
 use crate::starlingx::api::{Common, items};
 use crate::starlingx::plan::step::stand_in;
 use crate::starlingx::plan::{Facts, Plan};
-use crate::starlingx::profile::capture_interfaces;
-use crate::starlingx::switches::Part;
 use crate::starlingx::sysinv::{Interface, Inventory};
 
 pub struct Layout {
@@ -40,6 +39,7 @@ impl Layout {
             (link.id, link.is_new) =
                 (row.map_or_else(|| stand_in("interface", link.name()), |it| it.uuid.clone()), row.is_none());
             settle_networks(&mut link, row, facts, &all);
+            settle_rates(&mut link, row, facts);
             link.mtu = layout.mtu(&link, row, facts);
             layout.links.push(link);
         }
@@ -107,37 +107,8 @@ impl Layout {
     }
 }
 
-fn stated<'a>(link: &Link, facts: Facts<'a>) -> Option<&'a Common> {
-    let all = facts.stated.interfaces.as_ref().filter(|_| facts.switches.is_on(Part::Interface));
-    all?.all().find(|it| it.name == link.name())
-}
-
 fn stated_mtu(link: &Link, facts: Facts) -> Option<i64> {
     stated(link, facts)?.mtu
-}
-
-/// The profile's interfaces, less ports that only the defaults remember, and with ports that neither knows.
-fn wanted(facts: Facts, rows: &[Interface], plan: &mut Plan) -> Vec<Link> {
-    let now = capture_interfaces(facts.inventory, facts.system);
-    let own = facts.profile.interfaces.as_ref().filter(|_| facts.switches.is_on(Part::Interface));
-    let mut all = links::links(own.unwrap_or(&now));
-    all.retain(|link| {
-        let Kind::Port(port) = &link.kind else { return true };
-        let is_there = rows.iter().any(|row| facts.inventory.port_of(row) == Some(port));
-        // Only the bootstrapped controller has `lo`, so a shared profile may clear it on a host that lacks it.
-        let is_needed = stated(link, facts).is_some() && !(port == "lo" && link.class() == "none");
-        plan.block_if(is_needed && !is_there, format!("interface {:?}: the host has no port {port:?}", link.name()));
-        is_there
-    });
-    for mut link in links::links(&now) {
-        let Kind::Port(port) = link.kind.clone() else { continue };
-        if all.iter().all(|it| it.kind != link.kind) {
-            let name = if all.iter().any(|it| it.name() == link.name()) { port } else { link.common.name };
-            link.common = Common { name, platform_networks: None, data_networks: None, ..link.common };
-            all.push(link);
-        }
-    }
-    all
 }
 
 /// sysinv refuses these changes of class while the interface is used.
@@ -156,7 +127,7 @@ fn is_same(link: &Link, row: &Interface) -> bool {
             row.ifname == link.name()
                 && link.vf_count == Some(row.sriov_numvfs)
                 && link.vf_driver.iter().all(|driver| *driver == row.sriov_vf_driver)
-                && link.common.max_tx_rate.unwrap_or(0) == row.max_tx_rate.unwrap_or(0)
+                && link.common.max_tx_rate.iter().all(|rate| *rate == row.max_tx_rate.unwrap_or(0))
         }
         _ => true,
     }
@@ -183,4 +154,14 @@ fn settle_networks(link: &mut Link, row: Option<&Interface>, facts: Facts, all: 
         link.class() != "data" && (facts.system.network(name).is_some() || facts.system.pool(name).is_none())
     });
     (link.networks, link.data_networks) = (networks, data);
+}
+
+/// A limit that is left out stays, unless a new class or network may rule it out.
+fn settle_rates(link: &mut Link, row: Option<&Interface>, facts: Facts) {
+    let gains_no_network =
+        |row: &&Interface| link.networks.iter().all(|it| facts.inventory.networks_of(row).contains(it));
+    if let Some(row) = row.filter(|row| row.class() == link.class()).filter(gains_no_network) {
+        link.common.max_tx_rate = link.common.max_tx_rate.or(row.max_tx_rate);
+        link.common.max_rx_rate = link.common.max_rx_rate.or(row.max_rx_rate);
+    }
 }

@@ -3,12 +3,14 @@
 //! sysinv checks each request against the whole stack of interfaces, so every state on the way has to be valid too.
 //! What is in the way is taken down from the top, and then the stack is built from the bottom.
 
-mod addressing;
+mod addresses;
 mod assignments;
 mod build;
 mod layout;
 mod links;
 mod modes;
+mod ports;
+mod routes;
 mod rules;
 mod teardown;
 
@@ -38,12 +40,15 @@ pub fn plan(facts: Facts) -> Plan {
         return plan;
     }
     let mut work = Work { facts, layout, rows, touched: HashSet::new(), plan };
-    work.remove_routes_and_addresses();
+    work.remove_routes();
+    work.remove_addresses();
     work.unassign();
+    work.mend_mtus();
     work.free_names();
     work.take_down();
     work.build();
-    work.add_addresses_and_routes();
+    work.add_addresses();
+    work.add_routes();
     // What is in place is not judged: another release of sysinv may have other rules.
     if work.plan.steps.iter().any(|step| step.part == Part::Interface) && facts.switches.is_on(Part::Interface) {
         rules::check(facts, &work.layout, &mut work.plan);
@@ -60,6 +65,11 @@ impl Work<'_> {
             self.touched.insert(interface.into());
         }
         self.plan.steps.push(step.of(part));
+    }
+
+    /// Whether a controller reaches other sites on this network.
+    fn is_management(&self, network: &str) -> bool {
+        self.facts.system.network(network).is_some_and(|it| matches!(&*it.kind, "mgmt" | "admin"))
     }
 
     fn row(&self, id: &str) -> Option<&Interface> {

@@ -8,7 +8,41 @@ use crate::starlingx::plan::edit::Edit;
 use crate::starlingx::switches::Part;
 use crate::starlingx::sysinv::Interface;
 
+const MOST_LAYERS: usize = 4;
+
 impl Work<'_> {
+    /// An unlock sets the management interface's MTU whatever stands on or below it. sysinv then refuses every patch of
+    /// those interfaces but one that raises the lower.
+    pub(super) fn mend_mtus(&mut self) {
+        for row in self.stack() {
+            let is_member = self.rows.iter().any(|it| it.iftype == "ae" && it.uses.contains(&row.uuid));
+            let (now, least) =
+                (self.row(&row.uuid).map_or(0, |it| it.imtu), self.highest_mtu_above(&row.uuid, MOST_LAYERS));
+            if least > now && !is_member && self.facts.host().is_locked() {
+                let mut edit = Edit::default();
+                edit.set("imtu", now, least);
+                self.patch(&row.uuid, edit);
+                self.change_row(&row.uuid, |row| row.imtu = least);
+                if row.iftype == "ae" {
+                    self.note_members(&[], &row.uses, least);
+                }
+            }
+        }
+    }
+
+    /// `depth` ends a loop in what sysinv says.
+    fn highest_mtu_above(&self, id: &str, depth: usize) -> i64 {
+        let uppers = self.rows.iter().filter(|it| depth > 0 && it.uses.iter().any(|lower| lower == id));
+        uppers.map(|it| it.imtu.max(self.highest_mtu_above(&it.uuid, depth - 1))).max().unwrap_or(0)
+    }
+
+    /// Lowest first. Of two on one port the bond is first, and so last to go, since its going lowers the port's MTU.
+    fn stack(&self) -> Vec<Interface> {
+        let mut rows = self.rows.clone();
+        rows.sort_by_key(|row| row.iftype != "ae");
+        links::lowest_first(rows, |row, placed| row.uses.iter().all(|id| placed.iter().any(|it| it.uuid == *id))).0
+    }
+
     /// An interface whose name is needed before it gets its own new one has a spare name meanwhile.
     pub(super) fn free_names(&mut self) {
         for (at, link) in self.layout.links.clone().iter().enumerate().filter(|(_, link)| !link.is_new) {
@@ -25,13 +59,8 @@ impl Work<'_> {
         }
     }
 
-    /// Of two on one port, the bond comes last, because its going lowers the port's MTU.
     pub(super) fn take_down(&mut self) {
-        let mut rows = self.rows.clone();
-        rows.sort_by_key(|row| row.iftype != "ae");
-        let stands_on =
-            |row: &Interface, placed: &[Interface]| row.uses.iter().all(|id| placed.iter().any(|it| it.uuid == *id));
-        for row in links::lowest_first(rows, stands_on).0.iter().rev() {
+        for row in self.stack().iter().rev() {
             match self.layout.keeping(&row.uuid).cloned() {
                 Some(link) if !link.is_port() => self.shrink(row, &link),
                 None if matches!(&*row.iftype, "ae" | "vlan" | "vf") || !row.uses.is_empty() => self.delete(row),

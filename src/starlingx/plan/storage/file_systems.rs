@@ -21,7 +21,7 @@ fn managed<'a>(facts: Facts<'a>, storage: &'a Storage) -> impl Iterator<Item = &
     items(&storage.filesystems).iter().filter(move |it| it.name != "ceph" || facts.system.backend("ceph").is_none())
 }
 
-fn is_group_growing(facts: Facts) -> bool {
+pub fn is_group_growing(facts: Facts) -> bool {
     facts.inventory.physical_volumes.iter().any(|it| it.lvm_vg_name == PLATFORM_GROUP && it.pv_state == "adding")
 }
 

@@ -30,8 +30,9 @@ pub fn plan(facts: Facts) -> Plan {
         (facts.profile.storage.as_ref().unwrap_or(&none), facts.stated.storage.as_ref().unwrap_or(&none));
     let mut disks = Disks::new(facts);
     let (removals, gone) = osds::remove(facts, wanted, &mut disks);
-    let mut additions = volumes::plan(facts, wanted, stated, &mut disks);
+    let mut additions = Plan::default();
     additions.add(osds::add(facts, wanted, &gone, &mut disks));
+    additions.add(volumes::plan(facts, wanted, stated, &mut disks));
     // They may need a disk that a removal frees.
     for step in additions.steps.iter_mut().filter(|_| !gone.is_empty()) {
         match step.needs {
@@ -40,7 +41,7 @@ pub fn plan(facts: Facts) -> Plan {
         }
     }
     let mut plan = monitor::plan(facts, wanted, stated);
-    // Before cgts-vg grows, since sysinv makes no file system until that is over.
+    // Before cgts-vg grows, since sysinv makes no file system until that is over. Rook's first OSD makes one too.
     plan.add(file_systems::add_and_remove(facts, wanted, stated));
     plan.add(removals);
     plan.add(additions);

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Disks;
+use super::file_systems::is_group_growing;
 use crate::flow::Field;
 use crate::starlingx::api::{Osd, Storage, items};
 use crate::starlingx::monitor::{TIER, Wait};
@@ -89,8 +90,15 @@ pub fn add<'a>(facts: Facts<'a>, wanted: &Storage, gone: &[String], disks: &mut 
     })
 }
 
+/// Rook's first OSD makes a file system, which sysinv refuses until cgts-vg has grown, and that may take an unlock.
+fn waits_for_group(facts: Facts) -> bool {
+    let is_first = facts.inventory.file_systems.iter().all(|it| it.name != "ceph");
+    facts.system.backend("ceph-rook").is_some() && is_first && is_group_growing(facts)
+}
+
 fn needs(facts: Facts) -> Needs {
     match &*facts.host().personality {
+        _ if waits_for_group(facts) => Needs::Unlocked,
         _ if facts.system.is_all_in_one() || facts.system.backend("ceph-rook").is_some() => Needs::Any,
         "storage" => Needs::Locked,
         _ => Needs::Unlocked,
@@ -115,6 +123,7 @@ impl Work<'_, '_> {
             is_classic.then_some(Wait::DeploymentModel),
             (is_classic && !system.is_all_in_one()).then_some(Wait::CephMonitors),
             Some(Wait::StorageTier(cluster(osd).into())),
+            waits_for_group(self.facts).then_some(Wait::FileSystems),
         ];
         self.facts.first_wait(gates.into_iter().flatten())
     }
