@@ -73,7 +73,8 @@ impl System {
     }
 
     pub(in crate::sim::sysinv) fn cluster_view(&self, ceph: &Ceph) -> Value {
-        json!({"uuid": ceph.uuid, "name": "ceph_cluster", "type": "ceph", "deployment_model": self.ceph_model()})
+        let (name, kind) = if ceph.is_rook { ("ceph_rook_cluster", "ceph-rook") } else { ("ceph_cluster", "ceph") };
+        json!({"uuid": ceph.uuid, "name": name, "type": kind, "deployment_model": self.ceph_model()})
     }
 
     pub(in crate::sim::sysinv) fn tier_view(&self, ceph: &Ceph) -> Value {
