@@ -22,12 +22,13 @@ pub struct Blueprint {
     pub machines: Vec<Machine>,
 }
 
-/// A platform network. Its addresses come from the pool of its name, or else from one that is made for it.
+/// A platform network. Its addresses come from `pool`, else from the pool of its name, or else from one made for it.
 #[derive(Clone, Debug, Default)]
 pub struct Network {
     pub name: String,
     /// Such as `storage` or `admin`.
     pub kind: String,
+    pub pool: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]

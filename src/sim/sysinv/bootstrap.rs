@@ -114,16 +114,18 @@ fn networks(blueprint: &Blueprint) -> Outcome<(Vec<Network>, Vec<Pool>)> {
             None => pools.push(given),
         }
     }
-    let built_in = BUILT_IN.iter().map(|(name, ..)| blueprint::Network { name: (*name).into(), kind: (*name).into() });
+    let built_in = BUILT_IN.iter().map(|(name, ..)| match blueprint.networks.iter().rfind(|it| it.name == *name) {
+        Some(given) => given.clone(),
+        None => blueprint::Network { name: (*name).into(), kind: (*name).into(), pool: None },
+    });
     let mut networks = Vec::<Network>::new();
-    for blueprint::Network { name, kind } in built_in.chain(blueprint.networks.iter().cloned()) {
-        if let Some(existing) = networks.iter_mut().find(|it| it.name == name) {
-            existing.kind = kind;
+    for blueprint::Network { name, kind, pool: given } in built_in.chain(blueprint.networks.iter().cloned()) {
+        if networks.iter().any(|it| it.name == name) {
             continue;
         }
         let own = BUILT_IN.iter().find(|it| it.0 == name).map(|it| it.1);
         let named = |wanted: &str| pools.iter().position(|it| it.name == wanted);
-        let at = named(&name).or_else(|| named(own?)).unwrap_or(pools.len());
+        let at = [given.as_deref(), Some(&name), own].into_iter().flatten().find_map(named).unwrap_or(pools.len());
         if at == pools.len() {
             pools.push(pool(&name, &format!("100.64.{}.0", networks.len()), 24)?);
         }

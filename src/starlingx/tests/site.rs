@@ -31,7 +31,7 @@ pub fn blueprint(is_all_in_one: bool) -> Blueprint {
     Blueprint {
         is_all_in_one,
         mode: "duplex".into(),
-        networks: vec![blueprint::Network { name: "backup".into(), kind: "storage".into() }],
+        networks: vec![blueprint::Network { name: "backup".into(), kind: "storage".into(), pool: None }],
         address_pools: vec![pool("pool4", "172.20.0.0", 24), pool("pool6", "fd20::", 64)],
         data_networks: vec![
             data("tagged0", "vlan"),

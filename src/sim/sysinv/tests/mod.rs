@@ -39,7 +39,7 @@ fn machine(number: u8, presence: Presence) -> Machine {
 
 /// An all-in-one simplex with five dark machines, as these words change it.
 fn blueprint(words: &str) -> Blueprint {
-    let network = |kind: &str| Network { name: kind.into(), kind: kind.into() };
+    let network = |kind: &str| Network { name: kind.into(), kind: kind.into(), pool: None };
     let data_network = |kind: &str| DataNetwork { name: format!("{kind}0"), kind: kind.into(), mtu: 1500 };
     let presence = |number| if number == 0 { Presence::Bootstrapped } else { Presence::Dark };
     let mut it = Blueprint {
