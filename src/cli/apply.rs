@@ -4,7 +4,9 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use super::output::{self, Format};
-use super::standalone::{self, Access, Bench, Goal, servers};
+use super::standalone::{self, Access, Bench, Goal, hosts, servers};
+
+const TIMEOUT: Duration = Duration::from_secs(600);
 
 #[derive(clap::Args)]
 #[command(mut_arg("files", |files| files.required(true)))]
@@ -14,20 +16,24 @@ pub struct Args {
     /// Print the object with its status
     #[arg(short, long, value_name = "FORMAT")]
     output: Option<Format>,
-    /// How long to keep coming back while the cloud is still at work
-    #[arg(long, default_value = "10m", value_parser = humantime::parse_duration, value_name = "DURATION")]
-    timeout: Duration,
+    /// How long to keep coming back while the cloud is still at work [default: 10m, or 6h for Hosts]
+    #[arg(long, value_parser = humantime::parse_duration, value_name = "DURATION")]
+    timeout: Option<Duration>,
 }
 
 pub async fn run(args: Args, goal: Goal) -> anyhow::Result<ExitCode> {
     let manifests = args.common.manifests()?;
+    if hosts::are_meant(&manifests) {
+        return Box::pin(hosts::apply(&args.common, &manifests, goal, args.output, args.timeout)).await;
+    }
+    let timeout = args.timeout.unwrap_or(TIMEOUT);
     if servers::are_meant(&manifests) {
-        return Box::pin(servers::apply(&args.common, &manifests, goal, args.output, args.timeout)).await;
+        return Box::pin(servers::apply(&args.common, &manifests, goal, args.output, timeout)).await;
     }
     let (bench, subjects) = Bench::open(&args.common, &manifests, goal, Access::Write).await?;
     let (mut objects, mut code) = (Vec::new(), ExitCode::SUCCESS);
     for mut subject in subjects {
-        match bench.apply(&mut subject, args.timeout).await {
+        match bench.apply(&mut subject, timeout).await {
             Ok(changes) if args.output.is_none() => output::print(&standalone::summary(&subject, &changes))?,
             Ok(_) => {}
             Err(error) => {

@@ -26,6 +26,8 @@ use clap::{Parser, Subcommand};
 use self::standalone::Goal;
 #[cfg(test)]
 pub(crate) use self::standalone::embedded::credentials as embedded_credentials;
+#[cfg(test)]
+pub(crate) use self::standalone::{documents::from_text as documents, hosts::furnishing::blueprints};
 
 /// Reconciles what Kubernetes clusters stand on in OpenStack.
 ///

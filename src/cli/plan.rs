@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::cluster_args::ClusterArgs;
 use super::output::{self, Format};
-use super::standalone::{self, Access, Bench, Goal, servers};
+use super::standalone::{self, Access, Bench, Goal, hosts, servers};
 use crate::gardener::actuator::Preview;
 
 const HAS_CHANGES: u8 = 3;
@@ -44,6 +44,10 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
         Some(namespace) => Bench::open_live(&args.common, &args.cluster.client().await?, namespace, goal).await?,
         None => {
             let manifests = args.common.manifests()?;
+            if hosts::are_meant(&manifests) {
+                let (failed, has_changes) = Box::pin(hosts::plan(&args.common, &manifests, goal, args.output)).await?;
+                return Ok(exit_code(failed, has_changes && args.exit_code));
+            }
             if servers::are_meant(&manifests) {
                 let (failed, has_changes) =
                     Box::pin(servers::plan(&args.common, &manifests, goal, args.output)).await?;

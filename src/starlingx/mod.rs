@@ -11,6 +11,7 @@ pub(crate) mod api;
 pub(crate) mod bmc_login;
 pub(crate) mod context;
 pub(crate) mod host;
+pub(crate) mod peers;
 pub(crate) mod profile;
 pub(crate) mod report;
 pub(crate) mod switches;

@@ -57,7 +57,7 @@ pub fn of_user(os_cloud: Option<&str>, lacking: &str, advice: &str) -> anyhow::R
 }
 
 /// `std::env::vars` panics on a variable that is not Unicode.
-fn variables() -> impl Iterator<Item = (String, String)> {
+pub fn variables() -> impl Iterator<Item = (String, String)> {
     std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
 }
 

@@ -3,9 +3,10 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use serde_json::Value;
 
+use crate::openstack::Tls;
 use crate::yaml::decode;
 pub use crate::yaml::parse;
 
@@ -62,6 +63,13 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
     reader.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= LARGEST_FILE, "it is over the limit of {} MiB", LARGEST_FILE >> 20);
     decode(&bytes)
+}
+
+/// PEM certificates.
+pub fn read_ca(path: &Path) -> anyhow::Result<String> {
+    let text = read_text(path)?;
+    Tls { ca: Some(text.clone()), insecure: false }.certificates().map_err(|problem| anyhow!("it {problem}"))?;
+    Ok(text)
 }
 
 fn open_lists(mut value: Value, objects: &mut Vec<Value>) -> anyhow::Result<()> {

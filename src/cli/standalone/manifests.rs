@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, anyhow, bail, ensure};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::documents::Document;
 use crate::gardener::api::{Cluster, EXTENSIONS_GROUP, Infrastructure, PROVIDER_TYPE};
@@ -74,7 +76,8 @@ impl Manifests {
         ensure!(
             !found.is_empty(),
             "the input holds no Infrastructure ({EXTENSIONS_GROUP}/v1alpha1) of type {PROVIDER_TYPE}, \
-             and no OpenStackServer (infrastructure.cluster.x-k8s.io/v1alpha1); it holds {}",
+             no OpenStackServer (infrastructure.cluster.x-k8s.io/v1alpha1) and no Host (starlingx.windriver.com/v1); \
+             it holds {}",
             listed(self.documents.iter().map(|document| format!("{} in {}", document.kind(), document.source)))
         );
         Ok(found)
@@ -98,9 +101,13 @@ impl Manifests {
 
     /// The documents of a kind, in whatever version.
     pub fn of_kind<'a>(&'a self, group: &'a str, kind: &'a str) -> impl DoubleEndedIterator<Item = &'a Document> {
+        self.of_group(group).filter(move |document| document.value["kind"] == kind)
+    }
+
+    pub fn of_group<'a>(&'a self, group: &'a str) -> impl DoubleEndedIterator<Item = &'a Document> {
         self.documents.iter().filter(move |document| {
             let own = document.value["apiVersion"].as_str().map(|it| it.split_once('/').map_or("", |(group, _)| group));
-            document.value["kind"] == kind && own == Some(group)
+            own == Some(group)
         })
     }
 
@@ -192,6 +199,27 @@ fn infrastructure(value: &Value) -> anyhow::Result<Infrastructure> {
     let is_label = name.len() <= 63 && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
     ensure!(is_label, "metadata.namespace: {name:?} must be up to 63 lower-case letters, digits and dashes");
     Ok(infra)
+}
+
+/// For the kinds whose namespace names nothing in a cloud.
+pub fn namespace(object: &Value) -> String {
+    object["metadata"]["namespace"].as_str().unwrap_or("default").into()
+}
+
+pub fn check_names(name: &str, namespace: &str) -> anyhow::Result<()> {
+    for (field, name) in [("name", name), ("namespace", namespace)] {
+        let is_name = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.'));
+        let is_name = is_name && name.len() <= 253 && name.starts_with(|first: char| first.is_ascii_alphanumeric());
+        ensure!(is_name, "metadata.{field}: {name:?} must be 1 to 253 lower-case letters, digits, dashes and dots");
+    }
+    Ok(())
+}
+
+/// A Secret as an API server would return it.
+pub fn stored_secret(document: &Document) -> anyhow::Result<Value> {
+    let data = secret_data(&document.value).with_context(|| document.title())?;
+    let data: Value = data.into_iter().map(|(key, bytes)| (key, STANDARD.encode(bytes))).collect();
+    Ok(json!({"metadata": {"name": document.name()}, "data": data}))
 }
 
 pub fn decode<T: DeserializeOwned>(value: &Value) -> anyhow::Result<T> {

@@ -4,6 +4,7 @@ mod bench;
 pub mod credentials;
 pub mod documents;
 pub mod embedded;
+pub mod hosts;
 mod manifests;
 mod progress;
 mod results;
@@ -27,7 +28,7 @@ use crate::gardener::Backend;
 #[derive(clap::Args)]
 #[group(id = "standalone")]
 pub struct Args {
-    /// YAML or JSON with an Infrastructure or an OpenStackServer, and maybe what it refers to; a folder of such; or - for standard input
+    /// YAML or JSON with an Infrastructure, OpenStackServers or Hosts, and maybe what they refer to; a folder of such; or - for standard input
     #[arg(short = 'f', long = "filename", num_args = 1.., value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The namespace of objects that name none
@@ -45,6 +46,12 @@ pub struct Args {
     /// Use this backend whatever the annotations say, switching a shoot that has the other's state
     #[arg(long)]
     backend: Option<Backend>,
+    /// Switches for Hosts, in the format of the controller's config file
+    #[arg(long, requires = "files", value_name = "FILE")]
+    host_config: Option<PathBuf>,
+    /// Shrink the waits of Hosts to suit `rootstock sim`
+    #[arg(long, hide = true)]
+    host_quick_waits: bool,
     /// debug shows each request to the cloud
     #[arg(long, default_value = "error", value_name = "LEVEL")]
     log_level: LogLevel,

@@ -1,4 +1,4 @@
-//! `--state FILE`: each Infrastructure's `status.state` and each OpenStackServer's status, written atomically under a lock.
+//! `--state FILE`: each Infrastructure's `status.state` and each other object's status, written atomically under a lock.
 
 use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
@@ -32,6 +32,8 @@ struct Contents {
     /// Likewise: each one's `status`, and our `annotations` on it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     servers: BTreeMap<String, Value>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    hosts: BTreeMap<String, Value>,
 }
 
 pub struct StateFile {
@@ -49,7 +51,10 @@ pub fn beside(path: &Path, ending: &str) -> PathBuf {
 impl Contents {
     /// A trial under `--sim` must not replace the record of what a real cloud holds.
     fn for_cloud(self, sim: bool) -> anyhow::Result<Self> {
-        let is_in_use = self.infrastructures.values().chain(self.servers.values()).any(|state| !state.is_null());
+        let is_in_use = [&self.infrastructures, &self.servers, &self.hosts]
+            .into_iter()
+            .flat_map(BTreeMap::values)
+            .any(|state| !state.is_null());
         match (is_in_use, self.sim, sim) {
             (true, false, true) => bail!("it is of a real cloud; give --sim another file"),
             (true, true, false) => bail!("it is of the embedded cloud; add --sim, or give another file"),
@@ -87,6 +92,14 @@ impl StateFile {
         self.change(|contents| contents.servers.insert(key.into(), record))
     }
 
+    pub fn host(&self, key: &str) -> Option<Value> {
+        self.contents.lock().unwrap_or_else(PoisonError::into_inner).hosts.get(key).cloned()
+    }
+
+    pub fn put_host(&self, key: &str, record: Value) -> anyhow::Result<()> {
+        self.change(|contents| contents.hosts.insert(key.into(), record))
+    }
+
     fn change<T>(&self, change: impl FnOnce(&mut Contents) -> T) -> anyhow::Result<()> {
         let mut contents = self.contents.lock().unwrap_or_else(PoisonError::into_inner);
         change(&mut contents);
@@ -121,6 +134,7 @@ fn read(path: &Path) -> anyhow::Result<Contents> {
             sim: false,
             infrastructures: BTreeMap::new(),
             servers: BTreeMap::new(),
+            hosts: BTreeMap::new(),
         });
     }
     let value: Value = serde_json::from_str(&text).context("it is not JSON, and is left as it is")?;

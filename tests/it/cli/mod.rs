@@ -3,6 +3,7 @@
 mod bad_input;
 mod credentials;
 mod examples;
+mod hosts;
 mod input;
 mod output;
 mod servers;

@@ -13,5 +13,6 @@ pub mod relay;
 pub mod seed;
 pub mod servers;
 pub mod shoot;
+pub mod starlingx;
 pub mod terraformer;
 pub mod upstream;

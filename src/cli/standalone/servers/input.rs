@@ -1,18 +1,16 @@
 //! The OpenStackServers in the files, and the objects that they refer to.
 
 use anyhow::{Context, bail, ensure};
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use k8s_openapi::api::core::v1::{Namespace, Secret};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use kube::ResourceExt;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::cli::output::note;
 use crate::cli::standalone::Goal;
 use crate::cli::standalone::documents::Document;
-use crate::cli::standalone::manifests::{METADATA, Manifests, TOP, decode, secret_data};
+use crate::cli::standalone::manifests::{METADATA, Manifests, TOP, check_names, decode, namespace, stored_secret};
 use crate::cluster_api::api::core::{Cluster, IpAddress, IpAddressClaim};
 use crate::cluster_api::api::{GROUP, IdentityRef, IdentityType, Image, OpenStackClusterIdentity, OpenStackServer};
 use crate::cluster_api::held::Reconciled;
@@ -43,10 +41,7 @@ pub fn servers(manifests: &Manifests) -> anyhow::Result<Vec<Subject>> {
 pub fn others(manifests: &Manifests) -> anyhow::Result<InMemory> {
     let store = InMemory::default();
     for document in manifests.of_kind("", "Secret") {
-        let data = secret_data(&document.value).with_context(|| document.title())?;
-        let data: Map<_, _> = data.into_iter().map(|(key, bytes)| (key, STANDARD.encode(bytes).into())).collect();
-        let secret = json!({"metadata": {"name": document.name()}, "data": data});
-        store.put(&Place::new::<Secret>(&namespace(&document.value), document.name()), secret);
+        store.put(&Place::new::<Secret>(&namespace(&document.value), document.name()), stored_secret(document)?);
     }
     let inside = |document: &Document| namespace(&document.value);
     copy::<Cluster>(manifests, &store, inside);
@@ -76,10 +71,6 @@ pub fn has_identity(store: &InMemory, namespace: &str, reference: &IdentityRef) 
         IdentityType::ClusterIdentity => Place::new::<OpenStackClusterIdentity>("", &reference.name),
     };
     store.read(&place).is_some()
-}
-
-fn namespace(object: &Value) -> String {
-    object["metadata"]["namespace"].as_str().unwrap_or("default").into()
 }
 
 impl Subject {
@@ -156,11 +147,7 @@ fn check(value: &Value) -> anyhow::Result<()> {
     Fields::new("metadata", &value["metadata"], METADATA, &mut problems);
     let server: OpenStackServer = decode(problems.or(value)?)?;
     ensure!(value["spec"].is_object(), "spec is required");
-    for (field, name) in [("name", server.own_name()), ("namespace", &namespace(value))] {
-        let is_name = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.'));
-        let is_name = is_name && name.len() <= 253 && name.starts_with(|first: char| first.is_ascii_alphanumeric());
-        ensure!(is_name, "metadata.{field}: {name:?} must be 1 to 253 lower-case letters, digits, dashes and dots");
-    }
+    check_names(server.own_name(), &namespace(value))?;
     let mut unknown = Vec::new();
     find_dropped(&value["spec"], &json!(server.spec), "spec", &mut unknown);
     ensure!(unknown.is_empty(), "there is no such field: {}", unknown.join(", "));

@@ -28,9 +28,13 @@ use crate::sim::Sim;
 
 const POLL: Duration = Duration::from_millis(500);
 
+pub fn are_in(manifests: &Manifests) -> bool {
+    manifests.of_kind(GROUP, "OpenStackServer").next().is_some()
+}
+
 /// Files with an Infrastructure are run for that alone.
 pub fn are_meant(manifests: &Manifests) -> bool {
-    let has_servers = manifests.of_kind(GROUP, "OpenStackServer").next().is_some();
+    let has_servers = are_in(manifests);
     if has_servers && manifests.has_infrastructures() {
         note("warning: the files hold an Infrastructure, so their OpenStackServers are left out");
     }
