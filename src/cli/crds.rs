@@ -26,13 +26,14 @@ enum Controller {
     OpenStackCluster,
     OpenStackMachine,
     Image,
+    Host,
 }
 
 impl Controller {
     /// A server may refer to an Image, but that CRD is ORC's unless we run its controller.
     fn cluster_api_kinds(self) -> &'static [Kind] {
         match self {
-            Self::Infrastructure | Self::Heartbeat => &[],
+            Self::Infrastructure | Self::Heartbeat | Self::Host => &[],
             Self::OpenStackServer => &[Kind::Identity, Kind::Server],
             Self::OpenStackFloatingIpPool => &[Kind::Identity, Kind::Pool],
             Self::OpenStackCluster => &[Kind::Identity, Kind::Server, Kind::Cluster, Kind::ClusterTemplate],
@@ -49,7 +50,11 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         [Cluster::crd(), Infrastructure::crd()].iter().try_for_each(print)?;
     }
     let kinds: BTreeSet<_> = args.controllers.iter().flat_map(|controller| controller.cluster_api_kinds()).collect();
-    kinds.into_iter().flat_map(|kind| kind.manifests()).try_for_each(|manifest| print(&manifest))
+    kinds.into_iter().flat_map(|kind| kind.manifests()).try_for_each(|manifest| print(&manifest))?;
+    if args.controllers.contains(&Controller::Host) {
+        crate::starlingx::crds::all().iter().try_for_each(print)?;
+    }
+    Ok(())
 }
 
 fn print(manifest: &impl Serialize) -> anyhow::Result<()> {

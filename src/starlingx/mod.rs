@@ -10,6 +10,7 @@
 pub(crate) mod api;
 pub(crate) mod bmc_login;
 pub(crate) mod context;
+pub(crate) mod crds;
 pub(crate) mod host;
 pub(crate) mod peers;
 pub(crate) mod profile;

@@ -9,5 +9,6 @@ mod openstack_client;
 mod provider;
 mod seed;
 mod sim;
+mod starlingx;
 mod support;
 mod terraform;

@@ -2,6 +2,7 @@
 
 pub mod apiserver;
 pub mod cloud;
+pub mod crd_facts;
 pub mod gardenlet;
 pub mod helm;
 pub mod history;

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{is_crd, kind_of, our_manifests, upstream_crds};
 use crate::support::apiserver::{ApiServer, wait_until};
 use crate::support::cloud::text;
+use crate::support::crd_facts::in_group;
 
 pub const SERVER: &str = "OpenStackServer";
 pub const POOL: &str = "OpenStackFloatingIPPool";
@@ -47,7 +48,7 @@ impl Bench {
     pub async fn start() -> Self {
         let (server, ours) = (ApiServer::start().await, our_manifests().await);
         let theirs = upstream_crds("our CEL rules are NOT compared with upstream's").into_iter().flatten();
-        let theirs: Vec<_> = theirs.map(in_another_group).collect();
+        let theirs: Vec<_> = theirs.map(|crd| in_group(crd, "upstream.example.com")).collect();
         futures::future::join_all(ours.iter().chain(&theirs).map(|manifest| server.apply(manifest))).await;
         let ours = ours.into_iter().filter(is_crd).map(|crd| (Side::Ours, crd));
         let crds = ours.chain(theirs.into_iter().map(|crd| (Side::Upstream, crd))).collect();
@@ -148,12 +149,6 @@ fn verdict(result: kube::Result<DynamicObject>) -> Verdict {
         Err(kube::Error::Api(status)) if status.code == 422 => Err(status.message),
         Err(error) => panic!("neither allowed nor found invalid: {error}"),
     }
-}
-
-fn in_another_group(mut crd: Value) -> Value {
-    crd["spec"]["group"] = json!("upstream.example.com");
-    crd["metadata"]["name"] = json!(format!("{}.upstream.example.com", text(&crd["spec"]["names"]["plural"])));
-    crd
 }
 
 /// The inside of a YAML flow mapping. `ID1` to `ID3` stand for UUIDs.

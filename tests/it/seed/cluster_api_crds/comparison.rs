@@ -1,10 +1,7 @@
-//! Our CRDs against upstream's, fact by fact.
+//! Our CRDs against upstream's, fact by fact. `schema_rules` compares the meaning of the CEL rules.
 
-use std::collections::BTreeSet;
-
-use serde_json::{Value, json};
-
-use super::{kind_of, our_crds, upstream_crds};
+use super::{our_crds, upstream_crds};
+use crate::support::crd_facts::{assert_explained, facts};
 
 /// What we have and upstream's files have not, as a pattern for the fact, with the reason.
 const ADDITIONS: [(&str, &str); 9] = [
@@ -42,62 +39,4 @@ async fn our_crds_differ_from_upstreams_only_on_purpose() {
     };
     assert_explained(ours.difference(&theirs).filter(|fact| !is_new_count(fact)).collect(), &ADDITIONS);
     assert_explained(theirs.difference(&ours).collect(), &OMISSIONS);
-}
-
-fn assert_explained(mut differences: Vec<&String>, explanations: &[(&str, &str)]) {
-    for (pattern, reason) in explanations {
-        let (pattern, before) = (regex::Regex::new(pattern).unwrap(), differences.len());
-        differences.retain(|fact| !pattern.is_match(fact));
-        assert!(differences.len() < before, "no longer a difference: {pattern} ({reason})");
-    }
-    assert!(differences.is_empty(), "unexplained: {differences:#?}");
-}
-
-/// Everything but descriptions and the text of CEL rules, whose meaning `schema_rules` compares.
-fn facts(crds: &[Value]) -> BTreeSet<String> {
-    let mut facts = BTreeSet::new();
-    for crd in crds {
-        let mut rest = crd.clone();
-        let schema = rest["spec"]["versions"][0]["schema"]["openAPIV3Schema"].take();
-        describe_schema(kind_of(crd), &schema, &mut facts);
-        describe(kind_of(crd), &rest, &mut facts);
-    }
-    facts
-}
-
-fn describe(path: &str, value: &Value, facts: &mut BTreeSet<String>) {
-    match value {
-        Value::Object(object) if !object.is_empty() => {
-            for (key, value) in object.iter().filter(|(key, _)| *key != "description") {
-                describe(&format!("{path}/{key}"), value, facts);
-            }
-        }
-        Value::Array(items) if !items.is_empty() => {
-            items.iter().enumerate().for_each(|(index, item)| describe(&format!("{path}/{index}"), item, facts));
-        }
-        _ => drop(facts.insert(format!("{path} = {value}"))),
-    }
-}
-
-fn describe_schema(path: &str, schema: &Value, facts: &mut BTreeSet<String>) {
-    for (key, value) in schema.as_object().unwrap() {
-        let list = || value.as_array().unwrap();
-        match key.as_str() {
-            "description" => {}
-            "properties" => {
-                for (name, field) in value.as_object().unwrap() {
-                    describe_schema(&format!("{path}/{name}"), field, facts);
-                }
-            }
-            "items" | "additionalProperties" => describe_schema(&format!("{path}/{key}"), value, facts),
-            "x-kubernetes-validations" => {
-                facts.extend([format!("{path} has rules"), format!("{path} has {} rules", list().len())]);
-            }
-            "required" | "enum" => {
-                let sorted: BTreeSet<_> = list().iter().map(Value::as_str).collect();
-                facts.insert(format!("{path}/{key} = {}", json!(sorted)));
-            }
-            _ => drop(facts.insert(format!("{path}/{key} = {value}"))),
-        }
-    }
 }

@@ -1,0 +1,3 @@
+//! The Host controller.
+
+mod crds;
