@@ -17,8 +17,11 @@ pub(crate) mod profile;
 pub(crate) mod report;
 pub(crate) mod switches;
 
+mod controller;
 mod monitor;
 mod plan;
 mod sysinv;
 #[cfg(test)]
 mod tests;
+
+pub use self::controller::{Options, start};

@@ -31,12 +31,13 @@ pub enum Name {
     #[value(name = "openstackmachine")]
     Machine,
     Image,
+    Host,
 }
 
 impl Name {
     pub fn of_cluster_api(self) -> Option<Controller> {
         match self {
-            Self::Infrastructure | Self::Heartbeat => None,
+            Self::Infrastructure | Self::Heartbeat | Self::Host => None,
             Self::Cluster => Some(Controller::Cluster),
             Self::Machine => Some(Controller::Machine),
             Self::Server => Some(Controller::Server),
@@ -62,8 +63,8 @@ pub struct Args {
     #[arg(long, alias = "leader-elect", default_value_t = true, action = ArgAction::Set, value_parser = BoolishValueParser::new())]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
     pub leader_election: bool,
-    /// The name of that Lease [default: provider-openstack-leader-election, or with Cluster API's controllers alone
-    /// controller-leader-election-capo]
+    /// The name of that Lease [default: provider-openstack-leader-election; without Gardener's controllers
+    /// controller-leader-election-capo; with host alone rootstock-host-leader-election]
     #[arg(long, value_name = "NAME")]
     leader_election_id: Option<String>,
     /// Its namespace [default: the pod's or the kubeconfig's]
@@ -92,7 +93,11 @@ pub struct Args {
     terraformer_take_over: bool,
 
     #[command(flatten)]
+    pub shared: super::shared::Args,
+    #[command(flatten)]
     pub cluster_api: super::cluster_api::Args,
+    #[command(flatten)]
+    pub starlingx: super::starlingx::Args,
 
     /// Compare each idle shoot with the cloud, with this pause between rounds, such as 1h [default: never]
     #[arg(long, value_parser = humantime::parse_duration, value_name = "DURATION")]
@@ -154,7 +159,10 @@ fn extension_class(name: &str) -> Result<String, &'static str> {
 impl Args {
     pub fn check(&self) -> anyhow::Result<()> {
         ensure!(!self.enabled().is_empty(), "--disable-controllers leaves no controller to run");
-        self.cluster_api.options(Vec::new())?;
+        self.shared.ca_certs()?;
+        if self.enabled().contains(&Name::Host) {
+            self.starlingx.check()?;
+        }
         if let Some(path) = &self.config_file {
             std::fs::File::open(path).with_context(|| format!("reading --config-file {}", path.display()))?;
         }
@@ -171,11 +179,14 @@ impl Args {
             .collect()
     }
 
-    /// Upstream's, so that the two never run at once.
+    /// Upstream's, so that the two never run at once. Not so for Hosts: the deployment manager has to keep running.
     pub fn lease_name(&self) -> &str {
-        let serves_gardener = self.enabled().iter().any(|name| name.of_cluster_api().is_none());
-        let default =
-            if serves_gardener { "provider-openstack-leader-election" } else { "controller-leader-election-capo" };
+        // Gardener's controllers come first in the list, and StarlingX's last.
+        let default = match self.enabled().first() {
+            Some(Name::Infrastructure | Name::Heartbeat) => "provider-openstack-leader-election",
+            Some(Name::Host) => "rootstock-host-leader-election",
+            _ => "controller-leader-election-capo",
+        };
         self.leader_election_id.as_deref().unwrap_or(default)
     }
 

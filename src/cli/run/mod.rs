@@ -2,6 +2,8 @@
 
 mod args;
 mod cluster_api;
+mod shared;
+mod starlingx;
 
 use std::process::ExitCode;
 use std::time::Duration;
@@ -80,11 +82,13 @@ async fn controllers(args: &Args, runtime: &Runtime, namespace: &str) -> anyhow:
         match name {
             Name::Infrastructure => running.push(controller::start(runtime, args.infrastructure_options()).boxed()),
             Name::Heartbeat => running.push(heartbeat::start(runtime, args.heartbeat_options(namespace)).boxed()),
+            Name::Host => running.push(crate::starlingx::start(runtime, args.starlingx.options(&args.shared)?).boxed()),
             other => of_cluster_api.extend(other.of_cluster_api()),
         }
     }
     if !of_cluster_api.is_empty() {
-        running.push(crate::cluster_api::start(runtime, args.cluster_api.options(of_cluster_api)?).boxed());
+        running
+            .push(crate::cluster_api::start(runtime, args.cluster_api.options(&args.shared, of_cluster_api)?).boxed());
     }
     try_join_all(running).await.map(drop).context("a controller failed")
 }

@@ -1,3 +1,4 @@
 //! The Host controller.
 
 mod crds;
+mod flags;

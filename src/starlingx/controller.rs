@@ -1,0 +1,185 @@
+//! Runs the Host controller in a cluster: each pass, its events and metrics, and when the next is due.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use kube::api::ApiResource;
+
+use super::api::{Host, HostProfile, System};
+use super::context::{self, Context, Pace, Settings};
+use super::host;
+use super::report::{Again, Report, Verdict};
+use crate::flow::Action;
+use crate::operator::runner::{self, Turn, Warnings, kind};
+use crate::operator::{Error, Runtime};
+
+/// How often the config file is looked at. The kubelet takes longer than this to update a mounted ConfigMap.
+const CONFIG_POLL: Duration = Duration::from_secs(20);
+
+/// Options of the Host controller.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Options {
+    /// Serve only this namespace.
+    pub namespace: Option<String>,
+    /// PEM certificates to trust in place of the system's.
+    pub ca_certs: Option<String>,
+    /// How often a host with nothing to do is compared with its profile.
+    pub sync_period: Duration,
+    /// How many Hosts are worked on at once.
+    pub concurrency: u16,
+    /// A file of switches in upstream's format. It may be missing, and a change to it needs no restart.
+    pub config_file: Option<PathBuf>,
+    pub(crate) pace: Pace,
+}
+
+impl Default for Options {
+    /// All namespaces, and no config file.
+    fn default() -> Self {
+        let Settings { config_file, ca, sync_period, pace, .. } = Settings::default();
+        Self { namespace: None, ca_certs: ca, sync_period, concurrency: 10, config_file, pace }
+    }
+}
+
+/// Runs the Host controller until the runtime is shut down. Only the leader should run this.
+///
+/// Dropping the future stops all work at once, which is what a lost lease calls for.
+pub async fn start(runtime: &Runtime, options: Options) -> Result<(), Error> {
+    let Options { namespace, ca_certs, sync_period, concurrency, config_file, pace } = options;
+    let settings = Arc::new(Settings { config_file, ca: ca_certs, sync_period, pace, ..Settings::default() });
+    let config = Mutex::new(read_config(&settings));
+    runner::run(runtime, "StarlingX", namespace, [Worker { settings, concurrency, config }]).await
+}
+
+struct Worker {
+    settings: Arc<Settings>,
+    concurrency: u16,
+    /// The config file as it was last seen.
+    config: Mutex<Option<Vec<u8>>>,
+}
+
+#[derive(Default)]
+struct Memory {
+    of_passes: Arc<context::Memory>,
+    warnings: Warnings,
+    last_report: Mutex<Option<(Verdict, String)>>,
+}
+
+impl runner::Controller for Worker {
+    type Memory = Memory;
+
+    fn kind(&self) -> ApiResource {
+        kind::<Host>()
+    }
+
+    fn reads(&self) -> Vec<ApiResource> {
+        vec![kind::<HostProfile>(), kind::<System>()]
+    }
+
+    fn shown_fields(_kind: &str) -> &'static [&'static str] {
+        &["/spec", "/status/id", "/status/reconciled"]
+    }
+
+    fn concurrency(&self) -> u16 {
+        self.concurrency
+    }
+
+    fn span(turn: &Turn) -> tracing::Span {
+        let (namespace, object) = (&turn.place.namespace, &turn.place.name);
+        tracing::info_span!("starlingx", controller = turn.controller(), namespace, object)
+    }
+
+    /// Each pass reads the file, but a Host that a switch has stopped has no next pass.
+    async fn upheaval(&self) {
+        loop {
+            tokio::time::sleep(self.settings.pace.scale(CONFIG_POLL)).await;
+            let now = read_config(&self.settings);
+            if swap(&self.config, now.clone()) != now {
+                return tracing::info!("the config file has changed");
+            }
+        }
+    }
+
+    async fn run(&self, turn: &Turn, memory: &Memory) -> Option<Duration> {
+        let (objects, connector) = (turn.objects.clone(), turn.runtime.connector.clone());
+        let cx = Context::new(objects, connector, self.settings.clone(), memory.of_passes.clone());
+        let report = host::run(&cx, &turn.place.namespace, &turn.place.name).await;
+        publish(turn, memory, &cx, &report).await;
+        let delay = delay(turn, report.again).map(|delay| delay.min(turn.resync(self.settings.sync_period)));
+        record(turn, &report, delay);
+        delay
+    }
+}
+
+fn read_config(settings: &Settings) -> Option<Vec<u8>> {
+    std::fs::read(settings.config_file.as_ref()?).ok()
+}
+
+fn swap<T>(slot: &Mutex<T>, new: T) -> T {
+    std::mem::replace(&mut *slot.lock().unwrap_or_else(PoisonError::into_inner), new)
+}
+
+fn delay(turn: &Turn, again: Again) -> Option<Duration> {
+    let delay = match again {
+        Again::Backoff => return Some(turn.after_failure(None)),
+        Again::After(delay) => Some(delay),
+        Again::OnChange => None,
+    };
+    turn.reset_backoff();
+    delay
+}
+
+/// In the log and the metrics.
+fn record(turn: &Turn, Report { verdict, message, .. }: &Report, again_in: Option<Duration>) {
+    match verdict {
+        Verdict::InSync | Verdict::Gone => {
+            turn.count("succeeded");
+            tracing::debug!(?again_in, "reconciled");
+        }
+        Verdict::Waiting | Verdict::Stopped => {
+            turn.count("waiting");
+            tracing::info!(reason = message, ?again_in, "not finished");
+        }
+        Verdict::Invalid | Verdict::Refused | Verdict::Failed => {
+            turn.count("failed");
+            turn.count_error(&format!("{verdict:?}"));
+            tracing::error!(error = message, ?again_in, "failed");
+        }
+    }
+}
+
+async fn publish(turn: &Turn, memory: &Memory, cx: &Context, Report { verdict, message, .. }: &Report) {
+    let (events, changes) = (turn.events(cx.uid.get()), cx.journal.applied());
+    for change in &changes {
+        tracing::info!(change = change.title(), "changed");
+        events.normal(reason(change.action), &change.title()).await;
+    }
+    memory.warnings.publish_new(&cx.journal, &events).await;
+    let now = (*verdict, message.clone());
+    let is_news = match swap(&memory.last_report, Some(now.clone())) {
+        Some(last) => last != now,
+        // After a restart, a Host that needs nothing was in sync before.
+        None => *verdict != Verdict::InSync || !changes.is_empty(),
+    };
+    // Without a UID, the Host was not there to be read.
+    if !is_news || message.is_empty() || (*verdict == Verdict::Gone && cx.uid.get().is_none()) {
+        return;
+    }
+    match verdict {
+        Verdict::Waiting => events.normal("Dependency", message).await,
+        Verdict::InSync | Verdict::Gone => events.normal(&format!("{verdict:?}"), message).await,
+        Verdict::Stopped | Verdict::Invalid | Verdict::Refused | Verdict::Failed => {
+            events.warning(&format!("{verdict:?}"), message).await;
+        }
+    }
+}
+
+/// Upstream's.
+fn reason(action: Action) -> &'static str {
+    match action {
+        Action::Create => "Created",
+        Action::Update | Action::Replace | Action::Import => "Updated",
+        Action::Delete => "Deleted",
+    }
+}
