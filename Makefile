@@ -29,7 +29,7 @@ bench: ## Measure requests, time and memory; ARGS goes to the benchmark
 lint: ## Check Rust, Python, shell and the chart
 	@hack/lint.sh
 
-crds: ## Write the chart's copy of the Cluster API CRDs
+crds: ## Write the chart's copies of the Cluster API and StarlingX CRDs
 	hack/crds.sh
 
 clusterctl: ## Write a local repository for clusterctl, naming IMAGE, into CLUSTERCTL_OUT

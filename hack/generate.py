@@ -11,8 +11,8 @@ from string import Template
 
 ROOT = Path(__file__).resolve().parent.parent
 CHART = ROOT / "charts/rootstock"
-# No seed needs Cluster API's CRDs, and they would make each registration several times as large.
-LEFT_OUT = CHART / "cluster-api-crds.yaml"
+# No seed needs the CRDs of Cluster API or StarlingX, and they would make each registration several times as large.
+LEFT_OUT = {CHART / "cluster-api-crds.yaml", CHART / "starlingx-crds.yaml"}
 TEMPLATES = ROOT / "hack/registration"
 HEADER = "# Written by `make generate`, from hack/registration/ and charts/rootstock/.\n"
 
@@ -24,7 +24,7 @@ def pack(chart: Path) -> bytes:
         gzip.GzipFile(fileobj=packed, mode="wb", mtime=0) as stream,
         tarfile.open(fileobj=stream, mode="w", format=tarfile.USTAR_FORMAT) as archive,
     ):
-        for path in sorted(set(filter(Path.is_file, chart.rglob("*"))) - {LEFT_OUT}):
+        for path in sorted(set(filter(Path.is_file, chart.rglob("*"))) - LEFT_OUT):
             content = path.read_bytes()
             entry = tarfile.TarInfo(path.relative_to(chart.parent).as_posix())
             entry.size = len(content)

@@ -7,7 +7,7 @@ image:
   pullSecrets: []
 
 replicaCount: 2
-# The default is Gardener's class, and is left out where only Cluster API's controllers run.
+# The default is Gardener's class, and is left out where none of Gardener's controllers runs.
 priorityClassName: gardener-system-900
 # The program stops within 100 s, which leaves a running Terraform time to save its state.
 terminationGracePeriodSeconds: 120
@@ -20,6 +20,7 @@ extraLabels: {}
 
 # For Gardener: infrastructure and heartbeat.
 # For Cluster API: openstackcluster, openstackmachine, openstackserver, openstackfloatingippool and image.
+# For StarlingX: host.
 controllers: [infrastructure, heartbeat]
 disableControllers: []
 extensionClasses: [shoot]
@@ -46,6 +47,24 @@ clusterAPI:
   syncPeriod: ""
   # A Secret in the release's namespace whose key ca.crt is trusted for credentials that bring no cacert.
   caCertsSecret: ""
+
+starlingx:
+  # The CRDs of Host and HostProfile. Turn it off beside Wind River's deployment manager, which brings its own.
+  installCRDs: true
+  # How many Hosts are worked on at once.
+  concurrency: 10
+  # The content of the config file, such as {reconcilers: {host: {stopAfterInSync: false}}}. A change needs no restart.
+  config: {}
+  # As under clusterAPI. A release that serves both must give them the same values.
+  namespace: ""
+  syncPeriod: ""
+  caCertsSecret: ""
+  # Until its first unlock a system has one node, a tainted controller. Set null to run anywhere.
+  nodeSelector:
+    node-role.kubernetes.io/control-plane: ""
+  tolerations:
+    - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
+    - {key: node-role.kubernetes.io/master, operator: Exists, effect: NoSchedule}
 
 # The request budget of each cloud, shared by all shoots. A qps of 0 is no limit.
 cloud:

@@ -2,6 +2,7 @@
 
 mod cluster_api;
 mod clusterctl;
+mod starlingx;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -276,7 +277,9 @@ fn unpack(raw_chart: &str) -> BTreeMap<PathBuf, String> {
 #[test]
 fn the_registrations_carry_the_current_chart() {
     let mut chart = files(Path::new(CHART));
-    chart.remove(Path::new(cluster_api::CRDS)).expect("the one file that a seed has no use for");
+    for crds in [cluster_api::CRDS, starlingx::CRDS] {
+        chart.remove(Path::new(crds)).expect("a file that a seed has no use for");
+    }
     for name in ["controller-registration.yaml", "trial-registration.yaml"] {
         let objects = example(name);
         let (deployment, registration) =

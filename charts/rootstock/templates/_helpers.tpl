@@ -13,12 +13,17 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 
 {{/* The controllers for Cluster API that run, joined by commas. */}}
 {{- define "rootstock.clusterAPI" -}}
-{{- $names := without .Values.controllers "infrastructure" "heartbeat" -}}
+{{- $names := without .Values.controllers "infrastructure" "heartbeat" "host" -}}
 {{- range .Values.disableControllers }}{{ $names = without $names . }}{{ end -}}
 {{ join "," $names }}
 {{- end }}
 
-{{/* Empty on a management cluster, where only controllers for Cluster API run. */}}
+{{/* Empty unless the Host controller runs. */}}
+{{- define "rootstock.starlingx" -}}
+{{ if and (has "host" .Values.controllers) (not (has "host" (.Values.disableControllers | default list))) }}true{{ end }}
+{{- end }}
+
+{{/* Empty where only controllers for Cluster API or StarlingX run. */}}
 {{- define "rootstock.gardener" -}}
 {{- $names := .Values.controllers -}}
 {{- range .Values.disableControllers }}{{ $names = without $names . }}{{ end -}}
@@ -59,4 +64,15 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 - kind: ServiceAccount
   name: rootstock
   namespace: {{ .Release.Namespace }}
+{{- end }}
+
+{{/* One of the CRDs, policies and bindings that `rootstock crds` prints, given a list of it and the root. */}}
+{{- define "rootstock.definition" -}}
+{{- $object := first . }}
+{{- $_ := set $object.metadata "labels" (merge (include "rootstock.labels" (last .) | fromYaml) ($object.metadata.labels | default dict)) }}
+{{- if eq $object.kind "CustomResourceDefinition" }}
+{{- /* Deleting a CRD deletes its objects, and with them the clusters or hosts. */}}
+{{- $_ := set $object.metadata "annotations" (dict "helm.sh/resource-policy" "keep") }}
+{{- end }}
+{{- toYaml $object }}
 {{- end }}

@@ -17,13 +17,8 @@
 {{- $object := fromYaml . }}
 {{- /* A policy and its binding have the name of their CRD. */}}
 {{- if has (splitList "." $object.metadata.name | first) $plurals }}
-{{- $_ := set $object.metadata "labels" (merge (include "rootstock.labels" $ | fromYaml) ($object.metadata.labels | default dict)) }}
-{{- if eq $object.kind "CustomResourceDefinition" }}
-{{- /* Deleting a CRD deletes its objects, and with them the clusters. */}}
-{{- $_ := set $object.metadata "annotations" (dict "helm.sh/resource-policy" "keep") }}
-{{- end }}
 ---
-{{ toYaml $object }}
+{{ include "rootstock.definition" (list $object $) }}
 {{- end }}
 {{- end }}
 {{- end }}

@@ -3,6 +3,13 @@
 {{- end }}
 {{- $gardener := include "rootstock.gardener" . }}
 {{- $clusterAPI := empty (include "rootstock.clusterAPI" .) | ternary dict (.Values.clusterAPI | default dict) }}
+{{- $starlingx := empty (include "rootstock.starlingx" .) | ternary dict (.Values.starlingx | default dict) }}
+{{- range $key := and $clusterAPI $starlingx (list "namespace" "syncPeriod" "caCertsSecret") | default list }}
+{{- if ne (get $clusterAPI $key) (get $starlingx $key) }}
+{{- fail (printf "clusterAPI.%s and starlingx.%s set the same flag, so they must be equal" $key $key) }}
+{{- end }}
+{{- end }}
+{{- $shared := or $clusterAPI $starlingx }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -49,6 +56,14 @@ spec:
       {{- with include "rootstock.priorityClassName" . }}
       priorityClassName: {{ . }}
       {{- end }}
+      {{- with $starlingx.nodeSelector }}
+      nodeSelector:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+      {{- with $starlingx.tolerations }}
+      tolerations:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
       terminationGracePeriodSeconds: {{ .Values.terminationGracePeriodSeconds }}
       # The Service would otherwise set ROOTSTOCK_* variables, and the program reads its settings from those.
       enableServiceLinks: false
@@ -87,17 +102,21 @@ spec:
             - --drift-interval={{ . }}
             {{- end }}
             {{- end }}
-            {{- with $clusterAPI.namespace }}
+            {{- with $shared.namespace }}
             - --namespace={{ . }}
             {{- end }}
             {{- with $clusterAPI.watchFilter }}
             - --watch-filter={{ . }}
             {{- end }}
-            {{- with $clusterAPI.syncPeriod }}
+            {{- with $shared.syncPeriod }}
             - --sync-period={{ . }}
             {{- end }}
-            {{- if $clusterAPI.caCertsSecret }}
+            {{- if $shared.caCertsSecret }}
             - --ca-certs=/etc/rootstock/ca/ca.crt
+            {{- end }}
+            {{- if $starlingx }}
+            - --host-concurrency={{ $starlingx.concurrency }}
+            - --host-config=/etc/manager/config.yaml
             {{- end }}
             - --cloud-qps={{ int .Values.cloud.qps }}
             - --cloud-burst={{ int .Values.cloud.burst }}
@@ -154,17 +173,28 @@ spec:
             # Terraform's work folders.
             - name: tmp
               mountPath: /tmp
-            {{- if $clusterAPI.caCertsSecret }}
+            {{- if $shared.caCertsSecret }}
             - name: ca
               mountPath: /etc/rootstock/ca
+              readOnly: true
+            {{- end }}
+            {{- if $starlingx }}
+            # The whole folder, since the kubelet never updates a file that is mounted by subPath.
+            - name: host-config
+              mountPath: /etc/manager
               readOnly: true
             {{- end }}
       volumes:
         - name: tmp
           emptyDir: {}
-        {{- with $clusterAPI.caCertsSecret }}
+        {{- with $shared.caCertsSecret }}
         - name: ca
           secret:
             secretName: {{ . | quote }}
             items: [{key: ca.crt, path: ca.crt}]
+        {{- end }}
+        {{- if $starlingx }}
+        - name: host-config
+          configMap:
+            name: rootstock-host
         {{- end }}

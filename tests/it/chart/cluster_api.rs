@@ -16,7 +16,7 @@ const CONTROLLERS: [&str; 5] =
     ["openstackcluster", "openstackmachine", "openstackserver", "openstackfloatingippool", "image"];
 
 /// On a cluster with no gardenlet.
-fn render_for(controllers: &str, settings: &[&str]) -> Vec<Value> {
+pub fn render_for(controllers: &str, settings: &[&str]) -> Vec<Value> {
     render_with(&[&[&format!("controllers={{{controllers}}}"), "gardener.version=null"], settings].concat())
 }
 
@@ -166,6 +166,8 @@ fn the_chart_in_a_registration_renders_and_says_that_it_lacks_the_crds() {
     }
     let helm = |setting| Command::new("helm").args(["template", "--set", setting]).arg(folder.path()).output().unwrap();
     assert!(helm("log.level=info").status.success());
-    let complaint = String::from_utf8(helm("controllers={image}").stderr).unwrap();
-    assert!(complaint.contains("has no Cluster API CRDs"), "{complaint}");
+    for (setting, family) in [("controllers={image}", "Cluster API"), ("controllers={host}", "StarlingX")] {
+        let complaint = String::from_utf8(helm(setting).stderr).unwrap();
+        assert!(complaint.contains(&format!("has no {family} CRDs")), "{complaint}");
+    }
 }
