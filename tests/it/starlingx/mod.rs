@@ -2,3 +2,4 @@
 
 mod crds;
 mod flags;
+mod seed;

@@ -27,6 +27,7 @@ pub(super) fn resource(kind: &str) -> ApiResource {
         "Event" => ("events.k8s.io", "v1"),
         "Cluster" | "Machine" => ("cluster.x-k8s.io", "v1beta2"),
         "IPAddress" | "IPAddressClaim" => ("ipam.cluster.x-k8s.io", "v1beta2"),
+        "Host" | "HostProfile" => ("starlingx.windriver.com", "v1"),
         "Image" => ("openstack.k-orc.cloud", "v1alpha1"),
         "OpenStackServer" | "OpenStackFloatingIPPool" | "OpenStackClusterIdentity" => {
             ("infrastructure.cluster.x-k8s.io", "v1alpha1")
@@ -43,7 +44,7 @@ pub fn condition<'a>(object: &'a Value, kind: &str) -> &'a Value {
 }
 
 impl Space {
-    pub(super) fn new(management: &Management, name: &str) -> Self {
+    pub fn new(management: &Management, name: &str) -> Self {
         Self { name: name.into(), client: management.server.client(), secrets: management.secrets.clone() }
     }
 
