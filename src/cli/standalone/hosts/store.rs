@@ -142,3 +142,28 @@ impl Store for View {
         Ok(written)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cli::standalone::state_file::Access;
+    use crate::starlingx::api::Host;
+
+    #[tokio::test]
+    async fn a_status_is_on_disk_when_its_write_returns_or_else_the_write_fails() {
+        let (folder, mut host) = (tempfile::tempdir().unwrap(), Host::new("a", Default::default()));
+        let (path, objects) = (folder.path().join("state.json"), Arc::new(InMemory::default()));
+        let subject = Subject { namespace: "site".into(), name: "a".into(), document: Value::Null };
+        host.metadata.namespace = Some("site".into());
+        objects.put(&subject.place(), json!(host));
+        let files = Arc::new(Files::new(objects, Some(StateFile::open(&path, Access::Write, false).unwrap())));
+
+        files.seen_by(&subject).set_status(&mut host, &json!({"defaults": "first"})).await.unwrap();
+        let saved = StateFile::open(&path, Access::Read, false).unwrap().host("site/a").unwrap();
+        assert_eq!(saved["status"]["defaults"], "first");
+
+        drop(folder);
+        assert!(files.seen_by(&subject).set_status(&mut host, &json!({"defaults": "second"})).await.is_err());
+        assert!(files.failure().unwrap().contains("state.json"));
+    }
+}
