@@ -17,6 +17,7 @@ impl Sim {
         })
     }
 
+    #[cfg(test)]
     pub(crate) fn has_starlingx(&self, region: &str) -> bool {
         self.server.state().cloud.regions.get(region).is_some_and(|region| region.starlingx.is_some())
     }
