@@ -25,6 +25,8 @@ use crate::operator::objects::Object;
 pub const FINALIZER: &str = "host.finalizers.windriver.com";
 /// By being there, with any value, it allows changes to a host that has been in sync.
 pub const AFTER_IN_SYNC: &str = "deployment-manager/reconcile-after-insync";
+/// Where the scope is read from.
+pub const AS_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// A Host, and what the pass has learnt of it for its status.
 struct Pass<'a> {

@@ -1,6 +1,6 @@
 //! Reading all that a plan is made from, and making it. Nothing here writes.
 
-use super::{finding, has_been_in_sync};
+use super::{AS_APPLIED, finding, has_been_in_sync};
 use crate::operator::objects::Object;
 use crate::starlingx::api::{self, Host, Profile, items};
 use crate::starlingx::bmc_login::BmcLogin;
@@ -144,7 +144,7 @@ async fn system_setting(cx: &Context, host: &Host, system: &System) -> Result<Op
 
 /// Upstream reads the scope from the manifest as `kubectl apply` recorded it.
 pub fn scope(host: &Host) -> &'static str {
-    let applied = host.annotation("kubectl.kubernetes.io/last-applied-configuration").unwrap_or_default();
+    let applied = host.annotation(AS_APPLIED).unwrap_or_default();
     let applied: serde_json::Value = serde_json::from_str(applied).unwrap_or_default();
     let is_principal =
         applied["status"]["deploymentScope"].as_str().is_some_and(|it| it.eq_ignore_ascii_case("principal"));

@@ -44,6 +44,18 @@ async fn outcome(world: &World) -> String {
     Regex::new(r"[0-9a-f-]{36}").unwrap().replace_all(&Value::from(all).to_string(), "*").into()
 }
 
+/// Gives up at a failure, since the one that is planned lasts until the restart.
+async fn reach(world: &mut World, name: &str, verdict: Verdict) -> bool {
+    for _ in 0..40 {
+        let report = world.pass(name).await;
+        world.settle();
+        if report.verdict == verdict || report.verdict == Verdict::Failed {
+            return report.verdict == verdict;
+        }
+    }
+    false
+}
+
 /// Brings both hosts up and deletes the second. Returns the outcome before the deletion, and the points passed.
 async fn life(plan: Option<(Point, Blow)>) -> (String, Vec<Point>) {
     let mut world = duplex().await;
@@ -55,7 +67,7 @@ async fn life(plan: Option<(Point, Blow)>) -> (String, Vec<Point>) {
             result = saboteur.unseen(outcome(&world)).await;
             world.delete(name);
         }
-        while !death.run_until_cancelled(world.run(name)).await.is_some_and(|report| report.verdict == verdict) {
+        while death.run_until_cancelled(reach(&mut world, name, verdict)).await != Some(true) {
             assert!(!struck && saboteur.end().await.struck, "{plan:?}: {}", world.status(name)["delta"]);
             (struck, death) = (true, saboteur.begin(None));
             world.restart();

@@ -17,7 +17,7 @@ use crate::cli::standalone::state_file::StateFile;
 use crate::operator::objects::{InMemory, Objects, Place, Store, Write};
 use crate::operator::requests::Error;
 use crate::starlingx::bmc_login::SENT;
-use crate::starlingx::host::FINALIZER;
+use crate::starlingx::host::{AS_APPLIED, FINALIZER};
 
 /// How the version of a Secret from a file starts. The salt, a dot and the digest follow.
 const DIGESTED: &str = "pbkdf2.";
@@ -43,6 +43,11 @@ impl Files {
     /// Gives a Host what is known of it. The state file outranks the manifest, and so does the verb.
     pub fn admit(&self, subject: &Subject, is_deleting: bool, is_embedded: bool) {
         let Some(mut host) = self.objects.read(&subject.place()) else { return };
+        // In a cluster, `kubectl apply` would record the manifest's scope there.
+        if let Some(scope) = host["status"].get("deploymentScope") {
+            host["metadata"]["annotations"][AS_APPLIED] =
+                json!({"status": {"deploymentScope": scope}}).to_string().into();
+        }
         match self.state_file.as_ref().and_then(|file| file.host(&subject.title())) {
             Some(record) => restore(&mut host, &record),
             None if is_embedded => {

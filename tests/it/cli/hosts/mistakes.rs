@@ -77,6 +77,17 @@ async fn on_the_embedded_system_nobody_is_waited_for_who_is_not_in_the_files() {
 }
 
 #[tokio::test]
+async fn a_file_with_the_scope_principal_has_no_host_unlocked() {
+    let system = System::example("aio-simplex").with(
+        "Host",
+        "controller-0",
+        json!({"status": {"deploymentScope": "principal"}}),
+    );
+    let run = Desk::once(&system, "reconcile").await.failed(&["its scope is principal"]);
+    assert!(run.stdout.contains(" locked, disabled"), "{}", run.stdout);
+}
+
+#[tokio::test]
 async fn a_misspelt_name_is_not_made_up_where_the_files_have_the_kind() {
     let system = System::example("sriov").with("DataNetwork", "midhaul", json!({"metadata": {"name": "mid-haul"}}));
     let plan = Desk::once(&system, "plan").await.failed(&[]).stdout;
