@@ -80,7 +80,8 @@ impl From<openstack::Error> for Report {
                 Self::refused(format!("sysinv refused: {error}"))
             }
             _ => {
-                let message = format!("sysinv is not answering, as while the active controller reboots: {error}");
+                let message =
+                    format!("the system gives no usable answer, as while the active controller reboots: {error}");
                 Self { is_passing: true, ..Self::new(Verdict::Failed, message, Again::After(AFTER_SILENCE)) }
             }
         }

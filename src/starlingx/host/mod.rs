@@ -13,7 +13,7 @@ mod removal;
 mod status;
 mod survey;
 
-pub use self::preview::{Preview, preview};
+pub use self::preview::preview;
 use super::api::Host;
 use super::context::Context;
 use super::plan::Plan;

@@ -91,6 +91,7 @@ async fn what_sysinv_would_refuse_is_named_and_not_begun() {
         (port("class: platform, dataNetworks: [flat0]"), "the class platform takes no data network"),
         (port("class: data, mtu: 1450, dataNetworks: [tunnel0]"), "needs an MTU of 1474"),
         (port("class: data, maxTxRate: 5"), "only a platform interface takes rate limits"),
+        ("{interfaces: {ethernet: [{name: mgmt0, class: platform, port: {name: eth0}, platformNetworks: [mgmt], maxRxRate: 5}]}}".into(), "only a distributed cloud can limit"),
         (port("class: data, ptpInterfaces: [absent]"), r#"no PTP interface "absent""#),
         (port("class: pci-sriov"), "needs vfCount"),
         (port("class: pci-sriov, vfCount: 33"), "supports 32 VFs"),

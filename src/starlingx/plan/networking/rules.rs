@@ -64,6 +64,12 @@ impl<'a> Judge<'a> {
         self.rule(is_wrong, "only a platform interface takes rate limits, and a VF maxTxRate");
         let is_exempt = self.kinds(link).any(|kind| matches!(kind, "pxeboot" | "cluster-host"));
         self.rule((sends || receives) && is_exempt, "the pxeboot and cluster-host networks take no rate limit");
+        let is_alone = self.facts.system.info.distributed_cloud_role.is_empty();
+        let is_management = self.kinds(link).any(|kind| kind == "mgmt");
+        self.rule(
+            (sends || receives) && is_management && is_alone,
+            "only a distributed cloud can limit the mgmt network",
+        );
     }
 
     fn sriov(&mut self) {
