@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::survey::Brief;
-use super::{is_stopped, removal, stop_notice, switches};
+use super::{finding, is_stopped, removal, stop_notice, switches};
 use crate::starlingx::api::Host;
 use crate::starlingx::context::Context;
 use crate::starlingx::plan::{self, Needs, Plan, Step};
@@ -32,8 +32,10 @@ pub async fn preview(cx: &Context, namespace: &str, name: &str, is_deleting: boo
     if !switches.is_on(Part::Host) {
         preview.plan.warnings.push("reconcilers.host.enabled is false".into());
     } else if is_deleting {
-        match removal::target(cx, &host, &sysinv::read_hosts(&sysinv::connect(cx, namespace).await?).await?) {
-            Ok(record) => (preview.state, preview.plan) = (Some(record.state()), plan::removal(&record)),
+        let all = sysinv::read_hosts(&sysinv::connect(cx, namespace).await?).await?;
+        preview.state = finding::by_name(&host, &all).map(sysinv::Host::state);
+        match removal::target(cx, &host, &all) {
+            Ok(record) => preview.plan = plan::removal(&record),
             Err(why) => preview.plan.warnings.push(why.into()),
         }
     } else {

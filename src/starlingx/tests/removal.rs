@@ -55,6 +55,7 @@ async fn the_active_controller_and_a_host_that_was_never_managed_stay() {
     let mut world = running_worker().await;
     world.edit("Host", "worker-0", json!({"status": null}));
     for (name, why) in [("controller-0", "it is the active controller"), ("worker-0", "never managed it")] {
+        assert_has(world.preview(name, true).await, "(unlocked/enabled/available):\n\nWarning: the host stays");
         world.delete(name);
         assert_has(world.expect(name, Verdict::Gone).await, why);
         assert!(world.object("Host", name).is_null());
