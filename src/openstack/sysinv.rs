@@ -1,6 +1,7 @@
 //! StarlingX's inventory service. Its objects come bare, and its records are read by `starlingx/`.
 
 pub use reqwest::Method;
+use reqwest::header::{CONTENT_TYPE, HeaderValue};
 use secrecy::SecretString;
 use serde_json::Value;
 
@@ -24,6 +25,18 @@ pub struct Write {
     pub secret: Option<SecretString>,
 }
 
+impl Write {
+    fn fill(&self, request: Request) -> Request {
+        let mut request = request.repeatable(false);
+        request.url.set_query(self.query);
+        request.body = Some(self.body.clone()).filter(|body| !body.is_null());
+        request.secret = self.secret.clone();
+        // sysinv leaves a request without a content type out of its audit log, even one with no body.
+        request.headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+        request
+    }
+}
+
 impl Sysinv {
     pub fn new(cloud: Cloud) -> Self {
         Self(cloud)
@@ -45,10 +58,7 @@ impl Sysinv {
     /// Sent once whatever its method, since sysinv's patches and deletes do not bear repeating. Returns what a POST made.
     pub async fn send(&self, write: &Write) -> Result<Value, Error> {
         let path: Vec<_> = write.path.iter().map(String::as_str).collect();
-        let mut request = self.request(write.method.clone(), &path)?.repeatable(false);
-        request.url.set_query(write.query);
-        request.body = Some(write.body.clone()).filter(|body| !body.is_null());
-        request.secret = write.secret.clone();
+        let request = write.fill(self.request(write.method.clone(), &path)?);
         self.noting(match write.method {
             Method::POST => self.0.fetch(request, "").await,
             _ => self.0.perform(request).await.map(|()| Value::Null),
@@ -65,5 +75,18 @@ impl Sysinv {
             self.0.doubt_catalog();
         }
         result
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_deletion_has_a_content_type_and_is_never_repeated() {
+        let write = Write { method: Method::DELETE, path: Vec::new(), query: None, body: Value::Null, secret: None };
+        let request = write.fill(Request::new(Service::Sysinv, Method::DELETE, "http://localhost/v1".parse().unwrap()));
+        assert_eq!(request.headers[CONTENT_TYPE], "application/json");
+        assert!(request.body.is_none() && !request.repeatable);
     }
 }

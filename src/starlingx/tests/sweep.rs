@@ -47,8 +47,8 @@ async fn outcome(world: &World) -> String {
 /// Gives up at a failure, since the one that is planned lasts until the restart.
 async fn reach(world: &mut World, name: &str, verdict: Verdict) -> bool {
     for _ in 0..40 {
-        let report = world.pass(name).await;
         world.settle();
+        let report = world.pass(name).await;
         if report.verdict == verdict || report.verdict == Verdict::Failed {
             return report.verdict == verdict;
         }
