@@ -205,3 +205,39 @@ async fn a_distributed_clouds_own_routes_stay() {
         assert_eq!(plan.steps.iter().map(|it| it.change.name.split('/').next().unwrap()).collect::<Vec<_>>(), removed);
     }
 }
+
+#[tokio::test]
+async fn the_mtu_that_an_unlock_imposes_is_no_difference_unless_another_is_stated() {
+    let mut world =
+        World::new(crate::sim::blueprint::Blueprint { backend: None, ..super::world::blueprint(false) }).await;
+    let jumbo = "{spec: {interfaces: {ethernet: [{name: mgmt0, class: platform, port: {name: eth0}, mtu: 9000},
+        {name: oam0, class: platform, port: {name: eth1}, platformNetworks: [oam]}]}}}";
+    world.edit("HostProfile", "controller", yaml(jumbo));
+    world.bring_up(2).await;
+    let (port, own) = (
+        "ethernet: [{name: eth0, class: none, port: {name: eth0}, platformNetworks: []}]",
+        "name: m, class: platform, platformNetworks: [mgmt, cluster-host]",
+    );
+    for (at, upper) in [
+        format!("bond: [{{{own}, members: [eth0], mode: active_standby}}]"),
+        format!("vlan: [{{{own}, lower: eth0, vid: 5}}]"),
+    ]
+    .iter()
+    .enumerate()
+    {
+        let name = format!("worker-{at}");
+        world.add(&name, "worker", 2 + at, &format!("{{interfaces: {{{port}, {upper}}}}}"));
+        world.sync(&name).await;
+        assert_eq!(world.table(&name, "iinterfaces", &["ifname", "imtu"]).await[6], "m 9000");
+    }
+    world.add(
+        "worker-2",
+        "worker",
+        4,
+        "{interfaces: {ethernet: [{name: mgmt0, class: platform, port: {name: eth0}, mtu: 4000}]}}",
+    );
+    world.expect("worker-2", Verdict::Waiting).await;
+    world.restart();
+    world.pass("worker-2").await;
+    assert_has(&world.warnings[0], "so no other lasts");
+}

@@ -1,7 +1,8 @@
 //! Which of the host's interfaces stays as which of the profile's, and what the profile leaves open.
 
-use super::links::{self, DEFAULT_MTU, Kind, Link};
-use super::ports::{stated, wanted};
+use super::links::{self, Kind, Link};
+use super::mtus;
+use super::ports::wanted;
 use crate::starlingx::api::{Common, items};
 use crate::starlingx::plan::step::stand_in;
 use crate::starlingx::plan::{Facts, Plan};
@@ -40,10 +41,9 @@ impl Layout {
                 (row.map_or_else(|| stand_in("interface", link.name()), |it| it.uuid.clone()), row.is_none());
             settle_networks(&mut link, row, facts, &all);
             settle_rates(&mut link, row, facts);
-            link.mtu = layout.mtu(&link, row, facts);
             layout.links.push(link);
         }
-        layout.settle_members(facts, plan);
+        mtus::settle(&mut layout.links, facts, plan);
         layout
     }
 
@@ -80,35 +80,6 @@ impl Layout {
         let mut fitting = rows.iter().filter(fits);
         fitting.clone().find(|row| row.ifname == link.name()).or_else(|| fitting.find(|row| !is_anothers(row)))
     }
-
-    /// sysinv gives the management interface of any host but a controller the controllers' MTU when it is unlocked.
-    fn mtu(&self, link: &Link, row: Option<&Interface>, facts: Facts) -> i64 {
-        let is_management = link.networks.iter().any(|it| facts.system.network(it).is_some_and(|it| it.kind == "mgmt"));
-        let follows = is_management && facts.host().personality != "controller" && stated_mtu(link, facts).is_none();
-        let given = link.common.mtu.filter(|_| !(follows && row.is_some()));
-        given.or(row.map(|it| it.imtu)).unwrap_or(DEFAULT_MTU)
-    }
-
-    /// A bond's members get its MTU, and an upper whose own is left open fits its lower's.
-    fn settle_members(&mut self, facts: Facts, plan: &mut Plan) {
-        for bond in self.links.clone().iter().filter(|link| link.is_bond()) {
-            for member in self.links.iter_mut().filter(|it| bond.lowers.contains(&it.common.name)) {
-                if stated_mtu(member, facts).is_some_and(|mtu| mtu != bond.mtu) {
-                    plan.warnings.push(format!("interface {:?} has the MTU of its bond, {}", member.name(), bond.mtu));
-                }
-                member.mtu = bond.mtu;
-            }
-        }
-        for at in 0..self.links.len() {
-            let link = &self.links[at];
-            let room = self.lowers(link).map(|lower| lower.mtu).min().filter(|_| stated_mtu(link, facts).is_none());
-            self.links[at].mtu = link.mtu.min(room.unwrap_or(i64::MAX));
-        }
-    }
-}
-
-fn stated_mtu(link: &Link, facts: Facts) -> Option<i64> {
-    stated(link, facts)?.mtu
 }
 
 /// sysinv refuses these changes of class while the interface is used.

@@ -9,6 +9,7 @@ mod build;
 mod layout;
 mod links;
 mod modes;
+mod mtus;
 mod ports;
 mod routes;
 mod rules;
