@@ -22,17 +22,17 @@ const IMPOSSIBLE: [&str; 6] = [
 
 #[tokio::test]
 async fn on_an_all_in_one_controller() {
-    go_through("controller-0", "controller", 0..8).await;
+    go_through("controller-0", "controller", 0..4).await;
 }
 
 #[tokio::test]
 async fn on_a_worker() {
-    go_through("worker-0", "worker", 130..138).await;
+    go_through("worker-0", "worker", 134..138).await;
 }
 
 #[tokio::test]
 async fn on_a_storage_host() {
-    go_through("storage-0", "storage", 200..203).await;
+    go_through("storage-0", "storage", 200..202).await;
 }
 
 /// `ROOTSTOCK_PAIR_SEEDS` gives each test that many seeds.

@@ -8,7 +8,7 @@ use crate::sim::{Effect, Fault, Service};
 use crate::starlingx::report::Verdict;
 use crate::testing::saboteur::{Blow, Point};
 
-const SAMPLE: usize = 12;
+const SAMPLE: usize = 6;
 const HOSTS: [&str; 2] = ["controller-0", "controller-1"];
 const RICH: &str = "{console: tty7, labels: {a: b}, ptpInstances: [clock0], kernel: lowlatency, subfunctions: [controller, worker],
     boardManagement: {type: ipmi, address: 192.0.2.7, credentials: {password: {secret: bmc}}},

@@ -13,8 +13,6 @@ use crate::starlingx::plan::{Facts, Needs, Plan, Step, if_on};
 use crate::starlingx::switches::Part;
 use crate::starlingx::sysinv::Stor;
 
-const DEFAULT_CLUSTER: &str = "ceph_cluster";
-
 struct Work<'a, 'b> {
     facts: Facts<'a>,
     wanted: &'b [Osd],
@@ -105,8 +103,10 @@ fn needs(facts: Facts) -> Needs {
     }
 }
 
-fn cluster(osd: &Osd) -> &str {
-    osd.cluster.as_deref().unwrap_or(DEFAULT_CLUSTER)
+/// Without a name, the one that comes with the system's backend.
+fn cluster<'a>(facts: Facts, osd: &'a Osd) -> &'a str {
+    let default = if facts.system.backend("ceph-rook").is_some() { "ceph_rook_cluster" } else { "ceph_cluster" };
+    osd.cluster.as_deref().unwrap_or(default)
 }
 
 impl Work<'_, '_> {
@@ -119,10 +119,10 @@ impl Work<'_, '_> {
         let (is_classic, is_rook) = (system.backend("ceph").is_some(), system.backend("ceph-rook").is_some());
         let gates = [
             (!is_classic && !is_rook).then_some(Wait::CephBackend),
-            Some(Wait::CephCluster(cluster(osd).into())),
+            Some(Wait::CephCluster(cluster(self.facts, osd).into())),
             is_classic.then_some(Wait::DeploymentModel),
             (is_classic && !system.is_all_in_one()).then_some(Wait::CephMonitors),
-            Some(Wait::StorageTier(cluster(osd).into())),
+            Some(Wait::StorageTier(cluster(self.facts, osd).into())),
             waits_for_group(self.facts).then_some(Wait::FileSystems),
         ];
         self.facts.first_wait(gates.into_iter().flatten())
@@ -153,7 +153,7 @@ impl Work<'_, '_> {
         self.disks.take_whole(disk, "it is used by Ceph")?;
         let mut body = json!({"ihost_uuid": self.facts.host().uuid, "function": osd.function, "idisk_uuid": disk.uuid});
         if osd.function == "osd" {
-            let tiers = self.facts.system.cluster(cluster(osd)).map(|it| &*it.tiers).unwrap_or_default();
+            let tiers = self.facts.system.cluster(cluster(self.facts, osd)).map(|it| &*it.tiers).unwrap_or_default();
             body["tier_uuid"] = tiers.iter().find(|it| it.name == TIER).map(|it| &*it.uuid).into();
             // Among several journal disks, sysinv insists on one. The next plan takes the journal back.
             let any = self.stors.iter().find(|it| it.function == "journal").map(|it| (it.uuid.clone(), 1024));
