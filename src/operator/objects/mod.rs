@@ -146,19 +146,20 @@ impl Objects {
     }
 
     pub async fn list<K: Object>(&self, namespace: &str) -> Result<Vec<K>, Error> {
-        let place = Place::new::<K>(namespace, "");
-        self.on_read.iter().for_each(|listener| listener(&place));
-        self.store.list(&place).await?.iter().map(decode).collect()
+        self.list_undecoded(Place::new::<K>(namespace, "")).await?.iter().map(decode).collect()
     }
 
     /// For a kind whose CRD need not be installed.
     pub async fn list_if_served<K: Object>(&self, namespace: &str) -> Result<Vec<K>, Error> {
-        let place = Place::new::<K>(namespace, "");
-        self.on_read.iter().for_each(|listener| listener(&place));
-        match self.store.list(&place).await {
+        match self.list_undecoded(Place::new::<K>(namespace, "")).await {
             Err(requests::Error::NoCrd(_)) => Ok(Vec::new()),
             all => all?.iter().map(decode).collect(),
         }
+    }
+
+    async fn list_undecoded(&self, place: Place) -> Result<Vec<Value>, requests::Error> {
+        self.on_read.iter().for_each(|listener| listener(&place));
+        self.store.list(&place).await
     }
 
     pub async fn create<K: Object>(&self, object: &K) -> Result<(), Error> {

@@ -16,11 +16,6 @@ impl Sim {
             Ok(())
         })
     }
-
-    #[cfg(test)]
-    pub(crate) fn has_starlingx(&self, region: &str) -> bool {
-        self.server.state().cloud.regions.get(region).is_some_and(|region| region.starlingx.is_some())
-    }
 }
 
 /// The outside world, as tests play it.

@@ -2,7 +2,7 @@
 
 use crate::operator::objects::Object;
 use crate::starlingx::api::{DmiMatch, Host, Match, Profile};
-use crate::starlingx::profile::{canonical_ip, canonical_mac};
+use crate::starlingx::profile::{canonical_bmc_type, canonical_ip, canonical_mac};
 use crate::starlingx::sysinv;
 
 pub fn by_id<'a>(host: &Host, all: &'a [sysinv::Host]) -> Option<&'a sysinv::Host> {
@@ -34,7 +34,6 @@ pub fn find<'a>(host: &Host, profile: &Profile, all: &'a [sysinv::Host]) -> Resu
 /// A criterion whose field the record lacks does not hold.
 fn matches(criteria: &Match, record: &sysinv::Host) -> bool {
     let is = |wanted: &str, found: &str| !found.is_empty() && wanted.eq_ignore_ascii_case(found);
-    let kind = |word| if word == "bmc" { "dynamic" } else { word };
     let dmi_holds = |DmiMatch { serial_number, asset_tag }: &DmiMatch| {
         let (serial, tag) = (serial_number.as_deref().unwrap_or_default(), asset_tag.as_deref().unwrap_or_default());
         (is(serial, &record.serialid) || is(serial, &record.serial_number))
@@ -43,7 +42,10 @@ fn matches(criteria: &Match, record: &sysinv::Host) -> bool {
     let bmc = criteria.board_management.as_ref();
     criteria.boot_mac.iter().all(|mac| is(&canonical_mac(mac), &record.mgmt_mac))
         && bmc.iter().flat_map(|it| &it.address).all(|ip| is(&canonical_ip(ip), &canonical_ip(&record.bm_ip)))
-        && bmc.iter().flat_map(|it| &it.r#type).all(|word| is(kind(word), kind(&record.bm_type)))
+        && bmc
+            .iter()
+            .flat_map(|it| &it.r#type)
+            .all(|word| is(canonical_bmc_type(word), canonical_bmc_type(&record.bm_type)))
         && criteria.dmi.iter().all(dmi_holds)
 }
 

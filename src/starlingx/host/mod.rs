@@ -32,7 +32,7 @@ pub const AS_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 struct Pass<'a> {
     cx: &'a Context,
     host: Host,
-    switches: Switches,
+    switches: &'a Switches,
     /// Its record, once that bears its name and fits it.
     record: Option<sysinv::Host>,
     profile_generation: Option<i64>,
@@ -52,8 +52,8 @@ pub async fn run(cx: &Context, namespace: &str, name: &str) -> Report {
 async fn attempt(cx: &Context, namespace: &str, name: &str) -> Result<Report, Report> {
     let Some(host) = cx.objects.get::<Host>(namespace, name).await? else { return Ok(gone("")) };
     host.metadata.uid.iter().for_each(|uid| _ = cx.uid.set(uid.clone()));
-    let mut pass =
-        Pass { cx, host, switches: switches(cx)?, record: None, profile_generation: None, left: Some(Plan::default()) };
+    let switches = &switches(cx)?;
+    let mut pass = Pass { cx, host, switches, record: None, profile_generation: None, left: Some(Plan::default()) };
     if !pass.switches.is_on(Part::Host) {
         return Ok(Report::new(Verdict::Stopped, "reconcilers.host.enabled is false", Again::OnChange));
     }

@@ -12,9 +12,9 @@ use crate::flow::Change;
 use crate::operator::objects::Object;
 use crate::starlingx::api::Profile;
 use crate::starlingx::monitor::{AT_REST, Monitor, Wait};
-use crate::starlingx::plan::{Plan, Step};
+use crate::starlingx::plan::{Plan, Step, misfits};
 use crate::starlingx::report::{Again, Report, Verdict};
-use crate::starlingx::sysinv;
+use crate::starlingx::sysinv::{self, System};
 
 /// How a round ends if it ends the pass: the report, and the waits whose end is worth another pass.
 type End = (Report, Vec<Wait>);
@@ -23,7 +23,7 @@ impl Pass<'_> {
     pub(super) async fn reconcile(&mut self) -> Result<Report, Report> {
         let mut monitor = self.cx.memory.monitor().take();
         self.cx.objects.add_finalizer(&mut self.host, FINALIZER).await?;
-        let mut brief = Brief::read(self.cx, &self.host, &self.switches).await?;
+        let mut brief = Brief::read(self.cx, &self.host, self.switches).await?;
         self.profile_generation = brief.composite.generation;
         let mut sent = Vec::new();
         loop {
@@ -54,9 +54,8 @@ impl Pass<'_> {
     /// An ID in the status lets a deletion erase the server, so one that does not fit its Host gives none.
     fn is_ours(&self, record: &sysinv::Host, profile: &Profile) -> bool {
         let is_known = self.host.status.as_ref().is_some_and(|status| status.id.as_ref() == Some(&record.uuid));
-        let fits = record.personality == profile.role()
-            && (record.has_subfunction("worker") || !profile.has_subfunction("worker"));
-        record.hostname == self.host.own_name() && (is_known || fits)
+        let name = self.host.own_name();
+        (is_known && record.hostname == name) || misfits(name, profile, record).is_empty()
     }
 
     fn still_holds(&self, monitor: &Monitor, brief: &Brief, record: &sysinv::Host) -> bool {
@@ -68,14 +67,14 @@ impl Pass<'_> {
         let (host, login) = (&self.host, brief.login.as_ref().map(|login| &login.version));
         format!("{:?}", (record, &brief.composite, login, &host.spec, &host.status, host.annotations()))
             .hash(&mut hasher);
-        (&self.switches, host.metadata.generation).hash(&mut hasher);
+        (self.switches, host.metadata.generation).hash(&mut hasher);
         hasher.finish()
     }
 
     /// `None` if something was changed, and the host has to be read again.
     async fn round(
         &mut self,
-        brief: &mut Brief,
+        brief: &mut Brief<'_>,
         record: &sysinv::Host,
         all: Vec<sysinv::Host>,
         sent: &mut Vec<Change>,
@@ -84,14 +83,15 @@ impl Pass<'_> {
             self.left = Some(Plan::default());
             return Ok(Some(waiting(vec![Wait::Stable])));
         }
-        let survey = brief.survey(self.cx, &self.host, record, all).await?;
+        let system = System::read(&brief.sysinv, all).await?;
+        let survey = brief.survey(self.cx, &self.host, record, &system).await?;
         survey.plan.warnings.iter().for_each(|text| self.cx.journal.warn(text));
         self.save_identity(survey.captured.as_ref().filter(|_| self.record.is_some())).await?;
         let plan = self.left.insert(survey.plan).clone();
         if let Some(login) = brief.login.as_mut().filter(|it| !it.is_rotated && record.bm_username == it.username) {
             login.note_as_sent(self.cx, &mut self.host).await?;
         }
-        let is_stopped = is_stopped(&self.host, &self.switches);
+        let is_stopped = is_stopped(&self.host, self.switches);
         let allowed: Vec<&Step> = plan.steps.iter().filter(|step| !is_stopped || brief.is_rotation(step)).collect();
         let waits =
             match self.apply(&brief.sysinv, brief.login.as_mut(), record, &allowed, plan.is_held(), sent).await? {

@@ -12,7 +12,7 @@ use crate::starlingx::context::Context;
 use crate::starlingx::plan::{self, Needs, Plan, Step};
 use crate::starlingx::report::Report;
 use crate::starlingx::switches::Part;
-use crate::starlingx::sysinv;
+use crate::starlingx::sysinv::{self, System};
 
 pub struct Preview {
     title: String,
@@ -42,9 +42,14 @@ pub async fn preview(cx: &Context, namespace: &str, name: &str, is_deleting: boo
         let brief = Brief::read(cx, &host, &switches).await?;
         let all = sysinv::read_hosts(&brief.sysinv).await?;
         let record = brief.find(&host, &all)?;
-        let survey = Box::pin(brief.survey(cx, &host, &record, all)).await?;
-        (preview.plan, preview.outline) = (survey.plan, survey.outline.steps);
-        preview.plan.blockers.extend(survey.outline.blockers);
+        let system = System::read(&brief.sysinv, all).await?;
+        let survey = Box::pin(brief.survey(cx, &host, &record, &system)).await?;
+        preview.plan = survey.plan;
+        if !survey.has_inventory && !preview.plan.is_held() {
+            let outline = brief.outline(&host, &system);
+            preview.outline = outline.steps;
+            preview.plan.blockers.extend(outline.blockers);
+        }
         preview.state = (!record.uuid.is_empty()).then(|| record.state());
         let is_stopped = is_stopped(&host, &switches) && preview.plan.steps.iter().any(|it| !brief.is_rotation(it));
         preview.explain(&record, is_stopped);

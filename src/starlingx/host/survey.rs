@@ -13,11 +13,11 @@ use crate::starlingx::switches::{Part, Switches};
 use crate::starlingx::sysinv::{self, Inventory, Sysinv, System};
 
 /// What Kubernetes says of a host, and the way to its system.
-pub struct Brief {
+pub struct Brief<'a> {
     pub composite: Composite,
     pub login: Option<BmcLogin>,
-    pub switches: Switches,
     pub sysinv: Sysinv,
+    switches: &'a Switches,
     may_send_password: bool,
 }
 
@@ -25,18 +25,18 @@ pub struct Survey {
     pub plan: Plan,
     /// The defaults, if they have been captured just now.
     pub captured: Option<Profile>,
-    /// For a host with no inventory, what is likely to follow the plan.
-    pub outline: Plan,
+    /// If not, the plan goes only as far as the host's installation.
+    pub has_inventory: bool,
 }
 
-impl Brief {
-    pub async fn read(cx: &Context, host: &Host, switches: &Switches) -> Result<Self, Report> {
+impl<'a> Brief<'a> {
+    pub async fn read(cx: &Context, host: &Host, switches: &'a Switches) -> Result<Self, Report> {
         let composite = Composite::of(&cx.objects, host).await?;
         let login = if switches.is_on(Part::Bmc) { BmcLogin::read(cx, host, &composite.profile).await? } else { None };
         let sysinv = sysinv::connect(cx, host.home()).await?;
         let may_send_password =
             sysinv.is_encrypted() || !switches.requires_https.unwrap_or(cx.settings.embedded.is_none());
-        Ok(Self { composite, login, switches: switches.clone(), sysinv, may_send_password })
+        Ok(Self { composite, login, sysinv, switches, may_send_password })
     }
 
     /// A new password is no change of the host's configuration, and the old one may have stopped working.
@@ -54,19 +54,18 @@ impl Brief {
         cx: &Context,
         host: &Host,
         record: &sysinv::Host,
-        all: Vec<sysinv::Host>,
+        system: &System,
     ) -> Result<Survey, Report> {
         let defaults = saved_defaults(host, record)?;
         let has_inventory = record.is_inventoried() && (defaults.is_some() || record.availability != "offline");
-        let system = System::read(&self.sysinv, all).await?;
         let mut survey = if has_inventory && record.hostname == host.own_name() {
-            self.compare(host, defaults, &Inventory::read(&self.sysinv, record).await?, &system)?
+            self.compare(host, defaults, &Inventory::read(&self.sysinv, record).await?, system)?
         } else {
-            self.enrol(host, record, &system)
+            self.enrol(host, record, system)
         };
         if !has_been_in_sync(host)
             && !survey.plan.is_empty()
-            && let Some(wait) = system_setting(cx, host, &system).await?
+            && let Some(wait) = system_setting(cx, host, system).await?
         {
             survey.plan.steps.iter_mut().for_each(|step| step.waits_for = Some(wait.clone()));
         }
@@ -74,14 +73,19 @@ impl Brief {
         Ok(survey)
     }
 
-    fn facts<'a>(&'a self, host: &'a Host, inventory: &'a Inventory, system: &'a System) -> Facts<'a> {
+    /// For a host with no inventory, what is likely to follow its plan.
+    pub fn outline(&self, host: &Host, system: &System) -> Plan {
+        plan::outline(self.facts(host, &Inventory::default(), system))
+    }
+
+    fn facts(&'a self, host: &'a Host, inventory: &'a Inventory, system: &'a System) -> Facts<'a> {
         Facts {
             name: host.own_name(),
             profile: &self.composite.profile,
             stated: &self.composite.profile,
             inventory,
             system,
-            switches: &self.switches,
+            switches: self.switches,
             login: self.login.as_ref(),
             may_send_password: self.may_send_password,
             may_lock: scope(host) != "principal",
@@ -100,16 +104,14 @@ impl Brief {
         let Desired { profile, stated } =
             &Desired::new(&self.composite, &defaults, inventory).map_err(Report::invalid)?;
         let plan = plan::plan(Facts { profile, stated, ..self.facts(host, inventory, system) });
-        Ok(Survey { plan, captured: is_first.then_some(defaults), outline: Plan::default() })
+        Ok(Survey { plan, captured: is_first.then_some(defaults), has_inventory: true })
     }
 
     fn enrol(&self, host: &Host, record: &sysinv::Host, system: &System) -> Survey {
         let inventory = Inventory { host: record.clone(), ..Inventory::default() };
-        let facts = self.facts(host, &inventory, system);
-        let mut plan = plan::enrol(facts);
+        let mut plan = plan::enrol(self.facts(host, &inventory, system));
         plan.warnings.extend(finding::doubt(host, &system.hosts).filter(|_| record.uuid.is_empty()));
-        let outline = if plan.is_held() { Plan::default() } else { plan::outline(facts) };
-        Survey { plan, captured: None, outline }
+        Survey { plan, captured: None, has_inventory: false }
     }
 }
 

@@ -5,26 +5,35 @@ use serde_json::json;
 use super::edit::Edit;
 use super::{Facts, Needs, Plan, Step, if_on};
 use crate::flow::{Action, Field};
-use crate::starlingx::api::items;
+use crate::starlingx::api::{Profile, items};
 use crate::starlingx::switches::Part;
+use crate::starlingx::sysinv::Host;
 
 /// What is fixed when a host is installed. If it differs, this may be the wrong machine.
 pub fn identity(facts: Facts) -> Plan {
-    let (host, stated, mut plan) = (facts.host(), facts.stated, Plan::default());
+    let (stated, mut plan) = (facts.stated, Plan::default());
     let remedy = "sysinv cannot change that without the host being deleted and installed again";
-    plan.block_if(host.hostname != facts.name, format!("this server is the host {:?}; {remedy}", host.hostname));
-    plan.block_if(
-        host.personality != stated.role(),
-        format!("the host's personality is {}; {remedy}", host.personality),
-    );
-    if !plan.is_held() {
-        let is_wanted = stated.has_subfunction("worker");
-        plan.block_if(is_wanted && !facts.is_worker(), format!("the host lacks the subfunction worker; {remedy}"));
-        if !is_wanted && facts.is_worker() && !items(&stated.subfunctions).is_empty() {
-            plan.cannot(format!("the host has the subfunction worker; {remedy}"));
-        }
+    misfits(facts.name, stated, facts.host()).iter().for_each(|misfit| plan.block(format!("{misfit}; {remedy}")));
+    let is_unwanted = !stated.has_subfunction("worker") && !items(&stated.subfunctions).is_empty();
+    if !plan.is_held() && is_unwanted && facts.is_worker() {
+        plan.cannot(format!("the host has the subfunction worker; {remedy}"));
     }
     plan
+}
+
+/// Why a record is not the host that the manifests describe. Such a host is neither changed nor taken as ours.
+pub fn misfits(name: &str, stated: &Profile, host: &Host) -> Vec<String> {
+    let mut all = Vec::new();
+    if host.hostname != name {
+        all.push(format!("this server is the host {:?}", host.hostname));
+    }
+    if host.personality != stated.role() {
+        all.push(format!("the host's personality is {}", host.personality));
+    }
+    if all.is_empty() && stated.has_subfunction("worker") && !host.has_subfunction("worker") {
+        all.push("the host lacks the subfunction worker".into());
+    }
+    all
 }
 
 pub fn settings(facts: Facts) -> Plan {

@@ -6,7 +6,7 @@ use super::edit::Edit;
 use super::{Facts, Needs, Plan, Step, if_on};
 use crate::flow::Field;
 use crate::starlingx::monitor::Wait;
-use crate::starlingx::profile::canonical_ip;
+use crate::starlingx::profile::{canonical_bmc_type, canonical_ip};
 use crate::starlingx::switches::Part;
 
 const OVER_HTTP: &str = "sysinv is reached over plain HTTP, which would show the BMC's password; \
@@ -40,9 +40,7 @@ pub fn plan(facts: Facts) -> Plan {
 pub fn fields(facts: Facts, plan: &mut Plan) -> Fields {
     let (host, mut all) = (facts.host(), Fields::default());
     let Some(bmc) = facts.profile.bmc().filter(|_| facts.switches.is_on(Part::Bmc)) else { return all };
-    // The CRD has the old word, which sysinv refuses.
-    let spelled = |kind| if kind == "bmc" { "dynamic" } else { kind };
-    all.edit.text("bm_type", spelled(&*host.bm_type), bmc.r#type.as_deref().map(spelled));
+    all.edit.text("bm_type", canonical_bmc_type(&host.bm_type), bmc.r#type.as_deref().map(canonical_bmc_type));
     all.edit.text("bm_ip", &canonical_ip(&host.bm_ip), bmc.address.as_deref());
     let (secret, has_login) = (bmc.secret().unwrap_or_default(), host.has_bmc() && !host.bm_username.is_empty());
     match facts.login {

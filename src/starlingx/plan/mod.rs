@@ -17,6 +17,7 @@ mod storage;
 
 use std::collections::HashMap;
 
+pub use self::attributes::misfits;
 pub use self::enrolment::enrol;
 pub use self::outline::outline;
 pub use self::state::removal;

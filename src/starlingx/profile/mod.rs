@@ -15,7 +15,7 @@ use kube::ResourceExt;
 
 pub use self::capture::{capture, capture_interfaces};
 pub use self::desired::Desired;
-pub use self::spelling::{canonical_ip, canonical_mac, subnet};
+pub use self::spelling::{canonical_bmc_type, canonical_ip, canonical_mac, subnet};
 use super::api::{Host, HostProfile, Profile};
 use super::report::Report;
 use crate::operator::objects::{Object, Objects};

@@ -1,4 +1,4 @@
-//! One spelling for each address and disk, so that merging and comparing can go by text.
+//! One spelling for each address, disk and type of BMC, so that merging and comparing can go by text.
 
 use std::net::IpAddr;
 
@@ -14,6 +14,11 @@ pub fn canonical_ip(text: &str) -> String {
 
 pub fn canonical_mac(text: &str) -> String {
     text.to_ascii_lowercase().replace('-', ":")
+}
+
+/// The CRD has the old word `bmc`, which sysinv refuses.
+pub fn canonical_bmc_type(word: &str) -> &str {
+    if word == "bmc" { "dynamic" } else { word }
 }
 
 /// It keeps the host bits.

@@ -91,7 +91,6 @@ async fn only_a_region_with_a_system_has_sysinv_and_keeps_its_first() {
     let mut client = Client::start(Options::default()).await;
     assert_eq!(client.log_in().await.unwrap(), Value::Null);
     client.sim.bootstrap_starlingx("edge", blueprint("simplex")).unwrap();
-    assert!(client.sim.has_starlingx("edge") && !client.sim.has_starlingx(REGION));
     let entry = client.log_in().await.unwrap();
     let endpoints: Vec<_> =
         list(&entry["endpoints"]).iter().map(|it| (text(&it["interface"]), text(&it["url"]))).collect();
