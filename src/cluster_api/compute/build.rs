@@ -46,8 +46,11 @@ impl Build {
         let resolved = status.resolved.clone().filter(|resolved| !resolved.ports.is_empty());
         let resolved = resolved.ok_or_else(|| Error::spec("status.resolved", "the spec has not been resolved yet"))?;
         let scope = super::scope(cloud, spec);
-        let clues =
-            resolved.ports.iter().map(|port| PortClue { name: port.name.clone(), network_id: Some(&port.network_id) });
+        let clues = resolved.ports.iter().map(|port| PortClue {
+            name: port.name.clone(),
+            network_id: Some(&port.network_id),
+            takes_ours_anywhere: false,
+        });
         let holdings = Holdings::read(&scope, spec, &clues.collect::<Vec<_>>(), status).await?;
         let mut build = Self {
             scope,

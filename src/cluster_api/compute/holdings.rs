@@ -26,6 +26,8 @@ pub(super) struct Holdings {
 pub(super) struct PortClue<'a> {
     pub name: String,
     pub network_id: Option<&'a str>,
+    /// Whether a port with our mark is taken on another network too.
+    pub takes_ours_anywhere: bool,
 }
 
 pub(super) fn recorded_port(status: &OpenStackServerStatus, index: usize) -> Option<&str> {
@@ -53,8 +55,9 @@ impl Holdings {
         for (index, (found, clue)) in ports.iter_mut().zip(clues).enumerate() {
             found.retain(|port| {
                 let fits = clue.network_id.is_none_or(|id| id == port.network_id);
-                let is_upstreams = clue.network_id.is_some() && is_for(&servers, &port.device_id);
-                Some(port.id()) == recorded_port(status, index) || (fits && (scope.is_ours(port) || is_upstreams))
+                let is_ours = scope.is_ours(port) && (fits || clue.takes_ours_anywhere);
+                let is_upstreams = fits && clue.network_id.is_some() && is_for(&servers, &port.device_id);
+                Some(port.id()) == recorded_port(status, index) || is_ours || is_upstreams
             });
         }
         // Nova has not yet given its ports to a server that it builds, and takes them from one that has failed.

@@ -24,15 +24,14 @@ pub(crate) struct Removal {
 impl Removal {
     pub async fn observe(cloud: &Cloud, spec: &InstanceSpec, status: &OpenStackServerStatus) -> Result<Self, Error> {
         let networks = networks(cloud, spec, status).await?;
-        let clues = spec.server.ports.iter().zip(&networks).enumerate();
-        let clues =
-            clues.map(|(index, (port, id))| PortClue { name: spec.port_name(index, port), network_id: id.as_deref() });
+        let clues = spec.server.ports.iter().zip(&networks).enumerate().map(|(index, (port, id))| PortClue {
+            name: spec.port_name(index, port),
+            network_id: id.as_deref(),
+            // A filter may match another network by now.
+            takes_ours_anywhere: true,
+        });
+        let clues: Vec<_> = clues.collect();
         let (scope, mut spec) = (super::scope(cloud, spec), spec.clone());
-        let mut clues: Vec<_> = clues.collect();
-        // Our own ports go wherever they are: a filter may match another network by now.
-        clues.extend(
-            clues.iter().map(|clue| PortClue { name: clue.name.clone(), network_id: None }).collect::<Vec<_>>(),
-        );
         if !cloud.offers(Service::Cinder) {
             (spec.server.root_volume, spec.server.additional_block_devices) = (None, Vec::new());
         }
