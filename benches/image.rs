@@ -66,7 +66,7 @@ async fn serve(compression: &str, parts: usize) -> Value {
     }
     let (part, mut hasher) = (Bytes::from(part), Context::new(&SHA256));
     (0..parts).for_each(|_| hasher.update(&part));
-    let hash: String = hasher.finish().as_ref().iter().map(|byte| format!("{byte:02x}")).collect();
+    let hash = hex::encode(hasher.finish());
     let url = stub(move |_| {
         let chunks = futures::stream::iter(std::iter::repeat_n(part.clone(), parts).map(Ok::<_, io::Error>));
         Response::builder().header("content-length", part.len() * parts).body(Body::from_stream(chunks)).ok()

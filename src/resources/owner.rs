@@ -31,7 +31,7 @@ impl Owner {
             return Self(format!("{family}/{name}"));
         }
         let digest = ring::digest::digest(&ring::digest::SHA256, name.as_bytes());
-        let digest: String = digest.as_ref().iter().take(10).map(|byte| format!("{byte:02x}")).collect();
+        let digest = hex::encode(&digest.as_ref()[..10]);
         Self(format!("{family}/{}~{digest}", &name[..name.floor_char_boundary(LONGEST_NAME - digest.len())]))
     }
 

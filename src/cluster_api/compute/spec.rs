@@ -44,7 +44,7 @@ impl InstanceSpec {
         let mut text = format!("{:?}\n", self.name);
         write_leaves(&spec, "", &mut text);
         let digest = ring::digest::digest(&ring::digest::SHA256, text.as_bytes());
-        digest.as_ref().iter().take(8).map(|byte| format!("{byte:02x}")).collect()
+        hex::encode(&digest.as_ref()[..8])
     }
 
     pub(super) fn port_name(&self, index: usize, port: &PortOpts) -> String {

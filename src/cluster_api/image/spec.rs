@@ -4,7 +4,6 @@ use ring::digest::{SHA256, digest};
 use serde_json::{Value, json};
 
 use super::download::without_login;
-use super::unpack::hex;
 use crate::cluster_api::api::{Image, ImageContent, ImageProperties, ImageResourceSpec};
 use crate::cluster_api::names::{self, given};
 use crate::operator::objects::Object;
@@ -19,7 +18,7 @@ pub fn owner(object: &Image) -> Owner {
         let packing = download.decompress.map_or("", |packing| packing.as_str());
         format!("{container_format} {disk_format} {packing} {data}")
     });
-    let content = hex(&digest(&SHA256, text.unwrap_or_default().as_bytes()).as_ref()[..4]);
+    let content = hex::encode(&digest(&SHA256, text.unwrap_or_default().as_bytes()).as_ref()[..4]);
     names::owner("image", object.home(), &format!("{}/{content}", object.own_name()))
 }
 

@@ -111,18 +111,14 @@ impl Hasher {
 
     fn finish(self) -> String {
         match self {
-            Self::Md5(state) => hex(&state.finalize()),
-            Self::Sha(state) => hex(state.finish().as_ref()),
+            Self::Md5(state) => hex::encode(state.finalize()),
+            Self::Sha(state) => hex::encode(state.finish()),
         }
     }
 }
 
 pub fn digits_of(algorithm: ImageHashAlgorithm) -> usize {
     Hasher::new(algorithm).finish().len()
-}
-
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 #[cfg(test)]

@@ -35,7 +35,7 @@ impl Content {
 
     /// The fields of an image that has this data.
     pub fn into_fields(self) -> Value {
-        let hash: String = self.sha512.finish().as_ref().iter().map(|byte| format!("{byte:02x}")).collect();
+        let hash = hex::encode(self.sha512.finish());
         json!({
             "status": "active", "size": self.size, "virtual_size": self.size, "stores": "file",
             "checksum": self.md5.hex(""), "os_hash_algo": "sha512", "os_hash_value": hash,

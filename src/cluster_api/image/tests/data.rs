@@ -7,7 +7,6 @@ use ring::digest::{SHA256, SHA512, digest};
 use serde_json::{Value, json};
 
 use super::world::{Host, World, until};
-use crate::cluster_api::image::unpack::hex;
 use crate::cluster_api::image::upload::State;
 use crate::sim::{Effect, Fault, Options};
 
@@ -17,7 +16,7 @@ fn disk() -> Vec<u8> {
 }
 
 fn sha256(data: &[u8]) -> Value {
-    json!({"algorithm": "sha256", "value": hex(digest(&SHA256, data).as_ref())})
+    json!({"algorithm": "sha256", "value": hex::encode(digest(&SHA256, data))})
 }
 
 fn gzip(data: &[u8]) -> Vec<u8> {
@@ -43,7 +42,7 @@ async fn an_archive_behind_a_redirect_arrives_unpacked_and_no_secret_travels() {
     image.settle().await.unwrap();
 
     let status = image.status();
-    assert_eq!(status["resource"]["hash"]["value"], hex(digest(&SHA512, &disk()).as_ref()));
+    assert_eq!(status["resource"]["hash"]["value"], hex::encode(digest(&SHA512, &disk())));
     assert_eq!((&status["resource"]["sizeB"], &status["downloadAttempts"]), (&json!(1 << 20), &json!(1)));
     image.assert_condition("Downloading", "False/Success", "");
     assert_eq!(world.writes(), ["POST images", "PUT file"]);

@@ -18,6 +18,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::support::cloud::{Service, Tenant, text};
+use crate::support::management::merged;
 
 const ABSENT: &str = "00000000-0000-4000-8000-000000000000";
 
@@ -96,11 +97,6 @@ fn item(kind: &str, id: &Value) -> String {
 fn subnet_fields(network: &Value, cidr: &str) -> Value {
     let version = if cidr.contains(':') { 6 } else { 4 };
     json!({"network_id": network, "cidr": cidr, "ip_version": version})
-}
-
-fn merged(mut base: Value, more: Value) -> Value {
-    json_patch::merge(&mut base, &more);
-    base
 }
 
 /// Asserts that `actual` has these top-level fields, whatever else it has.

@@ -21,7 +21,7 @@ const IMAGE: &str = "Image";
 const PASSWORD: &str = "password-of-the-download";
 
 fn hash(algorithm: &'static Algorithm, data: &[u8]) -> String {
-    digest(algorithm, data).as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(digest(algorithm, data))
 }
 
 fn gzip(data: &[u8]) -> Vec<u8> {
