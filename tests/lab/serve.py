@@ -27,6 +27,13 @@ socket.getfqdn = lambda name="": name or "localhost"
 # The default thresholds spend much of the CPU time walking these large, stable heaps.
 gc.set_threshold(50_000, 20, 20)
 
+THREADS = {
+    # Its middleware keeps the caller's token in an attribute that all threads share.
+    "keystone": 1,
+    # More only fight over the interpreter and row locks.
+    "neutron": 4,
+}
+
 
 def neutron() -> object:
     from sqlalchemy.orm import RelationshipProperty
@@ -107,8 +114,10 @@ def serve(name: str, port: int) -> None:
 
     load = {"neutron": neutron, "nova": nova, "cinder": cinder, "manila": manila}.get(name)
     application = load() if load else importlib.import_module(f"{name}.wsgi.api").application
+    # After the service, which must be the first to load the bus: it chooses between native and green threads.
+    importlib.import_module("lab_bus").wake_listeners_on_delivery()
     gc.freeze()
-    threads = 4 if name == "neutron" else 40  # more only fight over the interpreter and row locks
+    threads = THREADS.get(name, 40)
     server = wsgi.Server(("127.0.0.1", port), application, numthreads=threads, request_queue_size=512, timeout=600)
     server.keep_alive_conn_limit = None
     spare_workers_from_silence(server)

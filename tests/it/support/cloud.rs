@@ -260,7 +260,7 @@ fn required(name: &str) -> String {
     std::env::var(name).unwrap_or_else(|_| panic!("ROOTSTOCK_TEST_CLOUD=openstack needs {name}"))
 }
 
-fn unique_name() -> String {
+pub fn unique_name() -> String {
     format!("rootstock-test-{}", uuid::Uuid::new_v4().simple())
 }
 

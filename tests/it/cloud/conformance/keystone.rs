@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::support::cloud::{Service, Tenant, TestCloud, http_client, send, text};
+use crate::support::cloud::{Service, Tenant, TestCloud, http_client, send, text, unique_name};
 
 async fn log_in(tenant: &Tenant, method: &str, proof: Value, scope: Value) -> (u16, Value) {
     let mut auth = json!({"identity": {"methods": [method], method: proof}});
@@ -52,6 +52,28 @@ async fn an_application_credential_brings_its_own_scope() {
         assert_eq!(status, expected, "{body}");
         assert_eq!(body["token"]["project"]["id"] == tenant.project_id, status == 201);
     }
+}
+
+/// Keystone with several threads fails this: a request goes on with the token of another that came meanwhile.
+#[tokio::test]
+async fn requests_at_once_keep_their_own_roles() {
+    let cloud = TestCloud::start().await;
+    let (tenant, admin) = (cloud.project(&[]).await, cloud.admin().await);
+    let path = format!("/users/{}/application_credentials", tenant.user_id);
+    let make_credentials = async {
+        for round in 0..16 {
+            let body = json!({"application_credential": {"name": format!("ci-{round}")}});
+            let (status, made) = tenant.call(Service::Keystone, "POST", &path, Some(body)).await;
+            assert_eq!(status, 201, "{made}");
+        }
+    };
+    // Each new project empties Keystone's caches, so that the other requests are slow enough to be overtaken.
+    let make_projects = async || {
+        for _ in 0..16 {
+            admin.create(Service::Keystone, "/projects", "project", json!({"name": unique_name()})).await;
+        }
+    };
+    tokio::join!(make_credentials, make_projects(), make_projects(), make_projects());
 }
 
 #[tokio::test]
