@@ -17,7 +17,7 @@ test: ## Run the tests, installing the programs that they need; ARGS goes to the
 test-openstack: ## Run the cloud tests on real OpenStack: the lab, or the cloud named by OS_*
 	@hack/test-openstack.sh $(ARGS)
 
-test-openstack-sample: ## The same, but with only some of the layouts on Terraform
+test-openstack-sample: ## The same, without the tests that cost most and add least; it names them
 	@hack/test-openstack.sh --sample $(ARGS)
 
 sweep: ## Strike at every crash point, also where Terraform runs, which takes hours; ARGS names a scenario

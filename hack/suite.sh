@@ -2,6 +2,7 @@
 # Decides which tests can run on this machine, and reports the rest. Source it in the project's root.
 
 source hack/tools.sh
+source hack/lighten.sh
 
 SKIPS=()    # arguments for the test binaries
 LEFT_OUT=() # the same, for people
@@ -34,20 +35,6 @@ provide_test_programs() {
     needs seed:: etcd kube-apiserver helm
     needs with_terraform tofu terraform
     provide_provider_mirror || leave_out with_terraform terraform-provider-openstack
-}
-
-# Puts wrappers ahead of both programs that spare a third of their CPU time. Much of it goes into
-# collecting garbage, and into a key pair for each start of the provider, for its private socket.
-lighten_terraform() {
-    local folder=$TOOLS/light program path
-    mkdir -p "$folder"
-    for program in tofu terraform; do
-        rm -f "$folder/$program"
-        path=$(command -v "$program") || continue
-        printf '#!/bin/sh\nGOGC=400 TF_DISABLE_PLUGIN_TLS=1 exec %q "$@"\n' "$path" >"$folder/$program"
-        chmod +x "$folder/$program"
-    done
-    export PATH=$folder:$PATH
 }
 
 # Call it last, where it is not scrolled away.

@@ -1,25 +1,31 @@
 #!/usr/bin/env bash
 # Runs the cloud tests on real OpenStack: the cloud named by OS_*, or else the lab.
-# A first argument --sample leaves some layouts out. Other arguments replace the default filters.
+# A first argument --sample leaves the dearer ones out. Other arguments replace the default filters.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source hack/suite.sh
 source hack/lab.sh
 
-# Each differs little from one that stays, or from the rich shoot of cloud::switches.
 BEYOND_THE_SAMPLE=(
-    given_router given_network snat_on floating_subnet_by_glob floating_subnet_from_the_profile
-    name_servers_and_the_old_spelling dual_stack_by_ranges share_network no_ssh_key
+    # Each differs little from a layout that stays, or from the rich shoot of cloud::switches.
+    cloud::layouts::{given_router,given_network,snat_on,floating_subnet_by_glob,floating_subnet_from_the_profile}::
+    cloud::layouts::{name_servers_and_the_old_spelling,dual_stack_by_ranges,share_network,no_ssh_key}::
+    # These stay on flow.
+    cloud::layouts::{snat_off,floating_subnet_by_negated_expression,subnet_pool}::with_terraform
+    # They differ from base64_with_terraform in the state, not in what the cloud is asked.
+    cloud::old_states::{plain_text_of_release_0_12,version_3_and_no_encoding}_with_terraform
+    # The dearest test. A cluster from our own template stays.
+    provider::seed::on_any_cloud::clusters_from_the_stock_templates
 )
 unsampled=()
 
 take_sample() {
-    local layout
-    for layout in "${BEYOND_THE_SAMPLE[@]}"; do
-        unsampled+=("cloud::layouts::$layout::with_terraform")
-        SKIPS+=(--skip "cloud::layouts::$layout::with_terraform")
-    done
+    local filter
+    unsampled=("${BEYOND_THE_SAMPLE[@]}")
     require_tests "${unsampled[@]}"
+    for filter in "${unsampled[@]}"; do
+        SKIPS+=(--skip "$filter")
+    done
 }
 
 report_sample() {
@@ -62,6 +68,7 @@ if [[ ${1:-} == --sample ]]; then
 fi
 (($#)) || set -- cloud:: openstack_client::
 provide_test_programs
+lighten_api_server
 require_tests "$@"
 if [[ -n ${OS_AUTH_URL:-} ]]; then use_given_cloud; else use_lab_and_its_client; fi
 

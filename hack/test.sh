@@ -6,6 +6,7 @@ source hack/suite.sh
 
 trap report_left_out EXIT
 provide_test_programs
+lighten_api_server
 lighten_terraform
 # Whatever the caller's shell holds, this run stays on the embedded cloud.
 unset ROOTSTOCK_TEST_CLOUD "${!OS_@}"

@@ -76,14 +76,12 @@ terraform_platform() {
     echo "$(uname -s)_$(uname -m)" | tr '[:upper:]' '[:lower:]' | sed 's/x86_64/amd64/; s/aarch64/arm64/'
 }
 
-# Exports ROOTSTOCK_TERRAFORM_PLUGIN_DIR, unless it is set, or fails.
-provide_provider_mirror() {
-    local provider version mirror registry folder
-    [[ -n ${ROOTSTOCK_TERRAFORM_PLUGIN_DIR:-} ]] && return
-    provider=$(find_provider) || return
+# mirror_provider PROVIDER PREFIX: lays the provider out as a mirror in PREFIX-VERSION, and exports that.
+mirror_provider() {
+    local provider=$1 version mirror registry folder
     version=${provider##*_v}
     version=${version%%_*}
-    mirror=$TOOLS/mirror-$version
+    mirror=$2-$version
     # Each program looks in a folder named after its own default registry.
     for registry in registry.terraform.io registry.opentofu.org; do
         folder=$mirror/$registry/terraform-provider-openstack/openstack/$version/$(terraform_platform)
@@ -92,4 +90,11 @@ provide_provider_mirror() {
         mkdir -p "$folder" && ln -sf "$provider" "$folder/" || return
     done
     export ROOTSTOCK_TERRAFORM_PLUGIN_DIR=$mirror
+}
+
+# Exports ROOTSTOCK_TERRAFORM_PLUGIN_DIR, unless it is set, or fails.
+provide_provider_mirror() {
+    local provider
+    [[ -n ${ROOTSTOCK_TERRAFORM_PLUGIN_DIR:-} ]] && return
+    provider=$(find_provider) && mirror_provider "$provider" "$TOOLS/mirror"
 }

@@ -37,11 +37,21 @@ async fn clusters_from_the_stock_templates_come_up_change_move_and_go() {
     let pokes: usize = join_all(clusters.iter().map(|core| rest(core, &second))).await.into_iter().sum();
     assert_eq!(target.writes_to(&kinds).await - before, pokes as u64, "a run with nothing to do wrote");
 
-    tokio::join!(
-        join_all(clusters.iter().map(|core| Box::pin(shrink(core)))),
-        Box::pin(ours_works_too(&target, &cloud))
-    );
+    join_all(clusters.iter().map(|core| Box::pin(shrink(core)))).await;
     tokio::join!(first.stop(), second.stop());
+}
+
+#[tokio::test]
+#[ignore = "needs etcd, kube-apiserver and helm; run by make test"]
+async fn a_cluster_from_our_own_template_comes_up_and_goes() {
+    let (management, cloud) = tokio::join!(Management::start(&CONTROLLERS), TestCloud::start());
+    let mut operator = management.operator(&[]).await;
+    let core = Core::apply(&management, &cloud, &template::ours()).await;
+    core.add_machine("cp-0", "az1").await;
+    let cluster = core.space.get("OpenStackCluster", CLUSTER).await;
+    assert_eq!(core.behind(text(&cluster["spec"]["controlPlaneEndpoint"]["host"])).await, ["cp-0"]);
+    delete(&core).await;
+    operator.stop().await;
 }
 
 /// Three control plane machines and a worker, then a bastion, then one of the three replaced.
@@ -141,12 +151,4 @@ async fn delete(core: &Core) {
         (core.tenant.snapshot().await, core.space.list("OpenStackServer").await),
         (core.given.clone(), Vec::new())
     );
-}
-
-async fn ours_works_too(management: &Management, cloud: &TestCloud) {
-    let core = Core::apply(management, cloud, &template::ours()).await;
-    core.add_machine("cp-0", "az1").await;
-    let cluster = core.space.get("OpenStackCluster", CLUSTER).await;
-    assert_eq!(core.behind(text(&cluster["spec"]["controlPlaneEndpoint"]["host"])).await, ["cp-0"]);
-    delete(&core).await;
 }
