@@ -131,20 +131,21 @@ fn delay(turn: &Turn, again: Again) -> Option<Duration> {
 }
 
 /// In the log and the metrics.
-fn record(turn: &Turn, Report { verdict, message, .. }: &Report, again_in: Option<Duration>) {
+fn record(turn: &Turn, Report { verdict, message, .. }: &Report, delay: Option<Duration>) {
+    let again_in = delay.map(tracing::field::debug);
     match verdict {
         Verdict::InSync | Verdict::Gone => {
             turn.count("succeeded");
-            tracing::debug!(?again_in, "reconciled");
+            tracing::debug!(again_in, "reconciled");
         }
         Verdict::Waiting | Verdict::Stopped => {
             turn.count("waiting");
-            tracing::info!(reason = message, ?again_in, "not finished");
+            tracing::info!(reason = message, again_in, "not finished");
         }
         Verdict::Invalid | Verdict::Refused | Verdict::Failed => {
             turn.count("failed");
             turn.count_error(&format!("{verdict:?}"));
-            tracing::error!(error = message, ?again_in, "failed");
+            tracing::error!(error = message, again_in, "failed");
         }
     }
 }

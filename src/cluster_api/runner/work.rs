@@ -84,10 +84,11 @@ impl runner::Controller for Worker {
         );
         publish(turn, memory, &cx, &result).await;
         let delay = delay(turn, self.options.sync_period, &result);
+        let again_in = delay.map(tracing::field::debug);
         match &result {
-            Ok(_) => tracing::debug!(again_in = ?delay, "reconciled"),
-            Err(error) if error.is_wait() => tracing::info!(reason = %error, again_in = ?delay, "not finished"),
-            Err(error) => tracing::error!(%error, again_in = ?delay, "failed"),
+            Ok(_) => tracing::debug!(again_in, "reconciled"),
+            Err(error) if error.is_wait() => tracing::info!(reason = %error, again_in, "not finished"),
+            Err(error) => tracing::error!(%error, again_in, "failed"),
         }
         delay
     }

@@ -162,7 +162,11 @@ impl Space {
             (span["namespace"] == self.name && span["object"] == name && span["controller"] == controller)
                 && ENDINGS.iter().any(|ending| line["message"] == *ending)
         };
-        operator.log_where(is_an_end).len()
+        let ends = operator.log_where(is_an_end);
+        for delay in ends.iter().filter_map(|line| line["again_in"].as_str()) {
+            assert!(delay.starts_with(|first: char| first.is_ascii_digit()), "again_in is no duration: {delay}");
+        }
+        ends.len()
     }
 
     /// The requests of all runs in this namespace, such as `GET /v2.0/ports`, without logins. It works on any cloud.
