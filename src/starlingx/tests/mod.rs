@@ -12,4 +12,5 @@ mod site;
 mod states;
 mod storage;
 mod sweep;
+mod take_over;
 mod world;
