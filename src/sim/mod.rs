@@ -55,6 +55,8 @@ pub use options::Options;
 use reply::Refusal;
 use server::Server;
 pub use service::Service;
+#[cfg(test)]
+pub(crate) use sysinv::Chore;
 
 /// A running embedded cloud. Dropping it stops the server.
 pub struct Sim {

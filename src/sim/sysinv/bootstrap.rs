@@ -45,6 +45,7 @@ impl System {
             hosts: Vec::new(),
             last_host_id: 0,
             is_held: false,
+            chore: None,
         };
         let machines = system.machines.clone();
         for machine in machines.iter().filter(|it| it.presence == Presence::Bootstrapped) {

@@ -25,6 +25,7 @@ mod outside {
 
     use super::*;
     use crate::sim::reply::Outcome;
+    use crate::sim::sysinv::Chore;
     use crate::sim::sysinv::wire::{mac_of, missing};
 
     impl Sim {
@@ -40,6 +41,14 @@ mod outside {
         pub(crate) fn settle_starlingx(&self, region: &str) -> Result<(), Error> {
             self.with_system(region, "the end of all transitions", |system| {
                 system.finish_older_than(Duration::ZERO);
+                Ok(())
+            })
+        }
+
+        /// Starts a chore, in place of any other, or ends it.
+        pub(crate) fn occupy_starlingx(&self, region: &str, chore: Option<Chore>) -> Result<(), Error> {
+            self.with_system(region, "the platform's chore", |system| {
+                system.chore = chore;
                 Ok(())
             })
         }

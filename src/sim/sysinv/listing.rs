@@ -50,7 +50,8 @@ impl System {
                 page(call, "storage_tiers", vec![self.tier_view(cluster)])
             }
             ["storage_backend"] => {
-                page(call, "storage_backends", self.ceph.iter().map(|it| it.backend_view()).collect())
+                let is_configuring = self.is_busy_with(super::Chore::Backend);
+                page(call, "storage_backends", self.ceph.iter().map(|it| it.backend_view(is_configuring)).collect())
             }
             [list] => page(call, list, self.list(list).ok_or_else(no_route)?),
             [list, id] => {

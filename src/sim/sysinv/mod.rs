@@ -28,6 +28,7 @@ macro_rules! part {
 }
 
 mod bootstrap;
+mod chores;
 mod controls;
 mod cpus;
 mod hosts;
@@ -46,6 +47,7 @@ use serde::{Deserialize, Serialize};
 use super::blueprint::Machine;
 use super::call::Call;
 use super::reply::{Outcome, Reply};
+pub use chores::Chore;
 use hosts::Host;
 use networking::{DataNetwork, Network, Pool};
 use storage::Ceph;
@@ -70,6 +72,8 @@ pub struct System {
     /// Whether time alone finishes nothing.
     #[serde(skip)]
     is_held: bool,
+    #[serde(skip)]
+    chore: Option<Chore>,
 }
 
 impl System {

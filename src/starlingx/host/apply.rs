@@ -14,8 +14,8 @@ use crate::starlingx::sysinv::{self, Sysinv, Write};
 
 const AFTER_BUSY: Duration = Duration::from_secs(10);
 /// sysinv has no code for a refusal that time will mend. It uses one of these words.
-const BUSY: [&str; 7] =
-    ["try again", "retry", "please wait", "in progress", "transitory", "is pending", "still pending"];
+const BUSY: [&str; 8] =
+    ["try again", "retry", "please wait", "in progress", "transitory", "is pending", "still pending", "is configuring"];
 
 pub enum Round {
     Changed,

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::world::{MAY_CHANGE, SITE, World, assert_has, blueprint, yaml};
 use crate::sim::blueprint::Blueprint;
-use crate::sim::{Effect, Fault};
+use crate::sim::{Chore, Effect, Fault};
 use crate::starlingx::monitor::Wait;
 use crate::starlingx::report::{Again, Verdict};
 
@@ -134,6 +134,33 @@ async fn a_refusal_is_in_the_status_in_sysinvs_words() {
     world.set("controller-0", "{clockSynchronization: ntp, appArmor: enabled}");
     assert!(world.pass("controller-0").await.is_passing, "sysinv says to try again");
     world.sync("controller-0").await;
+}
+
+#[tokio::test]
+async fn the_platforms_chores_put_off_a_lock_or_an_unlock_and_no_more() {
+    let mut world = World::new(blueprint(true)).await;
+    for number in 0..2 {
+        let name = format!("controller-{number}");
+        let parts = "{subfunctions: [controller, worker], storage: {osds: [{function: osd, path: /dev/sdb}]}}";
+        world.add(&name, "controller", number, parts);
+        world.sync(&name).await;
+    }
+    world.edit("Host", "controller-1", yaml(MAY_CHANGE));
+    for (chore, state, words) in [
+        (Chore::Backup, "locked", "backup"),
+        (Chore::Application, "unlocked", "application"),
+        (Chore::CephRecovery, "locked", "recovering"),
+        (Chore::Backend, "unlocked", "configuring"),
+    ] {
+        world.sim.occupy_starlingx(SITE, Some(chore)).unwrap();
+        world.set("controller-1", &format!("{{administrativeState: {state}}}"));
+        let report = world.run("controller-1").await;
+        assert_has(world.status("controller-1")["delta"].as_str().unwrap(), words);
+        assert_eq!((report.again, report.is_passing), (Again::After(Duration::from_secs(10)), true), "{words}");
+        world.sim.occupy_starlingx(SITE, None).unwrap();
+        world.sync("controller-1").await;
+        assert_eq!(world.record("controller-1").await["administrative"], state);
+    }
 }
 
 #[tokio::test]

@@ -32,6 +32,7 @@ impl System {
     fn check_lock(&self, host: &Host) -> Outcome<()> {
         let name = host.name();
         refuse_if!(host.is_locked(), "{name} is locked already.");
+        self.check_chore_allows_lock(host)?;
         refuse_if!(host.is_active && !self.is_lone_controller(host), "{name} is the active controller.");
         let is_adding_osd = host.is("controller") && host.stors.iter().any(|stor| stor.state == "configuring");
         refuse_if!(is_adding_osd, "{name} has an OSD that is being configured.");

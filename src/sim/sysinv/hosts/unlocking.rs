@@ -8,8 +8,9 @@ impl System {
     /// Checks an unlock, and makes the adjustments that come with one.
     pub(super) fn prepare_unlock(&mut self, at: usize) -> Outcome<()> {
         let has_vswitch = self.has_vswitch();
+        self.hosts[at].check_state()?;
+        self.check_chore_allows_unlock(&self.hosts[at])?;
         let host = &mut self.hosts[at];
-        host.check_state()?;
         if host.works() {
             host.check_addressing()?;
             host.check_virtual_functions()?;

@@ -36,7 +36,8 @@ impl Ceph {
         (self.replication - 1).max(1)
     }
 
-    pub fn backend_view(&self) -> Value {
+    pub fn backend_view(&self, is_configuring: bool) -> Value {
+        let state = if is_configuring { "configuring" } else { "configured" };
         let kind = if self.is_rook { "ceph-rook" } else { "ceph" };
         let [most, least] = [self.replication, self.least_replication()].map(|copies| copies.to_string());
         let mut capabilities = json!({"replication": most, "min_replication": least});
@@ -44,7 +45,7 @@ impl Ceph {
             capabilities["deployment_model"] = "open".into();
         }
         json!({
-            "uuid": self.backend, "backend": kind, "name": format!("{kind}-store"), "state": "configured", "task": null,
+            "uuid": self.backend, "backend": kind, "name": format!("{kind}-store"), "state": state, "task": null,
             "capabilities": capabilities,
         })
     }

@@ -6,6 +6,7 @@
 //! | `on HOST` | changes the current host |
 //! | `do TITLE` | runs that case of `steps.txt` |
 //! | `settle`, `force AVAILABILITY` | finishes all transitions; overrules the host's availability |
+//! | `chore [NAME]` | starts that chore of the platform's, or ends it |
 //! | `METHOD PATH [BODY] [=> ANSWER]` | sends a request, which must succeed unless the answer is a refusal |
 //!
 //! An indented line continues its row. Bodies are YAML, and a map stands for a patch in which null removes a field.
@@ -68,6 +69,7 @@ impl Rig<'_> {
             ("on", host) => self.host = host.into(),
             ("do", title) => self.run(cases(self.steps).find(|case| case.0 == title).ok_or("no such steps")?.1)?,
             ("settle", "") => self.system.settle(Duration::ZERO),
+            ("chore", name) => self.system.chore = (!name.is_empty()).then(|| serde_saphyr::from_str(name).unwrap()),
             ("force", availability) => {
                 let at = self.system.find_host(&self.host).map_err(|refusal| refusal.message)?;
                 self.system.hosts[at].force(availability);
