@@ -60,15 +60,22 @@ pub struct Change {
     pub id: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fields: Vec<Field>,
+    /// Only its name shows the resource to be ours: it has no mark, and no state records it.
+    #[serde(rename = "byNameOnly", skip_serializing_if = "std::ops::Not::not")]
+    pub by_name_only: bool,
 }
 
 impl Change {
     pub fn new(action: Action, kind: &str, name: &str) -> Self {
-        Self { action, kind: kind.into(), name: name.into(), id: None, fields: Vec::new() }
+        Self { action, kind: kind.into(), name: name.into(), id: None, fields: Vec::new(), by_name_only: false }
     }
 
     pub fn with_id(self, id: &str) -> Self {
         Self { id: Some(id.into()), ..self }
+    }
+
+    pub fn found_by_name(self, by_name_only: bool) -> Self {
+        Self { by_name_only, ..self }
     }
 
     pub fn with_fields(mut self, fields: impl IntoIterator<Item = Field>) -> Self {
@@ -85,7 +92,8 @@ impl Change {
 
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "  {}", self.title())?;
+        let evidence = if self.by_name_only { ", found by name alone" } else { "" };
+        writeln!(f, "  {}{evidence}", self.title())?;
         let width = self.fields.iter().map(|field| field.name.len()).max().unwrap_or(0);
         for Field { name, from, to } in &self.fields {
             let from = from.as_ref().map(|from| format!("{from} -> ")).unwrap_or_default();
