@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::compute::Identity;
 use super::image::{UploadSlot, UploadTurns};
 use crate::flow::Journal;
-use crate::openstack::{Cloud, Connector};
+use crate::openstack::{Cloud, Connector, Intents};
 use crate::operator::objects::Objects;
 
 pub struct Context {
@@ -14,6 +14,7 @@ pub struct Context {
     pub connector: Arc<Connector>,
     pub settings: Arc<Settings>,
     pub journal: Journal,
+    pub intents: Arc<Intents>,
     /// The session that this object last used. It outlives the run.
     pub last_cloud: Arc<Mutex<Option<Cloud>>>,
     /// An Image's upload. It outlives the run, and stops when the object is forgotten.
@@ -48,6 +49,7 @@ impl Context {
             connector,
             settings,
             journal: Journal::default(),
+            intents: Arc::default(),
             last_cloud: Arc::default(),
             upload: UploadSlot::default(),
             uid: OnceLock::new(),

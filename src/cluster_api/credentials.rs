@@ -24,13 +24,14 @@ pub async fn connect(cx: &Context, object: &impl Object, reference: &IdentityRef
     let identity = match find(cx, object.home(), reference).await? {
         Ok(identity) => identity,
         Err(missing) => {
-            return last().clone().filter(|_| object.is_deleting()).ok_or_else(|| Error::credentials(missing));
+            let cloud = last().clone().filter(|_| object.is_deleting()).ok_or_else(|| Error::credentials(missing))?;
+            return Ok(cloud.with_intents(cx.intents.clone()));
         }
     };
     let cloud = identity.connect(&cx.connector).await?;
     check_project(object, &cloud)?;
     *last() = Some(cloud.clone());
-    Ok(cloud)
+    Ok(cloud.with_intents(cx.intents.clone()))
 }
 
 /// The inner error names an object that does not exist.

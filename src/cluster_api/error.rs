@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::names::{ADOPT, OWNER};
 use crate::operator::objects;
 use crate::{openstack, resources};
 
@@ -89,7 +90,16 @@ impl From<resources::Error> for Error {
     fn from(error: resources::Error) -> Self {
         match error {
             resources::Error::Cloud(error) => error.into(),
-            resources::Error::Waiting { .. } => Self::new(ErrorKind::Waiting, error.to_string()),
+            resources::Error::Waiting { delay, .. } => {
+                let retry_after = Some(delay).filter(|delay| *delay > resources::COME_BACK_IN);
+                Self { retry_after, ..Self::new(ErrorKind::Waiting, error.to_string()) }
+            }
+            resources::Error::Contested { ref uid, .. } => {
+                let annotation =
+                    uid.as_ref().map_or(format!("{ADOPT}=true"), |uid| format!("{OWNER}=<namespace>/<name>/{uid}"));
+                let advice = "choose another name or project or, if it is this object's, annotate the object";
+                Self::new(ErrorKind::Cloud, format!("{error}; {advice} {annotation}"))
+            }
             _ => Self::new(ErrorKind::Cloud, error.to_string()),
         }
     }

@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::context::{Context, Next};
-use super::names::{PROJECT, WATCH_FILTER_LABEL};
-use super::{Error, ErrorKind};
+use super::names::{PENDING_CREATES, PROJECT, WATCH_FILTER_LABEL};
+use super::{Error, ErrorKind, owner};
 use crate::openstack::Cloud;
 use crate::operator::objects::{self, Object};
 
@@ -29,6 +29,8 @@ pub struct Held<K: Reconciled> {
     pub object: K,
     /// As it is to be. It is saved at the end of the run, also of one that fails.
     pub status: K::Status,
+    /// A create that was pending when the run began, and so may have landed behind its back.
+    awaited: Option<String>,
 }
 
 /// One run, on the object as it is now.
@@ -47,15 +49,30 @@ pub async fn run<K: Reconciled>(cx: &Context, namespace: &str, name: &str) -> Re
         return Ok(Next::OnChange);
     }
     cx.uid.get_or_init(|| object.uid().unwrap_or_default());
-    let mut held = Held::new(object);
-    let result = Box::pin(K::reconcile(cx, &mut held)).await;
+    cx.intents.load(object.annotation(PENDING_CREATES));
+    let copy = tokio::sync::Mutex::new(object.clone());
+    let save_intents = async || {
+        let pending = cx.intents.encode();
+        let patch = |object: &K| {
+            let differs = object.annotation(PENDING_CREATES) != pending.as_deref();
+            differs.then(|| json!({"metadata": {"annotations": {PENDING_CREATES: pending}}}))
+        };
+        Ok::<_, Error>(cx.objects.edit(&mut *copy.lock().await, patch).await?)
+    };
+    let before_create = async || save_intents().await?.then_some(()).ok_or_else(gone);
+    let mut held = Held { awaited: cx.intents.awaited(), ..Held::new(object) };
+    let result = cx.intents.recording(Box::pin(K::reconcile(cx, &mut held)), || before_create()).await;
     let is_released = held.is_deleting() && !held.has_finalizer(K::FINALIZER);
-    let saved = if is_released { Ok(()) } else { held.save(cx).await };
+    let saved = if is_released { Ok(()) } else { held.save(cx).await.and(save_intents().await.map(drop)) };
     // A failed save outranks a wait, which may not be looked at again for long.
     match result {
         Err(error) if !error.is_wait() => Err(error),
         result => saved.and(result),
     }
+}
+
+fn gone() -> Error {
+    Error::new(ErrorKind::Kubernetes, "the object is gone")
 }
 
 impl<K: Reconciled> Deref for Held<K> {
@@ -68,7 +85,7 @@ impl<K: Reconciled> Deref for Held<K> {
 
 impl<K: Reconciled> Held<K> {
     pub fn new(object: K) -> Self {
-        Self { status: object.stored_status().cloned().unwrap_or_default(), object }
+        Self { status: object.stored_status().cloned().unwrap_or_default(), object, awaited: None }
     }
 
     /// Writes the status if it has changed.
@@ -79,8 +96,9 @@ impl<K: Reconciled> Held<K> {
         Ok(cx.objects.set_status(&mut self.object, &self.status).await?)
     }
 
-    /// Adds the finalizer and these annotations. Nothing may be made before it has succeeded.
+    /// Adds the finalizer, the owner's UID and these annotations. Nothing may be made before it has succeeded.
     pub async fn secure(&mut self, cx: &Context, annotations: &[(&str, String)]) -> Result<(), Error> {
+        let annotations = [annotations, &owner::annotations(&self.object, self.own_name())].concat();
         let missing = |object: &K| {
             let mut metadata = json!({});
             if !object.has_finalizer(K::FINALIZER) {
@@ -93,11 +111,16 @@ impl<K: Reconciled> Held<K> {
         };
         match cx.objects.edit(&mut self.object, missing).await? {
             true => Ok(()),
-            false => Err(Error::new(ErrorKind::Kubernetes, "the object is gone")),
+            false => Err(gone()),
         }
     }
 
+    pub fn check_nothing_pending(&self) -> Result<(), Error> {
+        self.awaited.as_ref().map_or(Ok(()), |awaited| Err(Error::waiting(awaited)))
+    }
+
     pub async fn release(&mut self, cx: &Context) -> Result<Next, Error> {
+        self.check_nothing_pending()?;
         cx.objects.remove_finalizer(&mut self.object, K::FINALIZER).await?;
         Ok(Next::OnChange)
     }
@@ -106,6 +129,15 @@ impl<K: Reconciled> Held<K> {
 /// The annotation that ties an object to where its resources are.
 pub fn project_of(cloud: &Cloud) -> (&'static str, String) {
     (PROJECT, format!("{}/{}", cloud.project_id(), cloud.region()))
+}
+
+/// For an object that is tied to no project yet, and of whose resources none is in this one.
+pub fn not_in_project(what: impl std::fmt::Display, cloud: &Cloud) -> Error {
+    let (key, project) = project_of(cloud);
+    Error::credentials(format!(
+        "{what} is not in project/region {project}; restore the credentials, \
+         or annotate the object {key}={project} to go on there and leave behind what is elsewhere"
+    ))
 }
 
 /// In another project everything would seem to be gone: it would be made twice, or its deletion would leak it.

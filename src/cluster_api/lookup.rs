@@ -87,6 +87,11 @@ impl Lookup {
         }
     }
 
+    /// Whether it has neither an ID nor anything to filter by.
+    pub fn is_empty(&self) -> bool {
+        self.id.is_none() && self.query.is_empty()
+    }
+
     /// As `id`, for a filter that may match several.
     pub async fn ids<T: Named>(&self, cloud: &Cloud) -> Result<Vec<String>, Error> {
         if let Some(id) = &self.id {

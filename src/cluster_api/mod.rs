@@ -27,6 +27,7 @@ mod image;
 mod ip_pool;
 mod lookup;
 mod machine;
+mod owner;
 mod pause;
 mod runner;
 #[cfg(test)]

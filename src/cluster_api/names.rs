@@ -15,6 +15,12 @@ pub const SPEC_HASH: &str = "infrastructure.cluster.x-k8s.io/spec-hash";
 // Annotations, because upstream's schemas have no such fields, and because a move drops the status.
 /// `<project ID>/<region>` of the object's cloud resources.
 pub const PROJECT: &str = "rootstock.cluster.x-k8s.io/project";
+/// `<namespace>/<name>/<UID>`, with the UID that the ownership marks have.
+pub const OWNER: &str = "rootstock.cluster.x-k8s.io/owner";
+/// `true` lets an object take resources that only their names show to be its own.
+pub const ADOPT: &str = "rootstock.cluster.x-k8s.io/adopt";
+/// The creates that may still land.
+pub const PENDING_CREATES: &str = "rootstock.cluster.x-k8s.io/pending-creates";
 /// `<namespace>/<name>/<ID>` of the server that an OpenStackServer once had.
 pub const INSTANCE: &str = "rootstock.cluster.x-k8s.io/instance-id";
 /// The Secret on which an Image has put its finalizer, so that it is freed when the spec names another.
@@ -26,13 +32,21 @@ pub fn instance_annotation(object: &impl Object, id: &str) -> (&'static str, Str
 }
 
 pub fn annotated_instance(object: &impl Object) -> Option<&str> {
-    let (key, start) = instance_annotation(object, "");
+    own_annotation(object, INSTANCE)
+}
+
+/// What follows `<namespace>/<name>/` in an annotation, if those are the object's.
+pub fn own_annotation<'a>(object: &'a impl Object, key: &str) -> Option<&'a str> {
+    let start = format!("{}/{}/", object.home(), object.own_name());
     object.annotation(key)?.strip_prefix(&start).filter(|id| !id.is_empty())
 }
 
-/// The mark of an object's cloud resources. `kind` is a short word such as `server`.
+/// The family in the ownership marks.
+pub const FAMILY: &str = "cluster-api";
+
+/// An owner that has no UID.
 pub fn owner(kind: &str, namespace: &str, name: &str) -> Owner {
-    Owner::new("cluster-api", &format!("{kind}/{namespace}/{name}"))
+    Owner::new(FAMILY, &format!("{kind}/{namespace}/{name}"))
 }
 
 /// Upstream's description, by which people's scripts know these resources.

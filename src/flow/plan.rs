@@ -110,7 +110,10 @@ pub struct Plan {
     pub warnings: Vec<String>,
     /// What would keep the changes from being made.
     pub blockers: Vec<String>,
-    /// Something that could be changed is left as it is, on purpose. A warning says what.
+    /// Where the cloud differs from the spec and is left so. Each is among the warnings too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub drift: Vec<String>,
+    /// Upstream would change something that is left as it is.
     #[serde(skip)]
     pub leaves_differences: bool,
 }

@@ -7,14 +7,14 @@ use tokio_util::sync::CancellationToken;
 use super::api::{Cluster, Infrastructure, annotation};
 use super::backend::{self, Files, Job, Reconciler, Target};
 use super::error::Error;
+use super::identity::Identity;
 use super::state::{SaveError, StateStore, Stored};
 use super::status::{Operation, Update};
 use super::validation::{self, Problems, Validated};
 use super::wanted::Wanted;
 use super::{Backend, ProviderStatusVersion, selector};
 use crate::flow::{Journal, Plan};
-use crate::openstack::{Auth, Connector, Credentials, Reference};
-use crate::resources::{Owner, Scope};
+use crate::openstack::{Auth, Cloud, Connector, Credentials, Reference};
 use crate::terraform::Program;
 
 /// Far above any real state, and below what etcd takes for a whole object.
@@ -68,6 +68,8 @@ pub struct Done {
     pub backend: Backend,
     /// The fields of the status that describe the cloud.
     pub status: Update,
+    /// Where the cloud still differs from the spec.
+    pub drift: Vec<String>,
 }
 
 pub struct Preview {
@@ -87,8 +89,8 @@ impl Input {
         Stored::choose(self.infra.state(), self.terraformer_state.as_deref())
     }
 
-    pub fn owner(&self) -> Owner {
-        Owner::new("gardener", self.infra.shoot())
+    pub(super) fn identity(&self, stored: &Stored) -> Identity {
+        Identity::of(self.operation, &self.infra, self.cluster.as_ref(), stored)
     }
 
     fn validated(&self, stored: &Stored) -> Validated {
@@ -97,7 +99,7 @@ impl Input {
             _ => None,
         };
         let running = stored.backend().is_some() || self.operation != Operation::Create;
-        validation::validate(&self.infra, self.cluster.as_ref(), domain, running)
+        validation::validate(&self.identity(stored).name, &self.infra, self.cluster.as_ref(), domain, running)
     }
 }
 
@@ -105,16 +107,17 @@ impl Actuator {
     pub async fn act(&self, input: &Input, context: Context<'_>) -> Result<Done, Error> {
         let stored = input.stored()?;
         let (job, wanted) = self.prepare(input, &stored, context).await?;
-        let status = match wanted {
+        let (status, drift) = match wanted {
             Some(wanted) => {
-                self.reconciler(&job).reconcile(&job, &wanted).await?.status(&wanted, self.provider_status_version)
+                let inventory = self.reconciler(&job).reconcile(&job, &wanted).await?;
+                (inventory.status(&wanted, self.provider_status_version), inventory.drift)
             }
-            None => self.reconciler(&job).delete(&job, &Target::of(&input.infra)).await.map(|()| Update::new())?,
+            None => self.reconciler(&job).delete(&job, &Target::of(&job)).await.map(|()| Default::default())?,
         };
         if job.is_switch() {
             context.journal.note(format!("switched to the {} backend", job.backend));
         }
-        Ok(Done { backend: job.backend, status })
+        Ok(Done { backend: job.backend, status, drift })
     }
 
     /// What `act` would change. It writes nothing, to the cloud or to the store.
@@ -123,7 +126,7 @@ impl Actuator {
         let (job, wanted) = self.prepare(input, &stored, context).await?;
         let plan = match wanted {
             Some(wanted) => self.reconciler(&job).plan(&job, &wanted).await?,
-            None => self.reconciler(&job).plan_deletion(&job, &Target::of(&input.infra)).await?,
+            None => self.reconciler(&job).plan_deletion(&job, &Target::of(&job)).await?,
         };
         let plan = Plan { warnings: context.journal.warnings(), ..plan };
         Ok(Preview { backend: job.backend, switches_from: stored.backend().filter(|_| job.is_switch()), plan })
@@ -137,7 +140,7 @@ impl Actuator {
             return backend::render(&self.job(input, &stored, context).await?, &wanted).await;
         }
         let Validated { wanted, errors, .. } = input.validated(&Stored::Nothing);
-        backend::render_offline(errors.or(wanted)?, &input.owner(), context.journal)
+        backend::render_offline(errors.or(wanted)?, &input.identity(&Stored::Nothing).owner, context.journal)
     }
 
     /// Nothing is wanted of a deletion, so its config need not be valid.
@@ -183,21 +186,20 @@ impl Actuator {
     }
 
     async fn check_floating_pool(&self, input: &Input, wanted: &Wanted) -> Result<(), Error> {
-        let scope = self.connect(input).await?;
+        let cloud = self.connect(input).await?;
         if !wanted.floating_pool.is_empty() {
-            backend::floating_pool(&scope.cloud, &wanted.floating_pool, None).await?;
+            backend::floating_pool(&cloud, &wanted.floating_pool, None).await?;
         }
         Ok(())
     }
 
-    async fn connect(&self, input: &Input) -> Result<Scope, Error> {
+    async fn connect(&self, input: &Input) -> Result<Cloud, Error> {
         let credentials = input.credentials.as_ref().map_err(Problems::clone)?;
-        let cloud = self.connector.connect(credentials, &input.infra.spec.region).await?;
-        Ok(Scope { cloud, owner: input.owner() })
+        Ok(self.connector.connect(credentials, &input.infra.spec.region).await?)
     }
 
     async fn job<'a>(&self, input: &'a Input, stored: &'a Stored, context: Context<'a>) -> Result<Job<'a>, Error> {
-        let scope = context.stop.run_until_cancelled(self.connect(input)).await.ok_or(Error::Interrupted)??;
-        Job::new(scope, input, self.select(input, stored, context.journal), stored, context)
+        let cloud = context.stop.run_until_cancelled(self.connect(input)).await.ok_or(Error::Interrupted)??;
+        Job::new(cloud, input, self.select(input, stored, context.journal), stored, context)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::api::annotation::{ACCEPT_PROJECT, USE_FLOW};
+use super::api::annotation::{ACCEPT_PROJECT, OWNER_UID, USE_FLOW};
 use super::backend::diagnosis;
 use super::state::SaveError;
 use super::validation::Problems;
@@ -29,8 +29,8 @@ mod code {
 pub enum Error {
     #[error(transparent)]
     Config(#[from] Problems),
-    #[error(transparent)]
-    Resource(#[from] resources::Error),
+    #[error("{0}{advice}", advice = advice_on_owner(.0))]
+    Resource(resources::Error),
     #[error("{0}{advice}", advice = advice_on_flow(.0))]
     Terraform(terraform::Error),
     #[error("the stored state cannot be read and is left as it is: {0}")]
@@ -97,12 +97,12 @@ impl Error {
     }
 
     fn own_codes(&self) -> Vec<&'static str> {
-        use resources::Error::{Ambiguous, Blocked, Broken, Cloud, Foreign, Waiting};
+        use resources::Error::{Ambiguous, Blocked, Broken, Cloud, Contested, Foreign, Waiting};
         match self {
             Self::Config(_) | Self::OtherProject { .. } | Self::UnclearOwner(_) => vec![code::CONFIGURATION],
             Self::SwitchRefused(_) => vec![code::RETRYABLE_CONFIGURATION],
             Self::Resource(Cloud(error)) => vec![cloud_code(error.kind())],
-            Self::Resource(Ambiguous { .. } | Foreign { .. }) => vec![code::DEPENDENCIES],
+            Self::Resource(Ambiguous { .. } | Contested { .. } | Foreign { .. }) => vec![code::DEPENDENCIES],
             Self::Resource(Blocked { .. } | Waiting { .. } | Broken(_)) => vec![code::RETRYABLE],
             Self::TimedOut(_) | Self::Terraform(terraform::Error::TimedOut { .. }) => vec![code::RETRYABLE],
             Self::Terraform(terraform::Error::Failed { diagnostics, .. }) => {
@@ -112,6 +112,21 @@ impl Error {
             Self::Terraform(_) | Self::UnreadableState(_) | Self::Save(_) | Self::Operator(_) => Vec::new(),
             Self::Queued | Self::HeldBack(_) | Self::Interrupted | Self::Tasks(_) => Vec::new(),
         }
+    }
+}
+
+fn advice_on_owner(error: &resources::Error) -> String {
+    let resources::Error::Contested { uid, .. } = error else { return String::new() };
+    format!(
+        ", probably a shoot in another garden. Choose another name or project or, if it is this shoot's, \
+         annotate the Infrastructure with {OWNER_UID}={}",
+        uid.as_deref().unwrap_or("<the Shoot's status.uid>")
+    )
+}
+
+impl From<resources::Error> for Error {
+    fn from(error: resources::Error) -> Self {
+        Self::Resource(error)
     }
 }
 

@@ -53,6 +53,8 @@ pub struct Inventory {
     pub security_group: Item,
     pub key_name: String,
     pub share_network: Option<Item>,
+    /// Where the cloud differs from the spec and is left so.
+    pub drift: Vec<String>,
 }
 
 impl Item {

@@ -24,6 +24,7 @@ pub(crate) mod status;
 pub(crate) mod terraformer;
 pub(crate) mod validation;
 
+mod identity;
 mod inventory;
 #[cfg(test)]
 mod tests;

@@ -37,6 +37,8 @@ pub struct WantedSubnet {
     pub spec: subnet::Spec,
     /// `None` if the config has no usable one, which matters only if the subnet must be made.
     pub range: Option<subnet::Range>,
+    /// It is left from a time as a dual-stack shoot. It counts while it exists, and is not made again.
+    pub is_leftover: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,6 +61,11 @@ impl Purpose {
         format!("{shoot}{}", ["", "-ipv6", "-ipv6-pod", "-ipv6-svc"][self as usize])
     }
 
+    pub fn subnet_spec(self, shoot: &str) -> subnet::Spec {
+        let (ip_version, slaac) = (if self == Self::Nodes { 4 } else { 6 }, self == Self::NodesIpv6);
+        subnet::Spec { name: self.subnet_name(shoot), ip_version, slaac, dns_servers: None }
+    }
+
     /// The field of the config that gives this subnet its range.
     pub fn config_field(self) -> &'static str {
         if self == Self::Nodes { "networks.workers" } else { "networks.ipv6" }
@@ -77,7 +84,7 @@ impl Purpose {
 
 impl Wanted {
     pub fn is_dual_stack(&self) -> bool {
-        self.subnets.len() > 1
+        self.subnets.iter().any(|subnet| subnet.purpose == Purpose::NodesIpv6)
     }
 
     pub fn gateway_pattern(&self) -> Option<&str> {

@@ -11,7 +11,7 @@ use super::forward::{self, Answer, Forwarded};
 use super::keystone::Token;
 use super::session::Session;
 use super::transport::{Reply, Request};
-use super::{Error, Kind, RetryPolicy, Service};
+use super::{Error, Intents, Kind, RetryPolicy, Service};
 
 const MOST_PAGES: usize = 1000;
 const LARGEST_LIST: usize = 64 << 20;
@@ -39,11 +39,21 @@ pub struct Cloud {
     /// Kept for its project, user and catalog; requests take the session's newest token.
     login: Arc<Token>,
     region: String,
+    intents: Arc<Intents>,
 }
 
 impl Cloud {
     pub(super) async fn new(session: Arc<Session>, region: &str) -> Result<Self, Error> {
-        Ok(Self { login: session.token().await?, session, region: region.into() })
+        Ok(Self { login: session.token().await?, session, region: region.into(), intents: Arc::default() })
+    }
+
+    /// The same session, for the object that has these intents.
+    pub fn with_intents(self, intents: Arc<Intents>) -> Self {
+        Self { intents, ..self }
+    }
+
+    pub fn intents(&self) -> &Intents {
+        &self.intents
     }
 
     /// The same session in the first region that has the service.
@@ -106,7 +116,7 @@ impl Cloud {
     ) -> Result<Vec<T>, Error> {
         let (mut all, mut size) = (Vec::new(), 0);
         for _ in 0..MOST_PAGES {
-            let read = |reply: &Reply| Ok((read_page::<T>(&request, reply, key)?, reply.size()));
+            let read = |reply: &Reply| Ok((self.read_page::<T>(&request, reply, key)?, reply.size()));
             let ((page, next), page_size) = self.session.send(&request, read).await?;
             size += page_size;
             if size > LARGEST_LIST {
@@ -141,7 +151,9 @@ impl Cloud {
 
     pub async fn forward(&self, request: Forwarded) -> Result<Answer, Error> {
         let service = self.login.catalog.service_at(&request.url, &self.region);
-        forward::send(&self.session.transport, service, request).await
+        let body = request.body.clone().filter(|_| request.method == Method::POST);
+        let send = forward::send(&self.session.transport, service, request);
+        self.intents.around(body.as_ref(), self.session.transport.max_create_time, send).await
     }
 
     pub(super) fn request<T: Resource>(&self, method: Method, tail: &[&str]) -> Result<Request, Error> {
@@ -151,7 +163,32 @@ impl Cloud {
 
     /// Sends a request and decodes what its reply holds under `key`, or all of it for an empty key.
     pub(super) async fn fetch<T: DeserializeOwned>(&self, request: Request, key: &str) -> Result<T, Error> {
-        self.session.send(&request, |reply| take(&request, &mut reply.decode(&request)?, key)).await
+        let send = self.session.send(&request, |reply| self.take(&request, &mut reply.decode(&request)?, key));
+        let body = request.body.as_ref().filter(|_| request.method == Method::POST);
+        self.intents.around(body, self.session.transport.max_create_time, Box::pin(send)).await
+    }
+
+    fn read_page<T: DeserializeOwned>(
+        &self,
+        request: &Request,
+        reply: &Reply,
+        key: &str,
+    ) -> Result<(Vec<T>, Option<Url>), Error> {
+        let mut body: Value = reply.decode(request)?;
+        let links = body[format!("{key}_links")].as_array();
+        let next = links.and_then(|links| links.iter().find(|link| link["rel"] == "next"));
+        // Glance and sysinv have a plain `next`.
+        let next =
+            next.map_or(&body["next"], |link| &link["href"]).as_str().and_then(|link| request.url.join(link).ok());
+        Ok((self.take(request, &mut body, key)?, next))
+    }
+
+    fn take<T: DeserializeOwned>(&self, request: &Request, body: &mut Value, key: &str) -> Result<T, Error> {
+        let fail = |problem: String| Error::new(Kind::Unavailable, request.describe(), format!("the reply {problem}"));
+        let value = if key.is_empty() { Some(body) } else { body.get_mut(key) };
+        let value = value.ok_or_else(|| fail(format!("has no {key:?}")))?.take();
+        self.intents.see(key, &value);
+        serde_path_to_error::deserialize(value).map_err(|error| fail(format!("has a bad {key:?} at {}", error.path())))
     }
 
     pub(super) async fn perform(&self, request: Request) -> Result<(), Error> {
@@ -184,20 +221,4 @@ pub(super) fn absent_as_none<T>(result: Result<T, Error>) -> Result<Option<T>, E
 
 fn list_too_large(request: &Request, limit: &str) -> Error {
     Error::new(Kind::TooLarge, request.describe(), format!("the list is over the limit of {limit}"))
-}
-
-fn read_page<T: DeserializeOwned>(request: &Request, reply: &Reply, key: &str) -> Result<(Vec<T>, Option<Url>), Error> {
-    let mut body: Value = reply.decode(request)?;
-    let links = body[format!("{key}_links")].as_array();
-    let next = links.and_then(|links| links.iter().find(|link| link["rel"] == "next"));
-    // Glance and sysinv have a plain `next`.
-    let next = next.map_or(&body["next"], |link| &link["href"]).as_str().and_then(|link| request.url.join(link).ok());
-    Ok((take(request, &mut body, key)?, next))
-}
-
-fn take<T: DeserializeOwned>(request: &Request, body: &mut Value, key: &str) -> Result<T, Error> {
-    let fail = |problem: String| Error::new(Kind::Unavailable, request.describe(), format!("the reply {problem}"));
-    let value = if key.is_empty() { Some(body) } else { body.get_mut(key) };
-    let value = value.ok_or_else(|| fail(format!("has no {key:?}")))?.take();
-    serde_path_to_error::deserialize(value).map_err(|error| fail(format!("has a bad {key:?} at {}", error.path())))
 }

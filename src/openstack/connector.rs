@@ -16,13 +16,20 @@ const LONGEST_IDLE: Duration = Duration::from_secs(2 * 3600);
 pub struct Settings {
     pub request_timeout: Duration,
     pub retry: RetryPolicy,
+    /// How long after it was sent a create may still take effect.
+    pub max_create_time: Duration,
     /// Whether `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY` apply.
     pub use_proxies: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { request_timeout: Duration::from_secs(30), retry: RetryPolicy::default(), use_proxies: true }
+        Self {
+            request_timeout: Duration::from_secs(30),
+            retry: RetryPolicy::default(),
+            max_create_time: Duration::from_secs(120),
+            use_proxies: true,
+        }
     }
 }
 
@@ -90,6 +97,7 @@ impl Connector {
         let transport = Transport {
             client,
             retry: self.settings.retry,
+            max_create_time: self.settings.max_create_time,
             observer: self.observer.clone(),
             gate,
             sender: fastrand::u64(..),
@@ -150,9 +158,13 @@ mod tests {
         let retry = RetryPolicy { first_delay: Duration::from_millis(1), retries: 6 };
         let tries = Arc::new(AtomicUsize::new(0));
         let counter = tries.clone();
-        let connector =
-            Connector::new(Settings { request_timeout: Duration::from_millis(500), retry, use_proxies: false })
-                .observed_by(move |_| _ = counter.fetch_add(1, Ordering::Relaxed));
+        let connector = Connector::new(Settings {
+            request_timeout: Duration::from_millis(500),
+            retry,
+            use_proxies: false,
+            ..Settings::default()
+        })
+        .observed_by(move |_| _ = counter.fetch_add(1, Ordering::Relaxed));
 
         let error = connector.connect(&Credentials::new(url, auth, Tls::default()), "one").await.err().unwrap();
         assert_eq!((error.kind(), tries.load(Ordering::Relaxed)), (Kind::TimedOut, 2), "{error}");

@@ -15,6 +15,7 @@ mod credentials;
 mod error;
 mod forward;
 mod gate;
+mod intents;
 mod keystone;
 mod redact;
 mod session;
@@ -36,6 +37,7 @@ pub use credentials::{Auth, Credentials, Reference, Tls, User};
 pub use error::{Error, Kind};
 pub use forward::Forwarded;
 pub use gate::Budget;
+pub use intents::Intents;
 pub use transport::{Exchange, RetryPolicy};
 
 use serde::{Deserialize, Deserializer};

@@ -37,6 +37,8 @@ pub struct Network {
     pub header: Header,
     #[serde(default, deserialize_with = "null_as_default")]
     pub admin_state_up: bool,
+    /// `None` on a cloud without port security.
+    pub port_security_enabled: Option<bool>,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -45,8 +47,8 @@ pub struct Subnet {
     pub header: Header,
     pub network_id: String,
     pub cidr: IpNet,
-    pub gateway_ip: Option<IpAddr>,
     pub subnetpool_id: Option<String>,
+    pub enable_dhcp: Option<bool>,
     #[serde(default, deserialize_with = "null_as_default")]
     pub dns_nameservers: Vec<String>,
 }
@@ -64,6 +66,7 @@ pub struct Router {
     pub gateway: Option<Gateway>,
     #[serde(default, deserialize_with = "null_as_default")]
     pub routes: Vec<Route>,
+    pub admin_state_up: Option<bool>,
     pub revision_number: Option<u64>,
 }
 
@@ -158,11 +161,20 @@ pub struct SecurityGroupRule {
 
 #[derive(Debug, Clone, Copy, Deserialize)]
 pub struct Quota {
+    #[serde(deserialize_with = "number_or_text")]
     limit: i64,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "number_or_text")]
     used: i64,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "number_or_text")]
     reserved: i64,
+}
+
+/// Neutron sends a sum from its database, such as `reserved`, as text.
+fn number_or_text<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<i64, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::String(text) => text.parse().map_err(serde::de::Error::custom),
+        other => i64::deserialize(other).map_err(serde::de::Error::custom),
+    }
 }
 
 impl Quota {

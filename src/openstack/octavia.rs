@@ -18,7 +18,6 @@ pub struct LoadBalancer {
     #[serde(default, deserialize_with = "null_as_default")]
     pub provider: String,
     pub vip_address: Option<IpAddr>,
-    pub vip_network_id: Option<String>,
     pub vip_subnet_id: Option<String>,
     pub vip_port_id: Option<String>,
     #[serde(default, deserialize_with = "null_as_default")]
@@ -35,6 +34,8 @@ pub struct Listener {
     #[serde(flatten)]
     pub header: Header,
     pub protocol_port: u16,
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub provisioning_status: String,
     pub default_pool_id: Option<String>,
     #[serde(default, deserialize_with = "null_as_default")]
     pub allowed_cidrs: Vec<String>,
@@ -44,6 +45,8 @@ pub struct Listener {
 pub struct Pool {
     #[serde(flatten)]
     pub header: Header,
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub provisioning_status: String,
     pub healthmonitor_id: Option<String>,
     #[serde(default, deserialize_with = "null_as_default")]
     pub members: Vec<Link>,
@@ -53,6 +56,8 @@ pub struct Pool {
 pub struct Monitor {
     #[serde(flatten)]
     pub header: Header,
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub provisioning_status: String,
     pub delay: i64,
     pub timeout: i64,
     pub max_retries: i64,
@@ -64,6 +69,8 @@ pub struct Monitor {
 pub struct Member {
     #[serde(flatten)]
     pub header: Header,
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub provisioning_status: String,
     pub address: IpAddr,
     pub protocol_port: u16,
 }

@@ -179,6 +179,7 @@ impl Reply {
 pub(super) struct Transport {
     pub client: reqwest::Client,
     pub retry: RetryPolicy,
+    pub max_create_time: Duration,
     pub observer: Option<Observer>,
     pub gate: Arc<Gate>,
     /// Tells this credential from the gate's others.

@@ -1,6 +1,6 @@
 //! Naming what keeps a resource from being deleted.
 
-use super::{Error, Named};
+use super::{Error, Named, Owned};
 use crate::openstack::neutron::{FloatingIp, Network, Port, Router, SecurityGroup, Subnet};
 use crate::openstack::{self, Cloud, Kind};
 
@@ -100,8 +100,8 @@ pub fn summarise(blockers: &[String]) -> String {
 }
 
 /// Deletes a resource, or names the ports in its way.
-pub async fn delete<T: UsedByPorts>(cloud: &Cloud, resource: &T) -> Result<(), Error> {
-    let search = async { Ok(ports_using(cloud, resource).await?.iter().map(describe_port).collect()) };
+pub async fn delete<T: UsedByPorts>(cloud: &Cloud, resource: &Owned<T>) -> Result<(), Error> {
+    let search = async { Ok(ports_using(cloud, &**resource).await?.iter().map(describe_port).collect()) };
     explained(cloud.delete::<T>(resource.id()).await, resource.title(), search).await
 }
 

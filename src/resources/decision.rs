@@ -80,7 +80,7 @@ impl<T: Named> Decision<T> {
             Self::Create(change) => {
                 let mut body = body(change, known);
                 body["name"] = change.name.as_str().into();
-                create_once(&scope.cloud, || scope.cloud.create(&body), || scope.find(None, &change.name, &fits)).await
+                create_once(&scope.cloud, || scope.cloud.create(&body), || scope.created(&change.name, &fits)).await
             }
         }
     }
@@ -123,8 +123,4 @@ where
             return Err(error.into());
         }
     }
-}
-
-pub fn deletion<T: Named>(resource: &T) -> Change {
-    Change::new(Action::Delete, T::LABEL, resource.name()).with_id(resource.id())
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Named;
 use crate::openstack;
 
 #[derive(Debug, thiserror::Error)]
@@ -12,6 +13,9 @@ pub enum Error {
     Ambiguous { kind: &'static str, name: String, ids: Vec<String> },
     #[error("the recorded {kind} {id} belongs to {owner}")]
     Foreign { kind: &'static str, id: String, owner: String },
+    /// `uid` is that of the other owner, if its mark has one.
+    #[error("{what} {}", uid.as_ref().map_or("was made for something else of this name".into(), |uid| format!("belongs to another owner of this name, whose UID is {uid}")))]
+    Contested { what: String, uid: Option<String> },
     #[error("{what} is still in use by {}", super::blockers::summarise(blockers))]
     Blocked { what: String, blockers: Vec<String> },
     /// The cloud is at work. Nothing is wrong yet.
@@ -23,6 +27,13 @@ pub enum Error {
 }
 
 impl Error {
+    pub(super) fn ambiguous<'a, T: Named>(matches: impl IntoIterator<Item = &'a T>) -> Self {
+        let mut matches: Vec<_> = matches.into_iter().collect();
+        matches.sort_by_key(|one| one.id());
+        let name = matches.first().map(|first| first.name().into()).unwrap_or_default();
+        Self::Ambiguous { kind: T::LABEL, name, ids: matches.iter().map(|one| one.id().into()).collect() }
+    }
+
     pub fn cloud_kind(&self) -> Option<openstack::Kind> {
         if let Self::Cloud(error) = self { Some(error.kind()) } else { None }
     }

@@ -3,15 +3,14 @@
 use serde_json::json;
 
 use super::decision::{body, create_once};
-use super::{Error, Named, Scope};
+use super::{Error, Named};
 use crate::flow::{Action, Change, Field, Journal};
 use crate::openstack::neutron::{FloatingIp, Port};
 use crate::openstack::{Cloud, Kind, Resource};
 
-/// All of the project's but other owners', in the order of their IDs.
-pub async fn in_project(scope: &Scope) -> Result<Vec<FloatingIp>, Error> {
-    let mut found: Vec<FloatingIp> = scope.cloud.list(&[("project_id", scope.cloud.project_id())]).await?;
-    found.retain(|address| !scope.is_foreign(address));
+/// In the order of their IDs.
+pub async fn in_project(cloud: &Cloud) -> Result<Vec<FloatingIp>, Error> {
+    let mut found: Vec<FloatingIp> = cloud.list(&[("project_id", cloud.project_id())]).await?;
     found.sort_by(|a, b| a.id().cmp(b.id()));
     Ok(found)
 }

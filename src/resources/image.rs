@@ -8,12 +8,14 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::decision::{body, create_once};
-use super::{Claim, Decision, Error, Scope};
+use super::{Claim, Decision, Error, Evidence, Owner, Scope, ownership};
 use crate::flow::{Action, Change, Field, Journal};
 use crate::openstack::Resource;
 use crate::openstack::glance::Image;
 
 const OWNER: &str = "rootstock_owner";
+/// Apart from the name, so that one query finds marks with and without it. Empty on an image that was detached.
+const OWNER_UID: &str = "rootstock_owner_uid";
 const MARKED_ID: &str = "rootstock_marked_id";
 
 #[derive(Debug, Clone, PartialEq)]
@@ -28,18 +30,55 @@ pub struct Spec {
 }
 
 pub fn claim(scope: &Scope, image: &Image) -> Claim {
-    match image.property(OWNER) {
-        _ if image.owner != scope.cloud.project_id() => Claim::Foreign(format!("project {:?}", image.owner)),
-        _ if image.property(MARKED_ID) != image.id => Claim::Unmarked,
-        mark if mark == scope.owner.description() => Claim::Ours,
-        mark => Claim::Foreign(mark.into()),
+    if image.owner != scope.cloud.project_id() {
+        return Claim::Foreign(format!("project {:?}", image.owner));
     }
+    let marked = Owner::of(image.property(OWNER)).filter(|_| image.property(MARKED_ID) == image.id);
+    scope.owner.claim_of(marked.map(|owner| owner.with_uid(Some(image.property(OWNER_UID)))))
+}
+
+/// A mark has the image's content in its name, so one with no UID may be adopted by any object that has that name.
+pub fn is_ours(scope: &Scope, image: &Image, evidence: Evidence) -> bool {
+    !is_deleted(image) && ownership::judge(&claim(scope, image), evidence, true).permits_change()
+}
+
+fn mark(scope: &Scope, id: &str) -> [Field; 3] {
+    let name = scope.owner.clone().with_uid(None).description();
+    [Field::set(MARKED_ID, id), Field::set(OWNER, name), Field::set(OWNER_UID, scope.owner.uid().unwrap_or_default())]
+}
+
+/// Gives an image that is ours its mark, if it lacks that.
+pub async fn adopt(scope: &Scope, image: &Image, journal: &Journal) -> Result<(), Error> {
+    match claim(scope, image) {
+        Claim::Unmarked | Claim::Unconfirmed => set_properties(scope, image, mark(scope, &image.id), journal).await,
+        _ => Ok(()),
+    }
+}
+
+/// Lets a later object of the same name and content adopt it.
+pub async fn detach(scope: &Scope, image: &Image, journal: &Journal) -> Result<(), Error> {
+    match image.property(OWNER_UID) {
+        "" => Ok(()),
+        uid => set_properties(scope, image, [Field::changed(OWNER_UID, uid, "")], journal).await,
+    }
+}
+
+async fn set_properties(
+    scope: &Scope,
+    image: &Image,
+    fields: impl IntoIterator<Item = Field>,
+    journal: &Journal,
+) -> Result<(), Error> {
+    let change = Change::new(Action::Update, Image::LABEL, &image.name).with_id(&image.id).with_fields(fields);
+    scope.cloud.update_image(&image.id, &body(&change, &[])).await?;
+    journal.record_applied([change]);
+    Ok(())
 }
 
 /// All that have the mark, the most useful first. There are several only if a create landed late.
 pub async fn find(scope: &Scope) -> Result<Vec<Image>, Error> {
-    let mut found: Vec<Image> = scope.cloud.list(&[(OWNER, &scope.owner.description())]).await?;
-    found.retain(|image| claim(scope, image) == Claim::Ours && !is_deleted(image));
+    let mut found: Vec<Image> = scope.cloud.list(&[(OWNER, &scope.owner.clone().with_uid(None).description())]).await?;
+    found.retain(|image| is_ours(scope, image, Evidence::None));
     found.sort_by_key(|image| (image.status != "active", image.status == "queued", image.id.clone()));
     Ok(found)
 }
@@ -83,8 +122,8 @@ pub async fn apply(decision: Decision<Image>, scope: &Scope, journal: &Journal) 
 
 async fn create(scope: &Scope, mut fields: Value) -> Result<Image, Error> {
     let (cloud, id) = (&scope.cloud, uuid::Uuid::new_v4().to_string());
-    for (name, value) in [("id", &id), (MARKED_ID, &id), (OWNER, &scope.owner.description())] {
-        fields[name] = json!(value);
+    for field in mark(scope, &id).into_iter().chain([Field::set("id", &*id)]) {
+        fields[field.name] = field.to.into();
     }
     create_once(cloud, || cloud.create_image(&fields), || async { Ok(cloud.get(&id).await?) }).await
 }

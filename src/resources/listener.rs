@@ -7,7 +7,7 @@ use ipnet::IpNet;
 
 use super::decision::{body, create_once};
 use super::load_balancer::{in_turn, tags};
-use super::{Error, Named};
+use super::{Error, Named, Owned};
 use crate::flow::{Action, Change, Field, Journal};
 use crate::openstack::octavia::{Listener, LoadBalancer, Monitor, Pool};
 use crate::openstack::{Cloud, Resource};
@@ -56,14 +56,17 @@ pub async fn on_port(cloud: &Cloud, balancer: &LoadBalancer, port: u16) -> Resul
 /// The steps for one load balancer.
 pub struct Tree<'a> {
     pub cloud: &'a Cloud,
-    pub balancer: &'a LoadBalancer,
+    /// Its listeners, pools, monitors and members are ours with it.
+    pub balancer: &'a Owned<LoadBalancer>,
     pub journal: &'a Journal,
 }
 
 impl Tree<'_> {
     pub async fn ensure(&self, spec: &Spec) -> Result<(), Error> {
         let listener = self.listener(spec).await?;
+        self.repair(&listener, &listener.provisioning_status).await?;
         let pool = self.pool(spec, &listener).await?;
+        self.repair(&pool, &pool.provisioning_status).await?;
         match self.monitor(spec, &pool).await {
             Err(Error::Cloud(error)) if error.status() == Some(NOT_IMPLEMENTED) => {
                 self.journal.warn(format!("provider {:?} has no health monitors", self.balancer.provider));
@@ -71,6 +74,15 @@ impl Tree<'_> {
             }
             result => result,
         }
+    }
+
+    /// An update makes Octavia provision it again. Deleting it would cut the traffic that it may still carry.
+    async fn repair<T: Named>(&self, part: &T, provisioning_status: &str) -> Result<(), Error> {
+        if provisioning_status != "ERROR" {
+            return Ok(());
+        }
+        self.update(part, [Field::set("admin_state_up", true)]).await?;
+        Err(Error::Broken(format!("{} was in ERROR, and is being provisioned again", part.title())))
     }
 
     async fn listener(&self, spec: &Spec) -> Result<Listener, Error> {
@@ -129,6 +141,7 @@ impl Tree<'_> {
             let fields = fields.into_iter().chain(wanted.map(|(name, value)| Field::set(name, value)));
             return self.create(spec, fields, find).await.map(drop);
         };
+        self.repair(&monitor, &monitor.provisioning_status).await?;
         let present =
             [monitor.delay, monitor.timeout, monitor.max_retries, monitor.max_retries_down.unwrap_or(max_retries_down)];
         let changed = wanted.into_iter().zip(present).filter(|((_, to), from)| to != from);

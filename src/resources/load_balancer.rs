@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use super::wait::{COME_BACK_IN, Progress, poll};
-use super::{Decision, Error, Named, Owner};
+use super::{Decision, Error, Named, Owned, Owner};
 use crate::flow::Field;
 use crate::openstack::octavia::LoadBalancer;
 use crate::openstack::{Cloud, Kind, Service};
@@ -80,7 +80,8 @@ pub async fn on_subnet(cloud: &Cloud, subnet_id: &str) -> Result<Vec<LoadBalance
 }
 
 /// Deletes a load balancer in any state, with its children, and waits until it is gone.
-pub async fn delete(cloud: &Cloud, id: &str) -> Result<(), Error> {
+pub async fn delete(cloud: &Cloud, balancer: &Owned<LoadBalancer>) -> Result<(), Error> {
+    let id = balancer.id();
     poll(|| async {
         let Some(balancer) = cloud.get::<LoadBalancer>(id).await?.filter(|balancer| !is_deleted(balancer)) else {
             return Ok(Progress::Done);

@@ -1,6 +1,6 @@
-//! Finding what an owner has: by recorded ID, then by name within the project.
+//! Reading the candidates for what an owner has: by name within the project, and by recorded ID.
 
-use super::{Claim, Error, Owner};
+use super::{Claim, Error, Evidence, Owned, Owner, Resolution, ownership};
 use crate::openstack::cinder::Volume;
 use crate::openstack::manila::ShareNetwork;
 use crate::openstack::neutron::{FloatingIp, Header, Network, Port, Router, SecurityGroup, Subnet, Trunk};
@@ -9,7 +9,7 @@ use crate::openstack::octavia::{Listener, LoadBalancer, Member, Monitor, Pool};
 use crate::openstack::{Cloud, Resource};
 
 /// A resource with a name and a description, which can be found and marked.
-pub trait Named: Resource + Clone {
+pub trait Named: Resource + Clone + Send + Sync + 'static {
     fn header(&self) -> &Header;
 
     fn id(&self) -> &str {
@@ -90,27 +90,24 @@ impl Scope {
         self.owner.claim(resource.header(), self.cloud.project_id())
     }
 
-    /// `fits` narrows the search by name, for example to one network.
-    pub async fn find<T: Named>(
+    pub fn resolve<T: Named>(
         &self,
-        recorded: Option<&str>,
-        name: &str,
-        fits: impl Fn(&T) -> bool,
-    ) -> Result<Option<T>, Error> {
-        if let Some(found) = self.recorded(recorded).await? {
-            return self.unless_foreign(found).map(Some);
-        }
-        let mut named = self.named(&[name]).await?;
-        named.retain(fits);
-        only(named)
+        candidates: impl IntoIterator<Item = T>,
+        evidence: impl Fn(&T) -> Evidence,
+    ) -> Resolution<T> {
+        ownership::resolve(&self.owner, self.cloud.project_id(), candidates, evidence)
     }
 
-    /// As `find`, among resources that have been read already.
-    pub fn pick<T: Named>(&self, among: &[T], recorded: Option<&str>, name: &str) -> Result<Option<T>, Error> {
-        if let Some(found) = among.iter().find(|resource| Some(resource.id()) == recorded) {
-            return self.unless_foreign(found.clone()).map(Some);
-        }
-        only(among.iter().filter(|resource| resource.name() == name && !self.is_foreign(*resource)).cloned().collect())
+    /// For a kind whose name and recorded ID are all the evidence there is.
+    pub async fn find<T: Named>(&self, name: &str, recorded: Option<&str>) -> Result<Resolution<T>, Error> {
+        let candidates = self.candidates(&[name], recorded).await?;
+        Ok(self.resolve(candidates, |one: &T| Evidence::by_id_or_name(one.id(), recorded)))
+    }
+
+    /// What a create of ours has made, if anything. `fits` narrows it, for example to one network.
+    pub async fn created<T: Named>(&self, name: &str, fits: impl Fn(&T) -> bool) -> Result<Option<T>, Error> {
+        let named = self.named(&[name]).await?.into_iter().filter(|one| fits(one));
+        Ok(self.resolve(named, |_| Evidence::None).into_owned().pop().map(Owned::into_inner))
     }
 
     /// The resource with this ID, whoever owns it.
@@ -121,46 +118,38 @@ impl Scope {
         }
     }
 
-    /// The project's resources with one of these names, apart from other owners'.
+    /// The project's resources with one of these names, whoever has marked them.
     pub async fn named<T: Named>(&self, names: &[&str]) -> Result<Vec<T>, Error> {
         let query = T::query(names, self.cloud.project_id());
         let filters: Vec<_> = query.iter().map(|(key, value)| (*key, value.as_str())).collect();
         let mut found: Vec<T> = self.cloud.list(&filters).await?;
         // The services' databases compare names without regard to case.
-        found.retain(|resource| names.contains(&resource.name()) && !self.is_foreign(resource));
+        found.retain(|resource| names.contains(&resource.name()));
         Ok(found)
     }
 
-    /// As `named`, with the recorded resource too if it has been renamed. Another owner's is an error.
-    pub async fn named_or_recorded<T: Named>(&self, name: &str, recorded: Option<&str>) -> Result<Vec<T>, Error> {
-        let mut found: Vec<T> = self.named(&[name]).await?;
-        let missing = recorded.filter(|id| found.iter().all(|one| one.id() != *id));
-        found.extend(self.recorded(missing).await?.map(|one| self.unless_foreign(one)).transpose()?);
-        Ok(found)
-    }
-
-    pub fn is_ours(&self, resource: &impl Named) -> bool {
-        self.claim(resource) == Claim::Ours
-    }
-
-    pub fn is_foreign(&self, resource: &impl Named) -> bool {
-        matches!(self.claim(resource), Claim::Foreign(_))
-    }
-
-    fn unless_foreign<T: Named>(&self, resource: T) -> Result<T, Error> {
-        match self.claim(&resource) {
-            Claim::Foreign(owner) => Err(Error::Foreign { kind: T::LABEL, id: resource.id().into(), owner }),
-            Claim::Ours | Claim::Unmarked => Ok(resource),
+    /// As `named`, with the recorded resources too if they have been renamed.
+    pub async fn candidates<T: Named>(
+        &self,
+        names: &[&str],
+        recorded: impl IntoIterator<Item = &str>,
+    ) -> Result<Vec<T>, Error> {
+        let recorded: Vec<_> = recorded.into_iter().collect();
+        let mut found: Vec<T> = self.named(names).await?;
+        for id in recorded {
+            if found.iter().all(|one| one.id() != id) {
+                found.extend(self.cloud.get(id).await?);
+            }
         }
+        Ok(found)
+    }
+
+    pub fn is_anothers(&self, resource: &impl Named) -> bool {
+        matches!(self.claim(resource), Claim::Foreign(_) | Claim::Namesake(_))
     }
 }
 
 /// Several matches are an error that lists them, never a guess.
 pub fn only<T: Named>(mut matches: Vec<T>) -> Result<Option<T>, Error> {
-    if let [first, _, ..] = &matches[..] {
-        let mut ids: Vec<_> = matches.iter().map(|resource| resource.id().to_owned()).collect();
-        ids.sort_unstable();
-        return Err(Error::Ambiguous { kind: T::LABEL, name: first.name().into(), ids });
-    }
-    Ok(matches.pop())
+    if matches.len() > 1 { Err(Error::ambiguous(&matches)) } else { Ok(matches.pop()) }
 }

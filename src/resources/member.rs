@@ -6,7 +6,7 @@ use super::decision::{body, create_once};
 use super::listener::{Tree, on_port};
 use super::load_balancer::{in_turn, tags};
 use super::wait::COME_BACK_IN;
-use super::{Error, Named, deletion};
+use super::{Error, Named};
 use crate::flow::{Action, Change, Field};
 use crate::openstack::Resource;
 use crate::openstack::octavia::Member;
@@ -17,7 +17,7 @@ pub struct Spec {
     pub address: IpAddr,
     /// Both the listener's and the member's.
     pub port: u16,
-    /// Needed if the member is on another network than the load balancer.
+    /// Without it Octavia assumes the load balancer's.
     pub subnet_id: Option<String>,
     pub tags: Vec<String>,
 }
@@ -32,8 +32,13 @@ impl Tree<'_> {
         for stale in members.iter().filter(|member| (member.name() == spec.name) != is_there(member)) {
             self.remove(&pool_id, stale).await?;
         }
-        if members.iter().any(|member| member.name() == spec.name && is_there(member)) {
-            return Ok(());
+        match members.iter().find(|member| member.name() == spec.name && is_there(member)) {
+            Some(failed) if failed.provisioning_status == "ERROR" => {
+                self.remove(&pool_id, failed).await?;
+                return Err(Error::Broken(format!("{} was in ERROR, and is being made again", failed.title())));
+            }
+            Some(_) => return Ok(()),
+            None => {}
         }
         let change = Change::new(Action::Create, Member::LABEL, &spec.name)
             .with_fields([Field::set("address", spec.address.to_string()), Field::set("protocol_port", spec.port)])
@@ -64,7 +69,7 @@ impl Tree<'_> {
     async fn remove(&self, pool_id: &str, member: &Member) -> Result<(), Error> {
         let delete = async { Ok(self.cloud.delete_member(pool_id, member.id()).await?) };
         in_turn(self.cloud, self.balancer.id(), delete).await?;
-        self.journal.record_applied([deletion(member)]);
+        self.journal.record_applied([Change::new(Action::Delete, Member::LABEL, member.name()).with_id(member.id())]);
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! Cloud resources, each reconciled by one piece of code, whoever asks for it.
 //!
 //! Every resource goes through the same three steps. Observing reads the cloud
-//! (`Scope::find`). Deciding is a pure function from what is wanted and what was
+//! and asks `ownership` whose it is. Deciding is a pure function from what is wanted and what was
 //! observed to a `Decision`. Applying sends exactly what the decision shows.
 
 mod decision;
@@ -11,6 +11,7 @@ mod owner;
 mod wait;
 
 pub mod blockers;
+pub mod duplicates;
 pub mod floating_ip;
 pub mod image;
 pub mod interface;
@@ -19,6 +20,7 @@ pub mod listener;
 pub mod load_balancer;
 pub mod member;
 pub mod network;
+pub mod ownership;
 pub mod pattern;
 pub mod port;
 pub mod router;
@@ -28,10 +30,13 @@ pub mod share_network;
 pub mod subnet;
 pub mod tags;
 pub mod trunk;
-pub mod twins;
 pub mod volume;
+pub mod writes;
 
-pub use decision::{Decision, deletion};
+pub use decision::Decision;
 pub use error::Error;
 pub use lookup::{Named, Scope, only};
 pub use owner::{Claim, Owner};
+pub use ownership::{Choice, Evidence, Owned, Resolution};
+pub use wait::COME_BACK_IN;
+pub use writes::Write;

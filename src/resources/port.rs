@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Decision, Error, Named, Owner, Scope, blockers};
+use super::{Decision, Error, Named, Owned, Owner, Scope, blockers};
 use crate::flow::Field;
 use crate::openstack::neutron::Port;
 use crate::openstack::nova::Server;
@@ -26,8 +26,7 @@ pub fn decide(spec: &Spec, owner: &Owner, observed: Option<&Port>) -> Decision<P
 }
 
 pub async fn apply(decision: &Decision<Port>, spec: &Spec, scope: &Scope) -> Result<Port, Error> {
-    // It is looked for only after our own create, so it has our mark.
-    decision.apply_with(scope, &[], |port| port.network_id == spec.network_id && scope.is_ours(port)).await
+    decision.apply_with(scope, &[], |port| port.network_id == spec.network_id).await
 }
 
 pub async fn of_server(cloud: &Cloud, server_id: &str) -> Result<Vec<Port>, Error> {
@@ -35,7 +34,7 @@ pub async fn of_server(cloud: &Cloud, server_id: &str) -> Result<Vec<Port>, Erro
 }
 
 /// Newer clouds refuse to delete a server's port. A soft-deleted server keeps its ports, so such a port is unbound first.
-pub async fn delete(cloud: &Cloud, port: &Port) -> Result<(), Error> {
+pub async fn delete(cloud: &Cloud, port: &Owned<Port>) -> Result<(), Error> {
     let refusal = match cloud.delete::<Port>(port.id()).await {
         Err(error) if error.kind() == Kind::Forbidden => error,
         result => return Ok(result?),

@@ -69,6 +69,29 @@ pub fn missing<'a>(rules: &'a [Rule], group: Option<&SecurityGroup>) -> Vec<&'a 
     rules.iter().filter(|rule| group.and_then(|group| rule.find_in(group)).is_none()).collect()
 }
 
+/// The group's rules that none of `rules` stands for.
+pub fn unknown<'a>(rules: &[Rule], group: &'a SecurityGroup) -> Vec<&'a SecurityGroupRule> {
+    let is_wanted =
+        |present: &SecurityGroupRule| rules.iter().any(|rule| Some(rule.meaning(group.id())) == Meaning::of(present));
+    group.rules.iter().filter(|present| !is_wanted(present)).collect()
+}
+
+/// Such as `tcp port 22 from 0.0.0.0/0`.
+pub fn describe_ingress(rule: &SecurityGroupRule) -> String {
+    let protocol = match &rule.protocol {
+        Value::Null => "all traffic".into(),
+        Value::String(name) => name.clone(),
+        number => format!("protocol {number}"),
+    };
+    let ports = match (rule.port_range_min, rule.port_range_max) {
+        (Some(start), Some(end)) if start != end => format!(" ports {start}-{end}"),
+        (Some(port), _) => format!(" port {port}"),
+        _ => String::new(),
+    };
+    let group = rule.remote_group_id.as_ref().or(rule.remote_address_group_id.as_ref()).map(|id| format!("group {id}"));
+    format!("{protocol}{ports} from {}", rule.remote_ip_prefix.clone().or(group).as_deref().unwrap_or("anywhere"))
+}
+
 /// Adds the missing rules in one request.
 pub async fn add_missing(cloud: &Cloud, rules: &[Rule], group: &SecurityGroup) -> Result<(), Error> {
     let bodies: Vec<_> = missing(rules, Some(group)).iter().map(|rule| rule.body(group.id())).collect();
@@ -95,10 +118,7 @@ pub async fn synchronise(cloud: &Cloud, rules: &[Rule], group: &SecurityGroup, j
         let change = Change::new(Action::Update, SecurityGroup::LABEL, group.name()).with_id(group.id());
         journal.record_applied([change.with_fields([Field::set("rules added", added)])]);
     }
-    let is_wanted = |present: &SecurityGroupRule| {
-        distinct.iter().any(|rule| Some(rule.meaning(group.id())) == Meaning::of(present))
-    };
-    for unknown in group.rules.iter().filter(|present| !is_wanted(present)) {
+    for unknown in unknown(&distinct, group) {
         cloud.delete::<SecurityGroupRule>(&unknown.id).await?;
         journal
             .record_applied([Change::new(Action::Delete, SecurityGroupRule::LABEL, group.name()).with_id(&unknown.id)]);

@@ -1,13 +1,18 @@
 //! Nova servers. They are made and deleted, never changed.
 
+use std::time::{Duration, SystemTime};
+
 use serde_json::{Value, json};
 
 use super::decision::{body, create_once};
 use super::wait::{Progress, poll_briefly};
-use super::{Error, Named, Scope, deletion};
+use super::{Error, Named, Owned, Scope};
 use crate::flow::{Change, Journal};
 use crate::openstack::Cloud;
 use crate::openstack::nova::{Microversion, Server};
+
+/// A deletion is lost with the host that had it. Nova carries a repeated one out by itself once the host counts as down.
+const DELETE_AGAIN_AFTER: Duration = Duration::from_secs(60);
 
 /// The one field that stands beside the server in a request.
 pub const SCHEDULER_HINTS: &str = "os:scheduler_hints";
@@ -26,21 +31,30 @@ pub async fn create(
     if let Some(hints) = hints {
         request[SCHEDULER_HINTS] = hints;
     }
-    let find = || scope.find(None, &change.name, |server: &Server| scope.is_ours(server) && !server.is_deleted());
+    let find = || scope.created(&change.name, |server: &Server| !server.is_deleted());
     create_once(&scope.cloud, || scope.cloud.create_server(&request, version), find).await
 }
 
-/// Asks for the deletion, unless that is under way. It is noted now, since a later run may not see the server again.
-pub async fn delete(cloud: &Cloud, server: &Server, journal: &Journal) -> Result<(), Error> {
-    if !server.is_being_deleted() {
+/// Deletes it and waits until it is gone. The deletion is noted at once, since a later run may not see the server again.
+pub async fn delete(cloud: &Cloud, server: &Owned<Server>, journal: &Journal) -> Result<(), Error> {
+    let is_stalled =
+        server.is_being_deleted() && time_since_update(server).is_some_and(|age| age >= DELETE_AGAIN_AFTER);
+    if !server.is_being_deleted() || is_stalled {
         cloud.delete::<Server>(server.id()).await?;
-        journal.record_applied([deletion(server)]);
+        journal.record_applied((!is_stalled).then(|| server.deletion()));
     }
-    Ok(())
+    match wait_until_gone(cloud, server).await {
+        Err(Error::Waiting { reason, .. }) if is_stalled => Err(Error::Waiting { reason, delay: DELETE_AGAIN_AFTER }),
+        result => result,
+    }
+}
+
+fn time_since_update(server: &Server) -> Option<Duration> {
+    SystemTime::now().duration_since(humantime::parse_rfc3339_weak(&server.updated).ok()?).ok()
 }
 
 /// `server` is as it was before its deletion.
-pub async fn wait_until_gone(cloud: &Cloud, server: &Server) -> Result<(), Error> {
+async fn wait_until_gone(cloud: &Cloud, server: &Server) -> Result<(), Error> {
     poll_briefly(|| async {
         match cloud.get::<Server>(server.id()).await?.filter(|fresh| !fresh.is_deleted()) {
             None => Ok(Progress::Done),

@@ -24,8 +24,8 @@ pub struct Spec {
     pub name: String,
     pub ip_version: u8,
     pub slaac: bool,
-    /// In the order in which they are to be asked.
-    pub dns_servers: Vec<IpAddr>,
+    /// In the order in which they are to be asked. `None` leaves them as they are.
+    pub dns_servers: Option<Vec<IpAddr>>,
 }
 
 /// `network_id` is `None` while the network is still to be made.
@@ -41,8 +41,8 @@ pub fn create(spec: &Spec, range: &Range, network_id: Option<&str>, owner: &Owne
     if spec.slaac {
         fields.extend([Field::set("ipv6_ra_mode", "slaac"), Field::set("ipv6_address_mode", "slaac")]);
     }
-    if !spec.dns_servers.is_empty() {
-        fields.push(Field::set("dns_nameservers", dns_servers(spec)));
+    if let Some(servers @ [_, ..]) = spec.dns_servers.as_deref() {
+        fields.push(Field::set("dns_nameservers", texts(servers)));
     }
     Decision::create(&spec.name, owner.description(), fields)
 }
@@ -50,8 +50,8 @@ pub fn create(spec: &Spec, range: &Range, network_id: Option<&str>, owner: &Owne
 /// A subnet's range cannot change, so only its name and name servers are corrected.
 pub fn correct(spec: &Spec, subnet: &Subnet) -> Decision<Subnet> {
     let observed = subnet.dns_nameservers.iter().map(|server| server.parse::<IpAddr>().ok());
-    let differs = !observed.eq(spec.dns_servers.iter().copied().map(Some));
-    let dns = differs.then(|| Field::changed("dns_nameservers", subnet.dns_nameservers.clone(), dns_servers(spec)));
+    let differing = spec.dns_servers.as_deref().filter(|wanted| !observed.eq(wanted.iter().copied().map(Some)));
+    let dns = differing.map(|wanted| Field::changed("dns_nameservers", subnet.dns_nameservers.clone(), texts(wanted)));
     Decision::correct(subnet, &spec.name, dns)
 }
 
@@ -72,8 +72,8 @@ impl Range {
     }
 }
 
-fn dns_servers(spec: &Spec) -> Vec<String> {
-    spec.dns_servers.iter().map(ToString::to_string).collect()
+fn texts(servers: &[IpAddr]) -> Vec<String> {
+    servers.iter().map(ToString::to_string).collect()
 }
 
 #[cfg(test)]
@@ -81,7 +81,7 @@ mod tests {
     use super::*;
 
     fn changes(wanted: &[&str], observed: &[&str]) -> bool {
-        let dns_servers = wanted.iter().map(|server| server.parse().unwrap()).collect();
+        let dns_servers = Some(wanted.iter().map(|server| server.parse().unwrap()).collect());
         let spec = Spec { name: String::new(), ip_version: 4, slaac: false, dns_servers };
         let dns_nameservers = observed.iter().map(ToString::to_string).collect();
         correct(&spec, &Subnet { dns_nameservers, ..Subnet::default() }).change().is_some()

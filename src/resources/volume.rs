@@ -1,7 +1,7 @@
 //! Cinder volumes.
 
 use super::wait::{Progress, poll_briefly};
-use super::{Decision, Error, Named, Owner, Scope};
+use super::{Decision, Error, Named, Owned, Owner, Scope};
 use crate::flow::Field;
 use crate::openstack::cinder::Volume;
 use crate::openstack::{Cloud, Kind};
@@ -29,7 +29,7 @@ pub fn decide(spec: &Spec, owner: &Owner, observed: Option<&Volume>) -> Decision
 }
 
 pub async fn apply(decision: &Decision<Volume>, scope: &Scope) -> Result<Volume, Error> {
-    decision.apply_with(scope, &[], |volume| scope.is_ours(volume) && !is_going(volume) && !has_failed(volume)).await
+    decision.apply_with(scope, &[], |volume| !is_going(volume) && !has_failed(volume)).await
 }
 
 /// Cinder could not make it. It holds no data.
@@ -68,8 +68,9 @@ pub async fn wait_until_available(cloud: &Cloud, volume: Volume) -> Result<Volum
     Ok(available.into_inner().flatten().unwrap_or(volume))
 }
 
-/// Deletes a volume as soon as Cinder allows it, and waits until it is gone.
-pub async fn delete(cloud: &Cloud, id: &str) -> Result<(), Error> {
+/// Deletes a volume as soon as Cinder allows it, and waits until it is gone. Snapshots block it.
+pub async fn delete(cloud: &Cloud, volume: &Owned<Volume>) -> Result<(), Error> {
+    let id = volume.id();
     poll_briefly(|| async {
         let Some(volume) = cloud.get::<Volume>(id).await? else { return Ok(Progress::Done) };
         let pending = Progress::Pending(format!("{} to go; it is {}", volume.title(), volume.status));
@@ -77,10 +78,17 @@ pub async fn delete(cloud: &Cloud, id: &str) -> Result<(), Error> {
             "error_deleting" => Err(Error::Broken(format!("Cinder could not delete {}", volume.title()))),
             status if status == "available" || status.starts_with("error") => {
                 let Err(error) = cloud.delete::<Volume>(id).await else { return Ok(pending) };
-                // Nova deletes it too, and may have been first.
-                let is_under_way = error.kind() == Kind::Invalid
-                    && cloud.get::<Volume>(id).await?.is_none_or(|volume| is_going(&volume));
-                if is_under_way { Ok(pending) } else { Err(error.into()) }
+                if error.kind() != Kind::Invalid {
+                    return Err(error.into());
+                }
+                match cloud.get::<Volume>(id).await? {
+                    // Cinder gives one reason for all, and shows no snapshot of another project's.
+                    Some(fresh) if fresh.status == status => {
+                        Err(Error::Blocked { what: volume.title(), blockers: vec!["a snapshot or a group".into()] })
+                    }
+                    // Nova deletes it too, and may have been first.
+                    _ => Ok(pending),
+                }
             }
             _ => Ok(pending),
         }

@@ -8,7 +8,7 @@ use super::Error;
 
 const PATIENCE: Duration = Duration::from_secs(10);
 const A_MOMENT: Duration = Duration::from_secs(2);
-pub(super) const COME_BACK_IN: Duration = Duration::from_secs(5);
+pub const COME_BACK_IN: Duration = Duration::from_secs(5);
 
 pub(super) enum Progress {
     Done,

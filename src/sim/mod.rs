@@ -198,12 +198,20 @@ impl Sim {
         })
     }
 
+    /// Leaves a server as a host does that died `ago`, while it was deleting it. Only another `DELETE` ends that.
+    pub fn lose_server_deletion(&self, id: &str, ago: Duration) -> Result<(), Error> {
+        let since = humantime::format_rfc3339_seconds(std::time::SystemTime::now() - ago).to_string();
+        self.force(&format!("server {id:?} on a dead host"), |region| {
+            region.with_nova(|nova, _| nova.lose_deletion(id, &since))
+        })
+    }
+
     /// Puts a volume in a status such as `error`, where it stays until something acts on it.
     pub fn set_volume_status(&self, id: &str, status: &str) -> Result<(), Error> {
         self.force(&format!("volume {id:?} in status {status}"), |region| region.cinder.force(id, status))
     }
 
-    /// Puts a load balancer in a provisioning status such as `ERROR`, where it stays until
+    /// Puts a load balancer, or its listener, pool, monitor or member, in a provisioning status such as `ERROR`, where it stays until
     /// something acts on it.
     pub fn set_load_balancer_status(&self, id: &str, status: &str) -> Result<(), Error> {
         self.force(&format!("load balancer {id:?} in status {status}"), |region| region.octavia.force(id, status))

@@ -43,7 +43,7 @@ pub fn credentials(sim: &Sim) -> anyhow::Result<Credentials> {
 
 /// Adds the region, the floating pool, and the router, network and pools that the config names.
 pub fn furnish(sim: &Sim, infra: &Infrastructure, cluster: Option<&Cluster>) -> anyhow::Result<()> {
-    let (wanted, region) = (validate(infra, cluster, None, true).wanted, &infra.spec.region);
+    let (wanted, region) = (validate(infra.shoot(), infra, cluster, None, true).wanted, &infra.spec.region);
     let pool = if wanted.floating_pool.is_empty() { "public" } else { &wanted.floating_pool };
     sim.ensure_external_network(region, pool)?;
     // What cannot be made here is reported by the run itself, with its field's path.

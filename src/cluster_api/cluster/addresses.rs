@@ -1,9 +1,11 @@
 //! A cluster's two floating IPs. Each has a mark of its own, so one that a crash has left unrecorded is found again.
 
 use super::{Cluster, Site};
-use crate::cluster_api::{Error, names};
+use crate::cluster_api::api::OpenStackCluster;
+use crate::cluster_api::names::given;
+use crate::cluster_api::{Error, owner};
 use crate::openstack::neutron::FloatingIp;
-use crate::resources::{Decision, Named, Scope, deletion, floating_ip};
+use crate::resources::{Decision, Evidence, Named, Owned, Scope, Write, floating_ip};
 
 /// The floating IPs of one purpose.
 pub(super) struct Addresses<'a> {
@@ -11,20 +13,33 @@ pub(super) struct Addresses<'a> {
     scope: Scope,
     /// The project's, apart from other owners'.
     all: Vec<FloatingIp>,
+    /// The address that the spec names. It is the user's, whoever has made it.
+    given: Option<String>,
 }
 
 impl<'a> Addresses<'a> {
-    pub async fn of_api(site: &'a Site<'a>) -> Result<Self, Error> {
-        Self::read(site, site.scope.clone()).await
+    pub async fn of_api(site: &'a Site<'a>, cluster: &OpenStackCluster) -> Result<Self, Error> {
+        Self::read(site, site.scope.clone(), given(&cluster.spec.api_server_floating_ip)).await
     }
 
-    pub async fn of_bastion(site: &'a Site<'a>) -> Result<Self, Error> {
-        let owner = names::owner("bastion", &site.namespace, &site.name);
-        Self::read(site, Scope { cloud: site.cloud().clone(), owner }).await
+    pub async fn of_bastion(site: &'a Site<'a>, cluster: &OpenStackCluster) -> Result<Self, Error> {
+        let scope = Scope { cloud: site.cloud().clone(), owner: owner::of(cluster, "bastion", &site.name) };
+        Self::read(site, scope, super::bastion::users_address(cluster)).await
     }
 
-    async fn read(site: &'a Site<'a>, scope: Scope) -> Result<Self, Error> {
-        Ok(Self { all: floating_ip::in_project(&scope).await?, site, scope })
+    async fn read(site: &'a Site<'a>, scope: Scope, given: Option<&str>) -> Result<Self, Error> {
+        let mut all = floating_ip::in_project(site.cloud()).await?;
+        all.retain(|address| !scope.is_anothers(address));
+        Ok(Self { site, scope, all, given: given.map(Into::into) })
+    }
+
+    /// Ours, and those of upstream's making that `is_its` knows as this cluster's. The user's have another description.
+    fn owned(&self, is_its: impl Fn(&FloatingIp) -> bool) -> Vec<Owned<FloatingIp>> {
+        let evidence = |one: &FloatingIp| match self.given.as_deref() == Some(one.name()) {
+            true => Evidence::Given,
+            false => Evidence::Attached.when(one.header.description == self.site.description() && is_its(one)),
+        };
+        self.scope.resolve(self.all.iter().cloned(), evidence).into_owned()
     }
 
     pub fn on_port(&self, port_id: &str) -> Option<&FloatingIp> {
@@ -32,7 +47,7 @@ impl<'a> Addresses<'a> {
     }
 
     pub fn is_ours(&self, address: &FloatingIp) -> bool {
-        self.scope.is_ours(address)
+        self.owned(|_| false).iter().any(|one| one.id() == address.id())
     }
 
     pub fn with_address(&self, address: &str) -> Option<&FloatingIp> {
@@ -51,7 +66,7 @@ impl<'a> Addresses<'a> {
             (Some(known), _) => Some(known.clone()),
             (None, Some(address)) => floating_ip::with_address(cloud, address).await?,
             (None, None) => {
-                self.all.iter().filter(|one| self.scope.is_ours(*one)).max_by_key(|one| one.port_id.is_some()).cloned()
+                self.owned(|_| false).into_iter().map(Owned::into_inner).max_by_key(|one| one.port_id.is_some())
             }
         };
         let address = match found {
@@ -71,42 +86,29 @@ impl<'a> Addresses<'a> {
                 .await?
             }
         };
-        if self.is_made_for_us(&address) {
+        if address.header.description.starts_with(&self.site.description()) && !self.scope.is_anothers(&address) {
             self.site.tag(&Decision::Keep(address.clone()), &address, &cluster.spec.tags).await?;
         }
-        self.remove(|one| self.scope.is_ours(one) && one.port_id.is_none() && one.id() != address.id()).await?;
+        for one in self.owned(|one| one.id() == address.id()) {
+            match one.port_id.is_none() && one.id() != address.id() {
+                true => self.site.write(Write::deletion(&one)).await?,
+                false => self.site.mark(Some(&one)).await?,
+            }
+        }
         Ok(address)
     }
 
-    /// Deletes ours, and those of upstream's making that `is_its` knows as this cluster's. `kept` is the user's.
-    pub async fn release(&self, kept: Option<&str>, is_its: impl Fn(&FloatingIp) -> bool) -> Result<(), Error> {
-        self.remove(|one| {
-            Some(one.name()) != kept && (self.scope.is_ours(one) || (self.is_made_for_us(one) && is_its(one)))
-        })
-        .await
+    /// Marks upstream's, which nothing would find once the port that shows it is gone.
+    pub async fn adopt(&self, is_its: impl Fn(&FloatingIp) -> bool) -> Result<(), Error> {
+        for address in self.owned(is_its) {
+            self.site.mark(Some(&address)).await?;
+        }
+        Ok(())
     }
 
-    /// As `release`, for upstream's alone.
-    pub async fn release_unmarked(
-        &self,
-        kept: Option<&str>,
-        is_its: impl Fn(&FloatingIp) -> bool,
-    ) -> Result<(), Error> {
-        self.remove(|one| Some(one.name()) != kept && one.header.description == self.site.description() && is_its(one))
-            .await
-    }
-
-    /// One that the user made has another description.
-    fn is_made_for_us(&self, address: &FloatingIp) -> bool {
-        self.scope.is_ours(address) || address.header.description == self.site.description()
-    }
-
-    async fn remove(&self, is_due: impl Fn(&FloatingIp) -> bool) -> Result<(), Error> {
-        for address in &self.all {
-            if is_due(address) {
-                self.site.cloud().delete::<FloatingIp>(address.id()).await?;
-                self.site.journal().record_applied([deletion(address)]);
-            }
+    pub async fn release(&self, is_its: impl Fn(&FloatingIp) -> bool) -> Result<(), Error> {
+        for address in self.owned(is_its) {
+            self.site.write(Write::deletion(&address)).await?;
         }
         Ok(())
     }

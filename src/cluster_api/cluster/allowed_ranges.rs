@@ -6,9 +6,10 @@ use ipnet::IpNet;
 
 use super::rules;
 use crate::cluster_api::Error;
-use crate::cluster_api::api::{ApiServerLoadBalancer, OpenStackClusterStatus};
+use crate::cluster_api::api::{ApiServerLoadBalancer, Condition, ConditionSeverity, OpenStackClusterStatus};
 use crate::flow::Journal;
 use crate::openstack::octavia::LoadBalancer;
+use crate::resources::Named;
 
 const FIELD: &str = "spec.apiServerLoadBalancer.allowedCIDRs";
 
@@ -37,22 +38,22 @@ pub(super) fn of(
     if ranges.is_empty() { vec![vip.into()] } else { ranges }
 }
 
-/// OVN cannot enforce ranges. No port is opened without them; one that is open already only gives a warning.
-pub(super) fn check_enforcement(
-    journal: &Journal,
+/// OVN cannot enforce ranges, so no port is opened. The condition names those that are open already.
+pub(super) fn unenforced(
     balancer: &LoadBalancer,
     allowed: &[IpNet],
-    ports: usize,
-) -> Result<bool, Error> {
+    ports: &[u16],
+) -> Result<Option<Condition>, Error> {
     if allowed.is_empty() || balancer.provider != "ovn" {
-        return Ok(true);
+        return Ok(None);
     }
     let refusal = Error::spec(FIELD, "the provider ovn cannot enforce it");
-    if balancer.listeners.len() < ports {
+    if balancer.listeners.len() < ports.len() {
         return Err(refusal);
     }
-    journal.warn(format!("{refusal}, so the API is open to everyone"));
-    Ok(false)
+    let ports = ports.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+    let message = format!("{refusal}, so port {ports} of {} is open to everyone", balancer.title());
+    Ok(Some(Condition::unmet("PortOpenToEveryone", ConditionSeverity::Error, message)))
 }
 
 #[cfg(test)]
@@ -60,19 +61,17 @@ mod tests {
     use super::*;
     use crate::openstack::octavia::Link;
 
-    /// W16.
     #[test]
-    fn ovn_opens_no_port_that_was_to_be_restricted_and_warns_of_one_that_is_open() {
-        let (journal, ranges) = (Journal::default(), ["192.0.2.0/24".parse().unwrap()]);
+    fn ovn_opens_no_port_that_was_to_be_restricted_and_names_one_that_is_open() {
+        let ranges = ["192.0.2.0/24".parse().unwrap()];
         let ovn = LoadBalancer {
             provider: "ovn".into(),
             listeners: vec![Link { id: "l".into() }],
             ..LoadBalancer::default()
         };
-        assert!(check_enforcement(&journal, &ovn, &[], 2).unwrap());
-        assert!(check_enforcement(&journal, &ovn, &ranges, 2).unwrap_err().to_string().ends_with("cannot enforce it"));
-        assert!(!check_enforcement(&journal, &ovn, &ranges, 1).unwrap());
-        assert!(journal.warnings()[0].ends_with("the API is open to everyone"));
+        assert_eq!(unenforced(&ovn, &[], &[6443, 80]).unwrap(), None);
+        assert!(unenforced(&ovn, &ranges, &[6443, 80]).unwrap_err().to_string().ends_with("cannot enforce it"));
+        assert!(unenforced(&ovn, &ranges, &[6443]).unwrap().unwrap().message.unwrap().contains("port 6443 of"));
     }
 
     #[test]

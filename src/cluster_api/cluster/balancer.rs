@@ -1,19 +1,20 @@
 //! The Octavia load balancer in front of a cluster's API servers.
 
+use std::collections::BTreeMap;
 use std::net::IpAddr;
 
 use ipnet::IpNet;
 
 use super::addresses::Addresses;
-use super::{Cluster, Site, allowed_ranges, bastion, endpoint, existing_network};
+use super::{Cluster, RANGES_ENFORCED, Site, allowed_ranges, bastion, endpoint, existing_network};
 use crate::cluster_api::api::{
     self, ApiServerLoadBalancer, NetworkStatusWithSubnets, OpenStackClusterSpec, OpenStackClusterStatus,
 };
 use crate::cluster_api::names::given;
-use crate::cluster_api::{Error, ErrorKind};
+use crate::cluster_api::{Error, ErrorKind, conditions};
 use crate::openstack::octavia::{Flavor, LoadBalancer, Pool, Provider};
 use crate::resources::listener::{self, Probe, Tree};
-use crate::resources::{Named, deletion, floating_ip, load_balancer, tags, twins};
+use crate::resources::{self, Evidence, Named, Owned, Resolution, floating_ip, load_balancer, tags};
 
 const FIELD: &str = "spec.apiServerLoadBalancer";
 
@@ -32,22 +33,23 @@ pub(in crate::cluster_api) fn ports(spec: &OpenStackClusterSpec) -> Result<Vec<u
     Ok(ports)
 }
 
-/// All that are the cluster's, twins too.
-async fn find_all(site: &Site<'_>, status: Option<&OpenStackClusterStatus>) -> Result<Vec<LoadBalancer>, Error> {
-    let mut found = site.scope.named_or_recorded(&site.balancer_name(), recorded(status)).await?;
+async fn find_all(
+    site: &Site<'_>,
+    status: Option<&OpenStackClusterStatus>,
+) -> Result<Resolution<LoadBalancer>, resources::Error> {
+    let mut found: Vec<LoadBalancer> = site.scope.candidates(&[&site.balancer_name()], recorded(status)).await?;
     found.retain(|balancer| !load_balancer::is_deleted(balancer));
-    Ok(found)
+    Ok(site.scope.resolve(found, |one| Evidence::by_id_or_name(one.id(), recorded(status))))
 }
 
 pub(in crate::cluster_api) async fn find(
     site: &Site<'_>,
     status: Option<&OpenStackClusterStatus>,
-) -> Result<Option<LoadBalancer>, Error> {
-    let found = find_all(site, status).await?;
-    Ok(twins::choose(&site.scope, found, recorded(status), |balancer| !balancer.listeners.is_empty())?.0)
+) -> Result<Option<Owned<LoadBalancer>>, resources::Error> {
+    Ok(find_all(site, status).await?.choose(|balancer| !balancer.listeners.is_empty())?.chosen)
 }
 
-fn recorded(status: Option<&OpenStackClusterStatus>) -> Option<&str> {
+pub(super) fn recorded(status: Option<&OpenStackClusterStatus>) -> Option<&str> {
     Some(&*status?.api_server_load_balancer.as_ref()?.id).filter(|id| !id.is_empty())
 }
 
@@ -56,13 +58,13 @@ pub(super) async fn ensure(site: &Site<'_>, cluster: &mut Cluster) -> Result<Str
     let (wanted, ports) = (wanted(&cluster.spec).cloned().unwrap_or_default(), ports(&cluster.spec)?);
     let network = network(site, cluster, &wanted).await?;
     let found = find_all(site, Some(&cluster.status)).await?;
-    let balancer = match site.settle(found, &site.balancer_name(), recorded(Some(&cluster.status))).await? {
+    let balancer = match site.settle(found).await? {
         Some(found) => found,
-        None => create(site, cluster, &wanted, &network).await?,
+        None => as_ours(site, Some(create(site, cluster, &wanted, &network).await?))?,
     };
     let status = cluster.status.api_server_load_balancer.get_or_insert_default();
     (status.name, status.id) = (balancer.name().into(), balancer.id().into());
-    (status.tags, status.load_balancer_network) = (tags::after(&balancer, &[]), Some(network));
+    (status.tags, status.load_balancer_network) = (tags::after(&*balancer, &[]), Some(network));
     let balancer = usable(site, balancer).await?;
     let internal_ip =
         balancer.vip_address.ok_or_else(|| Error::waiting(format!("the address of {}", balancer.title())))?;
@@ -73,7 +75,12 @@ pub(super) async fn ensure(site: &Site<'_>, cluster: &mut Cluster) -> Result<Str
         api::LoadBalancer { internal_ip: internal_ip.to_string(), ip: ip.clone().unwrap_or_default(), ..before };
     cluster.status.api_server_load_balancer = Some(status.clone());
 
-    let is_enforced = allowed_ranges::check_enforcement(site.journal(), &balancer, &allowed, ports.len())?;
+    let exposure = allowed_ranges::unenforced(&balancer, &allowed, &ports)?;
+    let is_enforced = exposure.is_none();
+    match exposure {
+        Some(condition) => conditions::set(&mut cluster.status.conditions, RANGES_ENFORCED, condition),
+        None => conditions::remove(&mut cluster.status.conditions, RANGES_ENFORCED),
+    }
     let tree = Tree { cloud: site.cloud(), balancer: &balancer, journal: site.journal() };
     // As after a move: the bastion's two addresses may be on the listeners, and are not known yet.
     let unknown_hosts =
@@ -83,9 +90,17 @@ pub(super) async fn ensure(site: &Site<'_>, cluster: &mut Cluster) -> Result<Str
         let allowed = is_enforced.then(|| allowed.clone());
         tree.ensure(&listener::Spec { name, port, allowed, unknown_hosts, probe: probe(&wanted), tags }).await?;
     }
+    // Last, since it keeps Octavia busy for a while. If Octavia is busy already, the next run does it.
+    site.mark(Some(&balancer).filter(|it| it.provisioning_status == "ACTIVE")).await?;
     let allowed_cidrs = allowed.iter().filter(|_| is_enforced).map(ToString::to_string).collect();
     cluster.status.api_server_load_balancer = Some(api::LoadBalancer { allowed_cidrs, ..status });
     Ok(ip.unwrap_or_else(|| internal_ip.to_string()))
+}
+
+/// For a fresh copy of one that has been made or chosen in this run.
+fn as_ours(site: &Site<'_>, balancer: Option<LoadBalancer>) -> Result<Owned<LoadBalancer>, Error> {
+    let chosen = site.scope.resolve(balancer, |_| Evidence::Recorded).choose(|_| false)?.chosen;
+    chosen.ok_or_else(|| Error::waiting(format!("load balancer {:?}", site.balancer_name())))
 }
 
 async fn network(
@@ -138,32 +153,34 @@ async fn create(
 
 async fn provider(site: &Site<'_>, wanted: &ApiServerLoadBalancer) -> Result<Option<String>, Error> {
     let Some(name) = given(&wanted.provider) else { return Ok(None) };
-    let found = site.cloud().list::<Provider>(&[]).await?.into_iter().find(|provider| provider.name == name);
-    if found.is_none() {
-        site.journal().warn(format!("{FIELD}.provider: Octavia has no {name:?}, so its default is used"));
-    }
-    Ok(found.map(|provider| provider.name))
+    let offered =
+        site.cloud().list::<Provider>(&[]).await?.into_iter().map(|provider| (provider.name.clone(), provider.name));
+    choose("provider", name, offered.collect())
 }
 
 async fn flavor_id(site: &Site<'_>, wanted: &ApiServerLoadBalancer) -> Result<Option<String>, Error> {
     let Some(name) = given(&wanted.flavor) else { return Ok(None) };
-    let found =
-        site.cloud().list::<Flavor>(&[]).await?.into_iter().find(|flavor| flavor.name == name && flavor.enabled);
-    if found.is_none() {
-        site.journal().warn(format!("{FIELD}.flavor: Octavia has no enabled {name:?}, so its default is used"));
-    }
-    Ok(found.map(|flavor| flavor.id))
+    let enabled = site.cloud().list::<Flavor>(&[]).await?.into_iter().filter(|flavor| flavor.enabled);
+    choose("flavor", name, enabled.map(|flavor| (flavor.name, flavor.id)).collect())
+}
+
+/// `offered` has IDs by name. Octavia's default would be a load balancer that was not asked for, and it cannot be changed.
+fn choose(field: &str, name: &str, mut offered: BTreeMap<String, String>) -> Result<Option<String>, Error> {
+    offered.remove(name).map(Some).ok_or_else(|| {
+        let names: Vec<_> = offered.keys().collect();
+        Error::spec(&format!("{FIELD}.{field}"), format!("Octavia offers no {name:?}, only {names:?}"))
+    })
 }
 
 /// One in `ERROR` takes no change but its deletion. It is replaced only if it has no members:
 /// its operating status does not show whether it still carries the API's traffic.
-async fn usable(site: &Site<'_>, balancer: LoadBalancer) -> Result<LoadBalancer, Error> {
+async fn usable(site: &Site<'_>, balancer: Owned<LoadBalancer>) -> Result<Owned<LoadBalancer>, Error> {
     let (cloud, title) = (site.cloud(), balancer.title());
     match &*balancer.provisioning_status {
         "ERROR" => {}
         "PENDING_CREATE" | "PENDING_DELETE" => {
             load_balancer::wait_until_active(cloud, balancer.id()).await?;
-            return cloud.get(balancer.id()).await?.ok_or_else(|| Error::waiting(title));
+            return as_ours(site, cloud.get(balancer.id()).await?);
         }
         _ => return Ok(balancer),
     }
@@ -172,8 +189,8 @@ async fn usable(site: &Site<'_>, balancer: LoadBalancer) -> Result<LoadBalancer,
         let advice = "have it failed over, or delete it and it is made again at the same address";
         return Err(Error::new(ErrorKind::Cloud, format!("{title} is in ERROR and may still be serving; {advice}")));
     }
-    load_balancer::delete(cloud, balancer.id()).await?;
-    site.journal().record_applied([deletion(&balancer)]);
+    load_balancer::delete(cloud, &balancer).await?;
+    site.journal().record_applied([balancer.deletion()]);
     Err(Error::new(ErrorKind::Cloud, format!("{title} was in ERROR, and is being replaced")))
 }
 
@@ -182,7 +199,8 @@ async fn expose(site: &Site<'_>, cluster: &mut Cluster, balancer: &LoadBalancer)
     if !endpoint::uses_floating_ip(&cluster.spec) {
         return Ok(None);
     }
-    let (addresses, port_id) = (Addresses::of_api(site).await?, balancer.vip_port_id.clone().unwrap_or_default());
+    let (addresses, port_id) =
+        (Addresses::of_api(site, cluster).await?, balancer.vip_port_id.clone().unwrap_or_default());
     let before = cluster.status.api_server_load_balancer.as_ref().and_then(|known| addresses.with_address(&known.ip));
     let wanted = given(&cluster.spec.api_server_floating_ip).or(endpoint::floating_ip_address(&cluster.spec));
     let mut known = addresses.on_port(&port_id).or(before);

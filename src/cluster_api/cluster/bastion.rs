@@ -48,14 +48,14 @@ async fn provide(site: &Site<'_>, cluster: &mut Cluster, bastion: &Bastion) -> R
     let (objects, name) = (&site.cx.objects, name(site));
     let hash = InstanceSpec::new(&site.namespace, &name, spec.clone()).hash();
     let Some(mut server) = server_of::find(site.cx, &cluster.object, &site.name, &name).await? else {
-        release_upstreams_address(site, cluster, None).await?;
+        keep_address(site, cluster, None).await?;
         cluster.status.bastion = None;
         objects.create(&server_of::object(&cluster.object, &site.name, &name, spec, Some((SPEC_HASH, hash)))).await?;
         return Err(Error::pending(format!("OpenStackServer {name:?}")));
     };
     server_of::follow(site.cx, &mut server, &cluster.object, &spec.identity_ref).await?;
     if server.is_deleting() || is_outdated(&server, &spec, &hash) {
-        release_upstreams_address(site, cluster, Some(&server)).await?;
+        keep_address(site, cluster, Some(&server)).await?;
         objects.delete(&server).await?;
         return Err(Error::pending(format!("OpenStackServer {name:?} to be replaced")));
     }
@@ -66,16 +66,12 @@ async fn provide(site: &Site<'_>, cluster: &mut Cluster, bastion: &Bastion) -> R
     describe(site, cluster, &server).await
 }
 
-/// It has no mark, so nothing would find it once its server and the status are gone.
-async fn release_upstreams_address(
-    site: &Site<'_>,
-    cluster: &Cluster,
-    server: Option<&OpenStackServer>,
-) -> Result<(), Error> {
-    Addresses::of_bastion(site).await?.release_unmarked(users_address(cluster), held_by(cluster, server)).await
+/// It outlives the server, so it needs its mark before the server and the status are gone.
+async fn keep_address(site: &Site<'_>, cluster: &Cluster, server: Option<&OpenStackServer>) -> Result<(), Error> {
+    Addresses::of_bastion(site, cluster).await?.adopt(held_by(cluster, server)).await
 }
 
-fn users_address(cluster: &OpenStackCluster) -> Option<&str> {
+pub(super) fn users_address(cluster: &OpenStackCluster) -> Option<&str> {
     given(&cluster.spec.bastion.as_ref()?.floating_ip)
 }
 
@@ -115,7 +111,7 @@ async fn describe(site: &Site<'_>, cluster: &mut Cluster, server: &OpenStackServ
 
 /// Only an address of ours gives way to the one that the spec asks for, and only once that is in hand.
 async fn expose(site: &Site<'_>, cluster: &Cluster, port_id: &str) -> Result<String, Error> {
-    let (addresses, wanted) = (Addresses::of_bastion(site).await?, users_address(cluster));
+    let (addresses, wanted) = (Addresses::of_bastion(site, cluster).await?, users_address(cluster));
     let before = cluster.status.bastion.as_ref().and_then(|before| addresses.with_address(given(&before.floating_ip)?));
     let present = addresses.on_port(port_id);
     let displaced = present.filter(|it| addresses.is_ours(it) && wanted.is_some_and(|wanted| wanted != it.name()));
@@ -127,7 +123,7 @@ async fn expose(site: &Site<'_>, cluster: &Cluster, port_id: &str) -> Result<Str
             .warn(format!("spec.bastion.floatingIP has no effect, since {} is on the bastion", address.name()));
     }
     if displaced.is_some() && address.port_id.is_none() {
-        addresses.release(wanted, |_| false).await?;
+        addresses.release(|_| false).await?;
     }
     floating_ip::attach_to(site.cloud(), &address, port_id, site.journal()).await?;
     Ok(address.name().into())
@@ -138,7 +134,7 @@ pub(super) async fn remove(site: &Site<'_>, cluster: &mut Cluster) -> Result<(),
     let server: Option<OpenStackServer> = site.cx.objects.get(&site.namespace, &name(site)).await?;
     let server = server.filter(|server| server_of::belongs_to(server, &cluster.object, &site.name));
     if cluster.spec.bastion.is_some() || cluster.status.bastion.is_some() || server.is_some() || cluster.is_deleting() {
-        Addresses::of_bastion(site).await?.release(users_address(cluster), held_by(cluster, server.as_ref())).await?;
+        Addresses::of_bastion(site, cluster).await?.release(held_by(cluster, server.as_ref())).await?;
     }
     if let Some(mut server) = server {
         server_of::follow(site.cx, &mut server, &cluster.object, &cluster.spec.identity_ref).await?;

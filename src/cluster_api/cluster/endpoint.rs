@@ -41,7 +41,7 @@ async fn without_balancer(site: &Site<'_>, cluster: &Cluster) -> Result<Option<S
     if !uses_floating_ip(spec) || (cluster.status.external_network.is_none() && fixed.is_some()) {
         return Ok(fixed);
     }
-    let (addresses, wanted) = (Addresses::of_api(site).await?, floating_ip_address(spec));
+    let (addresses, wanted) = (Addresses::of_api(site, cluster).await?, floating_ip_address(spec));
     let known = wanted.and_then(|address| addresses.with_address(address));
     // The host may be anything, such as a hosted control plane's. Only a control plane machine needs a floating IP.
     if host(spec).is_some() && known.is_none() {
@@ -58,7 +58,9 @@ pub(in crate::cluster_api) async fn floating_ip(
 ) -> Result<FloatingIp, Error> {
     match floating_ip::with_address(site.cloud(), address).await? {
         Some(found) => Ok(found),
-        None => Addresses::of_api(site).await?.ensure(&Cluster::new(cluster.clone()), None, Some(address)).await,
+        None => {
+            Addresses::of_api(site, cluster).await?.ensure(&Cluster::new(cluster.clone()), None, Some(address)).await
+        }
     }
 }
 

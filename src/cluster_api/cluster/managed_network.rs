@@ -15,7 +15,7 @@ use crate::flow::{Action, Change, Field};
 use crate::openstack::neutron::{Network, Router, Subnet};
 use crate::resources::router::ExternalAddress;
 use crate::resources::subnet::Range;
-use crate::resources::{Decision, Named, interface, network, router, subnet};
+use crate::resources::{Decision, Evidence, Named, interface, network, router, subnet};
 
 pub(super) async fn ensure(site: &Site<'_>, cluster: &mut Cluster) -> Result<(), Error> {
     // Read first, so that a mistake in it makes nothing.
@@ -59,7 +59,7 @@ fn wanted_subnet(site: &Site<'_>, subnets: &[SubnetSpec]) -> Result<WantedSubnet
             name: site.network_name(),
             ip_version,
             slaac: false,
-            dns_servers: dns_servers.collect::<Result<_, _>>()?,
+            dns_servers: Some(dns_servers.collect::<Result<_, _>>()?),
         },
         range: Range::Cidr(cidr.trunc()),
         pools: (!wanted.allocation_pools.is_empty())
@@ -80,7 +80,7 @@ async fn ensure_network(site: &Site<'_>, cluster: &Cluster) -> Result<Network, E
     Ok(network)
 }
 
-/// Neutron refuses a second subnet with the same range, so there are no twins.
+/// Neutron refuses a second subnet with the same range, so there are no duplicates.
 async fn ensure_subnet(
     site: &Site<'_>,
     cluster: &Cluster,
@@ -88,7 +88,11 @@ async fn ensure_subnet(
     network: &Network,
 ) -> Result<Subnet, Error> {
     let found: Vec<Subnet> = site.cloud().list(&[("network_id", network.id())]).await?;
-    let decision = match found.iter().find(|subnet| wanted.range.describes(subnet)) {
+    // The network is ours, and nothing else in it can have this range.
+    let found = found.into_iter().filter(|subnet| wanted.range.describes(subnet));
+    let found = site.scope.resolve(found, |_| Evidence::Recorded).choose(|_| false)?.chosen;
+    site.mark(found.as_ref()).await?;
+    let decision = match &found {
         Some(subnet) => subnet::correct(&subnet::Spec { name: subnet.name().into(), ..wanted.spec.clone() }, subnet),
         None => subnet::create(&wanted.spec, &wanted.range, Some(network.id()), &site.scope.owner)
             .created_with(wanted.pools.clone().into_iter().chain([site.description_field()])),

@@ -7,6 +7,7 @@ mod bastion;
 mod endpoint;
 mod existing_network;
 mod managed_network;
+mod project;
 mod rules;
 mod security_groups;
 mod site;
@@ -25,7 +26,7 @@ use super::conditions::{self, READY};
 use super::context::{Context, Next};
 use super::held::{Held, Reconciled, project_of};
 use super::lookup::Lookup;
-use super::names::{CLUSTER_LABEL, MANAGED_BY, PROJECT};
+use super::names::{CLUSTER_LABEL, MANAGED_BY};
 use super::{Error, ErrorKind, credentials, pause};
 use crate::openstack::neutron::Network;
 use crate::operator::objects::Object;
@@ -36,6 +37,8 @@ const ROUTER_READY: &str = "RouterReady";
 const SECURITY_GROUPS_READY: &str = "SecurityGroupsReady";
 const ENDPOINT_READY: &str = "APIEndpointReady";
 const BASTION_READY: &str = "BastionReady";
+/// Present only while it is false.
+const RANGES_ENFORCED: &str = "AllowedCIDRsEnforced";
 
 type Cluster = Held<OpenStackCluster>;
 
@@ -56,15 +59,16 @@ impl Reconciled for OpenStackCluster {
             return Ok(Next::OnChange);
         }
         let cloud = credentials::connect(cx, &cluster.object, &cluster.spec.identity_ref).await;
-        let site = Site::new(cx, note_failure(cluster, cloud)?, cluster.home(), &name);
-        let checked = check_untied_project(&site, cluster).await;
+        let site = Site::new(cx, note_failure(cluster, cloud)?, &cluster.object, &name);
+        let checked = Box::pin(project::check(&site, cluster)).await;
         note_failure(cluster, checked)?;
+        cluster.secure(cx, &[project_of(site.cloud())]).await?;
         if cluster.is_deleting() {
             let removed = Box::pin(teardown::run(&site, cluster)).await;
             note_failure(cluster, removed)?;
-            return cluster.release(cx).await;
+            let released = cluster.release(cx).await;
+            return note_failure(cluster, released);
         }
-        cluster.secure(cx, &[project_of(site.cloud())]).await?;
         unused_fields::warnings(&cluster.spec).into_iter().for_each(|warning| cx.journal.warn(warning));
         let bastion = Box::pin(ensure(&site, cluster)).await;
         let bastion = note_failure(cluster, bastion)?;
@@ -90,27 +94,6 @@ async fn ensure(site: &Site<'_>, cluster: &mut Cluster) -> Result<Result<(), Err
     failure_domains(site, cluster).await?;
     security_groups::remove_bastions(site, cluster).await?;
     Ok(bastion)
-}
-
-/// A cluster that upstream made is tied to no project yet. Its network shows whether this is the right one.
-async fn check_untied_project(site: &Site<'_>, cluster: &Cluster) -> Result<(), Error> {
-    let recorded = cluster.status.network.as_ref().map(|it| &it.network.id).filter(|id| !id.is_empty());
-    let Some(id) = recorded.filter(|_| cluster.annotation(PROJECT).is_none()) else { return Ok(()) };
-    if site.cloud().get::<Network>(id).await?.is_some() {
-        return Ok(());
-    }
-    let (key, project) = project_of(site.cloud());
-    // A deletion that is half done looks the same.
-    if cluster.is_deleting() {
-        site.journal().warn(format!(
-            "the cluster's network {id} is not in project/region {project}; if it is elsewhere, it stays"
-        ));
-        return Ok(());
-    }
-    Err(Error::credentials(format!(
-        "the cluster's network {id} is not in project/region {project}; \
-         restore the credentials, or annotate the object {key}={project} to have it all made there"
-    )))
 }
 
 async fn external_network(site: &Site<'_>, cluster: &Cluster) -> Result<Option<NetworkStatus>, Error> {
@@ -144,7 +127,9 @@ async fn failure_domains(site: &Site<'_>, cluster: &mut Cluster) -> Result<(), E
 fn mark_ready(status: &mut OpenStackClusterStatus) {
     (status.ready, status.initialization) = (true, Some(Initialization { provisioned: Some(true) }));
     (status.failure_reason, status.failure_message) = (None, None);
-    conditions::set(&mut status.conditions, READY, Condition::met());
+    // Machines can be made, but the cluster is not as it was asked for.
+    let exposure = conditions::find(&status.conditions, RANGES_ENFORCED).cloned();
+    conditions::set(&mut status.conditions, READY, exposure.unwrap_or_else(Condition::met));
 }
 
 /// Shows an error in `Ready`. A cluster that has been ready never gets the failure fields, which core keeps for good.

@@ -9,7 +9,18 @@ use crate::cluster_api::Error;
 use crate::cluster_api::api::ManagedSecurityGroupName::{self as Role, Bastion, ControlPlane, Worker};
 use crate::cluster_api::api::{EtherType, ManagedSecurityGroups, OpenStackClusterSpec, SecurityGroupRuleSpec};
 use crate::cluster_api::names::given;
+use crate::openstack::neutron::SecurityGroup;
 use crate::resources::security_group::{Ports, Remote, Rule};
+
+/// Which of the built-in rules that upstream lacks a group gets: those for IPv6, and for an API port other than 6443.
+///
+/// A take-over must not open what was closed, or close what is in use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Extras {
+    None,
+    Present,
+    All,
+}
 
 /// What the rules are made from.
 pub(super) struct Facts<'a> {
@@ -22,12 +33,15 @@ pub(super) struct Facts<'a> {
 
 impl Facts<'_> {
     /// It may hold a rule twice.
-    pub fn rules(&self, role: Role) -> Result<Vec<Rule>, Error> {
+    pub fn rules(&self, role: Role, extras: Extras, group: &SecurityGroup) -> Result<Vec<Rule>, Error> {
         let open = |ethertype| Rule { direction: "egress", ..ingress(ethertype, None, Remote::Anywhere, "Full open") };
         let mut rules = vec![open("IPv4"), open("IPv6")];
-        rules.extend(self.built_in(role, "IPv4")?);
-        if self.subnets.iter().any(|subnet| family(subnet) == "IPv6") {
-            rules.extend(self.built_in(role, "IPv6")?);
+        rules.extend(self.built_in(role, "IPv4", DEFAULT_PORT)?);
+        let has_ipv6 = self.subnets.iter().any(|subnet| family(subnet) == "IPv6");
+        let is_wanted =
+            |rule: &Rule| extras == Extras::All || (extras == Extras::Present && rule.find_in(group).is_some());
+        for ethertype in ["IPv4"].into_iter().chain(has_ipv6.then_some("IPv6")) {
+            rules.extend(self.built_in(role, ethertype, api_port(self.spec)?)?.into_iter().filter(is_wanted));
         }
         let managed = self.managed;
         let own = match role {
@@ -44,7 +58,7 @@ impl Facts<'_> {
         Ok(rules)
     }
 
-    fn built_in(&self, role: Role, ethertype: &'static str) -> Result<Vec<Rule>, Error> {
+    fn built_in(&self, role: Role, ethertype: &'static str, api_port: u16) -> Result<Vec<Rule>, Error> {
         let tcp = |port, remote, about| ingress(ethertype, Some(("tcp", port, port)), remote, about);
         let from = |roles: &'static [Role]| {
             roles.iter().filter_map(|role| Some(Remote::GroupId(self.groups.get(role)?.clone())))
@@ -55,9 +69,7 @@ impl Facts<'_> {
             Bastion => return Ok(vec![tcp(22, Remote::Anywhere, "SSH")]),
             ControlPlane => {
                 // Behind a proxy of the user's, the servers may listen on the usual port whatever the endpoint's is.
-                rules.extend(
-                    [DEFAULT_PORT, api_port(self.spec)?].map(|port| tcp(port, Remote::Anywhere, "Kubernetes API")),
-                );
+                rules.extend([DEFAULT_PORT, api_port].map(|port| tcp(port, Remote::Anywhere, "Kubernetes API")));
                 let extra = super::balancer::ports(self.spec)?.into_iter().skip(1);
                 rules.extend(extra.map(|port| tcp(port, Remote::Anywhere, "Additional port")));
             }

@@ -2,14 +2,14 @@
 
 use futures::future::join_all;
 
-use super::rules::Facts;
+use super::rules::{Extras, Facts};
 use super::{Cluster, Site};
 use crate::cluster_api::Error;
 use crate::cluster_api::api::ManagedSecurityGroupName::{self as Role, Bastion, ControlPlane, Worker};
 use crate::cluster_api::api::{OpenStackClusterStatus, SecurityGroupStatus};
 use crate::openstack::neutron::SecurityGroup;
 use crate::operator::objects::Object;
-use crate::resources::{self, Named, blockers, deletion, security_group};
+use crate::resources::{self, Named, Owned, blockers, security_group};
 
 pub(super) const ROLES: [Role; 3] = [ControlPlane, Worker, Bastion];
 
@@ -21,37 +21,57 @@ fn slot(status: &mut OpenStackClusterStatus, role: Role) -> &mut Option<Security
     }
 }
 
-fn recorded(cluster: &mut Cluster, role: Role) -> Option<String> {
-    slot(&mut cluster.status, role).as_ref().map(|group| group.id.clone())
+fn recorded(cluster: &Cluster, role: Role) -> Option<String> {
+    slot(&mut cluster.status.clone(), role).take().map(|group| group.id)
+}
+
+pub(super) async fn all_its(
+    site: &Site<'_>,
+    cluster: &Cluster,
+    role: Role,
+) -> Result<Vec<Owned<SecurityGroup>>, resources::Error> {
+    site.all_its(&site.group_name(role.as_str()), recorded(cluster, role).as_deref()).await
 }
 
 pub(super) async fn ensure(site: &Site<'_>, cluster: &mut Cluster) -> Result<(), Error> {
     let spec = cluster.spec.clone();
     let Some(managed) = &spec.managed_security_groups else { return Ok(()) };
-    let mut groups = Vec::new();
+    let (mut groups, mut adopted) = (Vec::new(), Vec::new());
     for role in ROLES.into_iter().filter(|role| *role != Bastion || super::bastion::wanted(&spec).is_some()) {
         let name = site.group_name(role.as_str());
-        let found: Option<SecurityGroup> = site.find(&name, recorded(cluster, role).as_deref()).await?;
-        let decision = security_group::decide(&name, "Cluster API managed group", &site.scope.owner, found.as_ref());
+        let found = site.settle(site.scope.find(&name, recorded(cluster, role).as_deref()).await?).await?;
+        let decision = security_group::decide(&name, "Cluster API managed group", &site.scope.owner, found.as_deref());
         let group = decision.apply(&site.scope).await?;
         *slot(&mut cluster.status, role) =
             Some(SecurityGroupStatus { name: group.name().into(), id: group.id().into() });
         site.tag(&decision, &group, &spec.tags).await?;
-        groups.push((role, group));
+        let extras = match &found {
+            Some(found) if !found.is_marked() => Extras::None,
+            _ if site.scope.owner.adopts() => Extras::Present,
+            _ => Extras::All,
+        };
+        groups.push((role, group, extras));
+        adopted.extend(found);
     }
     let subnets = cluster.status.network.iter().flat_map(|network| &network.subnets);
     let facts = Facts {
         spec: &spec,
         managed,
-        groups: groups.iter().map(|(role, group)| (*role, group.id().into())).collect(),
+        groups: groups.iter().map(|(role, group, _)| (*role, group.id().into())).collect(),
         subnets: subnets.filter_map(|subnet| subnet.cidr.parse().ok()).collect(),
     };
-    let rules = groups.iter().map(|(role, _)| facts.rules(*role)).collect::<Result<Vec<_>, _>>()?;
+    let rules =
+        groups.iter().map(|(role, group, extras)| facts.rules(*role, *extras, group)).collect::<Result<Vec<_>, _>>()?;
     let each = groups
         .iter()
         .zip(&rules)
-        .map(|((_, group), rules)| security_group::synchronise(site.cloud(), rules, group, site.journal()));
-    Ok(join_all(each).await.into_iter().collect::<Result<(), _>>()?)
+        .map(|((_, group, _), rules)| security_group::synchronise(site.cloud(), rules, group, site.journal()));
+    join_all(each).await.into_iter().collect::<Result<(), _>>()?;
+    // Only now, since the lack of a mark is what shows that a group is to have upstream's rules alone.
+    for group in &adopted {
+        site.mark(Some(group)).await?;
+    }
+    Ok(())
 }
 
 /// Removes the group of a bastion that is disabled. While something still has it, that is only a warning.
@@ -70,16 +90,15 @@ pub(super) async fn remove_bastions(site: &Site<'_>, cluster: &mut Cluster) -> R
 }
 
 pub(super) async fn remove(site: &Site<'_>, cluster: &mut Cluster, role: Role) -> Result<(), resources::Error> {
-    let name = site.group_name(role.as_str());
-    for group in site.all_its::<SecurityGroup>(&name, recorded(cluster, role).as_deref()).await? {
+    for group in all_its(site, cluster, role).await? {
         // Asked first, so that a group which stays in use costs no refused write on each run.
         let users: Vec<_> =
-            blockers::ports_using(site.cloud(), &group).await?.iter().map(blockers::describe_port).collect();
+            blockers::ports_using(site.cloud(), &*group).await?.iter().map(blockers::describe_port).collect();
         if !users.is_empty() {
             return Err(resources::Error::Blocked { what: group.title(), blockers: users });
         }
         blockers::delete(site.cloud(), &group).await?;
-        site.journal().record_applied([deletion(&group)]);
+        site.journal().record_applied([group.deletion()]);
     }
     // A deletion may need another run, which must not take a namesake for this group.
     if !cluster.is_deleting() {

@@ -1,11 +1,13 @@
 //! One cluster's part of a project: the names of its resources, and finding them.
 
+use crate::cluster_api::api::OpenStackCluster;
 use crate::cluster_api::context::Context;
-use crate::cluster_api::{Error, names};
+use crate::cluster_api::{Error, names, owner};
 use crate::flow::{Field, Journal};
 use crate::openstack::Cloud;
-use crate::resources::twins::{Twin, choose, take_spares};
-use crate::resources::{self, Decision, Named, Scope, tags};
+use crate::operator::objects::Object;
+use crate::resources::duplicates::{self, InUse};
+use crate::resources::{self, Decision, Evidence, Named, Owned, Resolution, Scope, Write, tags};
 
 pub(in crate::cluster_api) struct Site<'a> {
     pub cx: &'a Context,
@@ -16,9 +18,9 @@ pub(in crate::cluster_api) struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    pub fn new(cx: &'a Context, cloud: Cloud, namespace: &str, name: &str) -> Self {
-        let scope = Scope { cloud, owner: names::owner("cluster", namespace, name) };
-        Self { cx, scope, namespace: namespace.into(), name: name.into() }
+    pub fn new(cx: &'a Context, cloud: Cloud, cluster: &OpenStackCluster, name: &str) -> Self {
+        let scope = Scope { cloud, owner: owner::of(cluster, "cluster", name) };
+        Self { cx, scope, namespace: cluster.home().into(), name: name.into() }
     }
 
     pub fn cloud(&self) -> &Cloud {
@@ -56,31 +58,47 @@ impl<'a> Site<'a> {
         Field::set("description", self.scope.owner.describe(&self.description()))
     }
 
-    pub async fn find<T: Twin>(&self, name: &str, recorded: Option<&str>) -> Result<Option<T>, Error> {
-        self.settle(self.scope.named_or_recorded(name, recorded).await?, name, recorded).await
+    pub async fn find<T: InUse>(&self, name: &str, recorded: Option<&str>) -> Result<Option<T>, Error> {
+        let found = self.settle(self.scope.find(name, recorded).await?).await?;
+        self.mark(found.as_ref()).await?;
+        Ok(found.map(Owned::into_inner))
     }
 
-    /// What a deletion takes. An unmarked namesake counts only if it is the only one, and nothing else is known.
-    pub async fn all_its<T: Named>(&self, name: &str, recorded: Option<&str>) -> Result<Vec<T>, resources::Error> {
-        let recorded = recorded.filter(|id| !id.is_empty());
-        let found: Vec<T> = self.scope.named_or_recorded(name, recorded).await?;
-        let (its, unmarked): (Vec<_>, _) =
-            found.into_iter().partition(|one| self.scope.is_ours(one) || Some(one.id()) == recorded);
-        if recorded.is_some() || !its.is_empty() { Ok(its) } else { Ok(Vec::from_iter(resources::only(unmarked)?)) }
-    }
-
-    /// Chooses among what has been found, and deletes the twins that a repeated create has left.
-    pub async fn settle<T: Twin>(
+    /// What a deletion takes. An unmarked namesake counts only if nothing is recorded.
+    pub async fn all_its<T: Named>(
         &self,
-        mut found: Vec<T>,
         name: &str,
         recorded: Option<&str>,
-    ) -> Result<Option<T>, Error> {
-        for spare in take_spares(&self.scope, &mut found, name, |id| Some(id) == recorded).await? {
-            spare.delete(self.cloud()).await?;
-            self.journal().record_applied([spare.change]);
+    ) -> Result<Vec<Owned<T>>, resources::Error> {
+        let recorded = recorded.filter(|id| !id.is_empty());
+        let evidence =
+            |one: &T| Evidence::by_id_or_name(one.id(), recorded).when(recorded.is_none_or(|id| id == one.id()));
+        self.for_deletion(self.scope.resolve(self.scope.candidates(&[name], recorded).await?, evidence))
+    }
+
+    pub fn for_deletion<T: Named>(&self, found: Resolution<T>) -> Result<Vec<Owned<T>>, resources::Error> {
+        found.refusals().for_each(|refusal| self.journal().warn(format!("{refusal}, so it stays")));
+        found.for_deletion()
+    }
+
+    /// Chooses among what has been found, and deletes the duplicates that a repeated create has left.
+    pub async fn settle<T: InUse>(&self, found: Resolution<T>) -> Result<Option<Owned<T>>, Error> {
+        let choice = duplicates::choose(self.cloud(), found).await?;
+        for duplicate in &choice.duplicates {
+            self.write(Write::deletion(duplicate)).await?;
         }
-        Ok(choose(&self.scope, found, recorded, |_| false)?.0)
+        Ok(choice.chosen)
+    }
+
+    pub async fn mark<T: Named>(&self, resource: Option<&Owned<T>>) -> Result<(), Error> {
+        match resource.and_then(Write::mark) {
+            Some(mark) => self.write(mark).await,
+            None => Ok(()),
+        }
+    }
+
+    pub async fn write(&self, write: Write) -> Result<(), Error> {
+        Ok(write.apply(self.cloud(), self.journal()).await?)
     }
 
     /// Follows the decision that gave `resource`. Tags are looked at on each run, so a crash cannot lose them.

@@ -1,16 +1,16 @@
-//! Deleting a cluster, in order. It needs no status, and looks up nothing that the spec names.
+//! Deleting a cluster, in order. It needs no status, and nothing that the spec names has to exist.
 
 use super::addresses::Addresses;
-use super::{Cluster, Site, balancer, bastion, endpoint, security_groups};
-use crate::cluster_api::Error;
+use super::{Cluster, Site, balancer, bastion, endpoint, existing_network, security_groups};
 use crate::cluster_api::api::core::Machine;
-use crate::cluster_api::names::{CLUSTER_LABEL, given};
+use crate::cluster_api::names::{self, CLUSTER_LABEL};
+use crate::cluster_api::{Error, ErrorKind};
 use crate::flow::{Action, Change};
-use crate::openstack::Service;
 use crate::openstack::neutron::{FloatingIp, Network, Port, Router, Subnet};
 use crate::openstack::octavia::LoadBalancer;
+use crate::openstack::{Kind, Service};
 use crate::operator::objects::Object;
-use crate::resources::{self, Claim, Named, blockers, deletion, interface, load_balancer, router};
+use crate::resources::{self, Evidence, Named, Owned, Write, blockers, interface, load_balancer, router};
 
 pub(super) async fn run(site: &Site<'_>, cluster: &mut Cluster) -> Result<(), Error> {
     let machines: Vec<Machine> = site.cx.objects.list(&site.namespace).await?;
@@ -30,65 +30,102 @@ pub(super) async fn run(site: &Site<'_>, cluster: &mut Cluster) -> Result<(), Er
     Ok(())
 }
 
+pub(super) async fn balancers(site: &Site<'_>, cluster: &Cluster) -> Result<Vec<Owned<LoadBalancer>>, Error> {
+    if balancer::wanted(&cluster.spec).is_none() || !site.cloud().offers(Service::Octavia) {
+        return Ok(Vec::new());
+    }
+    let recorded = balancer::recorded(Some(&cluster.status));
+    match site.all_its(&site.balancer_name(), recorded).await {
+        // A user with no role in Octavia has made none.
+        Err(error) if error.cloud_kind() == Some(Kind::Forbidden) && recorded.is_none() => Ok(Vec::new()),
+        found => Ok(found?),
+    }
+}
+
+pub(super) async fn networks(site: &Site<'_>, cluster: &Cluster) -> Result<Vec<Owned<Network>>, Error> {
+    if cluster.spec.managed_subnets.is_empty() {
+        return Ok(Vec::new());
+    }
+    Ok(site.all_its(&site.network_name(), cluster.status.network.as_ref().map(|it| &*it.network.id)).await?)
+}
+
 /// The floating IP goes first: once the load balancer is gone, nothing may show that one of upstream's was the cluster's.
 async fn remove_endpoint(site: &Site<'_>, cluster: &Cluster) -> Result<(), Error> {
-    let may_have_one = balancer::wanted(&cluster.spec).is_some() && site.cloud().offers(Service::Octavia);
-    let (name, recorded) = (site.balancer_name(), cluster.status.api_server_load_balancer.as_ref().map(|it| &*it.id));
-    let balancers: Vec<LoadBalancer> = if may_have_one { site.all_its(&name, recorded).await? } else { Vec::new() };
+    let balancers = balancers(site, cluster).await?;
     let known = [endpoint::host(&cluster.spec), cluster.status.api_server_load_balancer.as_ref().map(|it| &*it.ip)];
     let is_its = |address: &FloatingIp| {
         let is_on_balancer = address.port_id.is_some() && balancers.iter().any(|it| it.vip_port_id == address.port_id);
         is_on_balancer || known.contains(&Some(address.name()))
     };
-    Addresses::of_api(site).await?.release(given(&cluster.spec.api_server_floating_ip), is_its).await?;
+    Addresses::of_api(site, cluster).await?.release(is_its).await?;
     for balancer in &balancers {
-        load_balancer::delete(site.cloud(), balancer.id()).await?;
-        site.journal().record_applied([deletion(balancer)]);
+        load_balancer::delete(site.cloud(), balancer).await?;
+        site.journal().record_applied([balancer.deletion()]);
     }
     Ok(())
 }
 
 async fn remove_network(site: &Site<'_>, cluster: &Cluster) -> Result<(), Error> {
-    let (name, status) = (site.network_name(), &cluster.status);
-    let networks: Vec<Network> = site.all_its(&name, status.network.as_ref().map(|it| &*it.network.id)).await?;
+    let (networks, (routers, given)) = (networks(site, cluster).await?, routers(site, cluster).await?);
+    let its_routers: Vec<_> = routers.iter().map(|router| router.id()).chain(given.as_deref()).collect();
     for network in &networks {
-        clear(site, cluster, network).await?;
+        clear(site, cluster, network, &its_routers).await?;
     }
-    // The status also records a router that the user gave, and that may have any name.
-    let is_given = cluster.spec.router.is_some();
-    let recorded = status.router.as_ref().map(|router| &*router.id).filter(|_| !is_given);
-    for router in site.all_its::<Router>(&name, recorded).await? {
-        if !is_given || site.scope.is_ours(&router) {
-            blockers::delete(site.cloud(), &router).await?;
-            site.journal().record_applied([deletion(&router)]);
-        }
+    for router in &routers {
+        blockers::delete(site.cloud(), router).await?;
+        site.journal().record_applied([router.deletion()]);
     }
     for network in &networks {
         blockers::delete(site.cloud(), network).await?;
-        site.journal().record_applied([deletion(network)]);
+        site.journal().record_applied([network.deletion()]);
     }
     Ok(())
 }
 
-/// Takes the network off its routers, unless someone still uses it, who would lose the way out.
-async fn clear(site: &Site<'_>, cluster: &Cluster, network: &Network) -> Result<(), Error> {
+/// The cluster's own, and the ID of the one that the user gave, which may have any name.
+async fn routers(site: &Site<'_>, cluster: &Cluster) -> Result<(Vec<Owned<Router>>, Option<String>), Error> {
+    let (name, recorded) = (site.network_name(), cluster.status.router.as_ref().map(|router| &*router.id));
+    if cluster.spec.router.is_none() {
+        return Ok((site.all_its(&name, recorded).await?, None));
+    }
+    let given = match recorded {
+        Some(id) => Some(id.to_owned()),
+        None => match existing_network::given_router(site, cluster).await {
+            Err(error) if error.kind() == ErrorKind::Spec => None,
+            found => found?.map(|router| router.header.id),
+        },
+    };
+    let evidence = |router: &Router| Evidence::Given.when(given.as_deref() == Some(router.id()));
+    Ok((site.for_deletion(site.scope.resolve(site.scope.named(&[&name]).await?, evidence))?, given))
+}
+
+/// Takes the network off the cluster's router, unless someone still uses it, who would lose the way out.
+async fn clear(site: &Site<'_>, cluster: &Cluster, network: &Owned<Network>, routers: &[&str]) -> Result<(), Error> {
     let cloud = site.cloud();
-    let interfaces = interface::in_network(cloud, network.id()).await?;
-    let mut guests = Vec::new();
-    for port in blockers::ports_using(cloud, network).await? {
-        if is_upstreams_leftover(site, cluster, &port) {
-            cloud.delete::<Port>(port.id()).await?;
-            site.journal().record_applied([deletion(&port)]);
-        } else if interfaces.iter().all(|interface| interface.id() != port.id()) {
-            guests.push(blockers::describe_port(&port));
-        }
+    let (interfaces, mut others): (Vec<_>, Vec<_>) = blockers::ports_using(cloud, &**network)
+        .await?
+        .into_iter()
+        .partition(|port| routers.contains(&&*port.device_id));
+    let evidence = |port: &Port| Evidence::Attached.when(is_upstreams_leftover(site, cluster, port));
+    for leftover in site.scope.resolve(others.clone(), evidence).owned() {
+        site.write(Write::deletion(leftover)).await?;
+        others.retain(|port| port.id() != leftover.id());
     }
-    if !guests.is_empty() {
-        return Err(resources::Error::Blocked { what: network.title(), blockers: guests }.into());
+    // Neutron would delete others' subnets along with the network.
+    let subnets: Vec<Subnet> = cloud.list(&[("network_id", network.id())]).await?;
+    let is_managed = |subnet: &Subnet| {
+        let mut recorded = cluster.status.network.iter().flat_map(|network| &network.subnets);
+        subnet.name() == site.network_name() || recorded.any(|known| known.id == subnet.id())
+    };
+    let its = site.scope.resolve(subnets.clone(), |subnet| Evidence::Attached.when(is_managed(subnet))).into_owned();
+    let guests = subnets.iter().filter(|subnet| its.iter().all(|own| own.id() != subnet.id())).map(Named::title);
+    let blockers: Vec<_> = others.iter().map(blockers::describe_port).chain(guests).collect();
+    if !blockers.is_empty() {
+        return Err(resources::Error::Blocked { what: network.title(), blockers }.into());
     }
-    for subnet in cloud.list::<Subnet>(&[("network_id", network.id())]).await? {
+    for subnet in &its {
         for port in interfaces.iter().filter(|port| port.is_on(subnet.id())) {
-            detach(site, &port.device_id, &subnet).await?;
+            detach(site, &port.device_id, subnet).await?;
         }
     }
     Ok(())
@@ -105,9 +142,10 @@ async fn detach(site: &Site<'_>, router_id: &str, subnet: &Subnet) -> Result<(),
     Ok(())
 }
 
-/// Upstream leaks ports of machines, whose names start with their cluster's.
+/// Upstream leaks ports of machines, whose names start with their cluster's, and whose descriptions name it.
 fn is_upstreams_leftover(site: &Site<'_>, cluster: &Cluster, port: &Port) -> bool {
     let prefixes = [cluster.own_name().to_owned(), format!("{}-{}", site.namespace, cluster.own_name())];
     let is_named_so = prefixes.iter().any(|prefix| port.name().starts_with(prefix));
-    is_named_so && port.device_id.is_empty() && site.scope.claim(port) == Claim::Unmarked
+    let is_described_so = [site.description(), names::description(&site.name)].contains(&port.header.description);
+    is_named_so && is_described_so && port.device_id.is_empty()
 }

@@ -9,12 +9,12 @@ use crate::cluster_api::api::{OpenStackServerStatus, PortStatus, ResolvedPortSpe
 use crate::cluster_api::names::given;
 use crate::cluster_api::{Error, ErrorKind};
 use crate::flow::{Change, Field, Journal, Plan};
-use crate::openstack::Cloud;
 use crate::openstack::cinder::Volume;
-use crate::openstack::neutron::{Port, Trunk};
+use crate::openstack::neutron::{Network, Port, Trunk};
 use crate::openstack::nova::{Microversion, Server};
-use crate::resources::twins::{Spare, choose};
-use crate::resources::{Decision, Named, Scope, port, server, tags, trunk, volume};
+use crate::openstack::{Cloud, Kind};
+use crate::resources;
+use crate::resources::{Choice, Decision, Named, Owned, Resolution, Scope, Write, port, server, tags, trunk, volume};
 
 pub(crate) struct Build {
     scope: Scope,
@@ -26,7 +26,8 @@ pub(crate) struct Build {
     ports: Vec<Option<PortBuild>>,
     /// Empty once there is a server.
     volumes: Vec<Decision<Volume>>,
-    spares: Vec<Spare>,
+    /// The marks of what is adopted, and the deletions of duplicates.
+    repairs: Vec<Write>,
 }
 
 struct PortBuild {
@@ -51,7 +52,8 @@ impl Build {
             network_id: Some(&port.network_id),
             takes_ours_anywhere: false,
         });
-        let holdings = Holdings::read(&scope, spec, &clues.collect::<Vec<_>>(), status).await?;
+        let Holdings { servers, ports, volumes } =
+            Holdings::read(&scope, spec, &clues.collect::<Vec<_>>(), status).await?;
         let mut build = Self {
             scope,
             resolved,
@@ -59,11 +61,11 @@ impl Build {
             lost: None,
             ports: Vec::new(),
             volumes: Vec::new(),
-            spares: Vec::new(),
+            repairs: Vec::new(),
         };
-        build.choose_server(&holdings, status)?;
-        build.choose_volumes(spec, holdings.volumes)?;
-        build.choose_ports(holdings.ports, status).await?;
+        build.choose_server(servers, &ports, status)?;
+        build.choose_volumes(spec, volumes)?;
+        build.choose_ports(ports, status).await?;
         status.instance_id = build.server.as_ref().map(|server| server.id().into()).or(status.instance_id.take());
         Ok(build)
     }
@@ -86,54 +88,71 @@ impl Build {
         self.ports.iter().flatten().filter_map(|build| build.port.current().cloned()).collect()
     }
 
-    fn choose_server(&mut self, holdings: &Holdings, status: &OpenStackServerStatus) -> Result<(), Error> {
+    /// Notes the mark that the chosen one needs, and the deletion of each duplicate that `is_spare`.
+    fn take<T: Named>(&mut self, choice: Choice<T>, is_spare: impl Fn(&T) -> bool) -> Option<T> {
+        self.repairs.extend(choice.duplicates.iter().filter(|one| is_spare(one)).map(Write::deletion));
+        self.repairs.extend(choice.chosen.as_ref().and_then(Write::mark));
+        choice.chosen.map(Owned::into_inner)
+    }
+
+    fn choose_server(
+        &mut self,
+        servers: Resolution<Server>,
+        ports: &[Resolution<Port>],
+        status: &OpenStackServerStatus,
+    ) -> Result<(), Error> {
         let recorded = given(&status.instance_id);
-        if recorded.is_some_and(|id| holdings.servers.iter().all(|server| server.id() != id)) {
+        let is_used = |server: &Server| has_port(ports, server);
+        let servers = servers.keeping(|server| !server.is_deleted() || Some(server.id()) == recorded);
+        let is_lost = recorded.is_some_and(|id| servers.owned().iter().all(|server| server.id() != id));
+        // Of two that were made at once, the one that got the ports wins, until one has been reported ready.
+        let known = recorded.filter(|_| status.ready || !servers.owned().iter().any(|server| is_used(server)));
+        let choice = servers.choose_preferring(known, is_used)?;
+        if is_lost {
             self.lost = recorded.map(Into::into);
             return Ok(());
         }
-        let is_used = |server: &Server| has_port(&holdings.ports, server);
-        let mut servers = holdings.servers.clone();
-        servers.retain(|server| !server.is_deleted() || Some(server.id()) == recorded);
-        // Of two that were made at once, the one that got the ports wins, until one has been reported ready.
-        let known = recorded.filter(|_| status.ready || !servers.iter().any(is_used));
-        let (server, spares) = choose(&self.scope, servers, known, is_used)?;
-        if server.as_ref().is_some_and(|server| is_used(server) || server.status == "ERROR") {
-            self.spares.extend(spares.iter().filter(|spare| !spare.is_being_deleted()).map(Spare::of));
-        }
-        self.server = server;
+        let is_settled = choice.chosen.as_ref().is_some_and(|server| is_used(server) || server.status == "ERROR");
+        self.server = self.take(choice, |duplicate| is_settled && !duplicate.is_being_deleted());
         Ok(())
     }
 
-    fn choose_volumes(&mut self, spec: &InstanceSpec, found: Vec<Vec<Volume>>) -> Result<(), Error> {
-        for (wanted, mut found) in spec.volumes(given(&self.resolved.image_id)).iter().zip(found) {
-            found.retain(|volume| !volume::is_going(volume));
-            if self.creates_server() {
-                // One of upstream's is passed over, and goes with the server.
-                let failed = found.extract_if(.., |volume| volume::has_failed(volume));
-                self.spares.extend(failed.filter(|volume| self.scope.is_ours(volume)).map(|volume| Spare::of(&volume)));
-            }
+    fn choose_volumes(&mut self, spec: &InstanceSpec, found: Vec<Resolution<Volume>>) -> Result<(), Error> {
+        let creates_server = self.creates_server();
+        for (wanted, found) in spec.volumes(given(&self.resolved.image_id)).iter().zip(found) {
+            // A failed one of upstream's is passed over, and goes with the server.
+            let is_replaced = |volume: &Owned<Volume>| creates_server && volume::has_failed(volume);
+            self.repairs
+                .extend(found.owned().iter().filter(|it| is_replaced(it) && it.is_marked()).map(Write::deletion));
+            let found = found.keeping(|volume| !volume::is_going(volume) && !is_replaced(volume));
             // One that is ready is preferred, since Cinder deletes no volume that it is still making.
-            let ready = found.iter().filter(|one| one.status == "available").map(|one| one.id().to_owned()).max();
-            let known = ready.filter(|_| !found.iter().any(volume::is_taken));
-            let (volume, spares) = choose(&self.scope, found, known.as_deref(), volume::is_taken)?;
-            if self.creates_server() || volume.as_ref().is_some_and(volume::is_taken) {
-                let is_settled = |spare: &&Volume| spare.status == "available" || volume::has_failed(spare);
-                self.spares.extend(spares.iter().filter(is_settled).map(Spare::of));
-            }
-            if self.creates_server() {
+            let ready =
+                found.owned().iter().filter(|one| one.status == "available").map(|one| one.id().to_owned()).max();
+            let known = ready.filter(|_| !found.owned().iter().any(|one| volume::is_taken(one)));
+            let choice = found.choose_preferring(known.as_deref(), volume::is_taken)?;
+            let is_settled = creates_server || choice.chosen.as_deref().is_some_and(volume::is_taken);
+            let volume = self.take(choice, |it| is_settled && (it.status == "available" || volume::has_failed(it)));
+            if creates_server {
                 self.volumes.push(volume::decide(wanted, &self.scope.owner, volume.as_ref()));
             }
         }
         Ok(())
     }
 
-    async fn choose_ports(&mut self, found: Vec<Vec<Port>>, status: &mut OpenStackServerStatus) -> Result<(), Error> {
-        let mut chosen = Vec::new();
+    async fn choose_ports(
+        &mut self,
+        found: Vec<Resolution<Port>>,
+        status: &mut OpenStackServerStatus,
+    ) -> Result<(), Error> {
+        let (mut chosen, server) = (Vec::new(), self.server.clone());
         for (index, found) in found.into_iter().enumerate() {
-            let (port, spares) =
-                choose(&self.scope, found, recorded_port(status, index), |port| !port.device_id.is_empty())?;
-            self.spares.extend(spares.iter().map(Spare::of));
+            let is_plugged = |port: &&Owned<Port>| server.as_ref().is_some_and(|server| server.id() == port.device_id);
+            let plugged = found.owned().iter().find(is_plugged).map(|port| port.id().to_owned());
+            // Nova binds a port only some time after it has accepted the server, and until then any may be the one.
+            let is_settled = plugged.is_some() || server.as_ref().is_none_or(|server| server.status != "BUILD");
+            let known = plugged.as_deref().or(recorded_port(status, index));
+            let choice = found.choose_preferring(known, |port| !port.device_id.is_empty())?;
+            let port = self.take(choice, |_| is_settled);
             port.iter().for_each(|port| record_port(status, index, port));
             chosen.push(port);
         }
@@ -157,7 +176,7 @@ impl Build {
 
     pub fn plan(&self, spec: &InstanceSpec) -> Result<Plan, Error> {
         self.check_not_lost()?;
-        let mut changes: Vec<_> = self.spares.iter().map(|spare| spare.change.clone()).collect();
+        let mut changes: Vec<_> = self.repairs.iter().map(|repair| repair.change.clone()).collect();
         for build in self.ports.iter().flatten() {
             changes.extend(with_tags(&build.port, &build.tags));
             changes.extend(build.trunk.iter().filter_map(|trunk| with_tags(trunk, &build.tags)));
@@ -186,9 +205,8 @@ impl Build {
         self.check_not_lost()?;
         let creation = self.creation(spec)?;
         self.warnings().into_iter().for_each(|warning| journal.warn(warning));
-        for spare in &self.spares {
-            spare.delete(&self.scope.cloud).await?;
-            journal.record_applied([spare.change.clone()]);
+        for repair in &self.repairs {
+            repair.apply(&self.scope.cloud, journal).await?;
         }
         // Both run to their end, so that no create is abandoned half-way.
         let (ports, volumes) = tokio::join!(self.apply_ports(status, journal), self.apply_volumes(journal));
@@ -210,7 +228,10 @@ impl Build {
         let mut ports = Vec::new();
         for (index, build) in self.ports.iter().enumerate().filter_map(|(index, build)| Some((index, build.as_ref()?)))
         {
-            let port = port::apply(&build.port, &build.spec, &self.scope).await?;
+            let port = match port::apply(&build.port, &build.spec, &self.scope).await {
+                Ok(port) => port,
+                Err(error) => return Err(self.refused_groups(index, &error).await.unwrap_or_else(|| error.into())),
+            };
             record_port(status, index, &port);
             tags::complete(&self.scope.cloud, &build.port, &port, &build.tags, journal).await?;
             if let Some(decision) = &build.trunk {
@@ -220,6 +241,23 @@ impl Build {
             ports.push(port);
         }
         Ok(ports)
+    }
+
+    /// Neutron's own words name neither the network nor a way out.
+    async fn refused_groups(&self, index: usize, error: &resources::Error) -> Option<Error> {
+        let port = self.resolved.ports.get(index)?;
+        let inherits = port.options.disable_port_security.is_none() && !port.security_groups.is_empty();
+        if !inherits || !matches!(error.cloud_kind()?, Kind::Invalid | Kind::Conflict) {
+            return None;
+        }
+        let network: Network = self.scope.cloud.get(&port.network_id).await.ok()??;
+        let problem = format!(
+            "{} has port security off, so Neutron refuses the port's security groups; \
+             set this to false to enforce them, or to true to go without",
+            network.title()
+        );
+        (network.port_security_enabled == Some(false))
+            .then(|| Error::spec(&format!("spec.ports[{index}].disablePortSecurity"), problem))
     }
 
     async fn apply_volumes(&self, journal: &Journal) -> Result<Vec<Volume>, Error> {

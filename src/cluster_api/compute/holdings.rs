@@ -12,14 +12,14 @@ use crate::cluster_api::names::given;
 use crate::openstack::cinder::Volume;
 use crate::openstack::neutron::Port;
 use crate::openstack::nova::Server;
-use crate::resources::{self, Named, Scope, volume};
+use crate::resources::{self, Claim, Evidence, Named, Owned, Resolution, Scope, volume};
 
 /// All that fit, so several where a create has landed twice. Ports and volumes are in the spec's order.
 pub(super) struct Holdings {
     /// With those that the cloud keeps after their deletion.
-    pub servers: Vec<Server>,
-    pub ports: Vec<Vec<Port>>,
-    pub volumes: Vec<Vec<Volume>>,
+    pub servers: Resolution<Server>,
+    pub ports: Vec<Resolution<Port>>,
+    pub volumes: Vec<Resolution<Volume>>,
 }
 
 /// What is known of one port. Without a network, no unmarked port is taken for it.
@@ -43,49 +43,82 @@ impl Holdings {
         status: &OpenStackServerStatus,
     ) -> Result<Self, Error> {
         let recorded = given(&status.instance_id);
+        let wanted_volumes = spec.volumes(None);
         let ports = clues
             .iter()
             .enumerate()
-            .map(|(index, clue)| scope.named_or_recorded(&clue.name, recorded_port(status, index)));
-        let (mut servers, mut ports, mut volumes): (Vec<Server>, Vec<Vec<Port>>, _) =
-            tokio::try_join!(scope.named_or_recorded(&spec.name, recorded), try_join_all(ports), volumes(scope, spec))?;
-        let is_for = |servers: &[Server], id: &str| {
-            id.is_empty() || Some(id) == recorded || servers.iter().any(|server| server.id() == id)
-        };
-        for (index, (found, clue)) in ports.iter_mut().zip(clues).enumerate() {
-            found.retain(|port| {
-                let fits = clue.network_id.is_none_or(|id| id == port.network_id);
-                let is_ours = scope.is_ours(port) && (fits || clue.takes_ours_anywhere);
-                let is_upstreams = fits && clue.network_id.is_some() && is_for(&servers, &port.device_id);
-                Some(port.id()) == recorded_port(status, index) || is_ours || is_upstreams
-            });
-        }
+            .map(async |(index, clue)| scope.candidates::<Port>(&[&clue.name], recorded_port(status, index)).await);
+        let name = [&*spec.name];
+        let (servers, ports, volumes) = tokio::try_join!(
+            scope.candidates::<Server>(&name, recorded),
+            try_join_all(ports.collect::<Vec<_>>()),
+            named_volumes(scope, &wanted_volumes)
+        )?;
+        let may_be_its = |id: &str| servers.iter().any(|server| server.id() == id && !scope.is_anothers(server));
+        let ports = ports.into_iter().zip(clues).enumerate().map(|(index, (mut found, clue))| {
+            let is_recorded = |port: &Port| Some(port.id()) == recorded_port(status, index);
+            let fits = |port: &Port| clue.network_id.is_none_or(|id| id == port.network_id);
+            found.retain(|port| is_recorded(port) || fits(port) || clue.takes_ours_anywhere);
+            scope.resolve(found, |port| match &*port.device_id {
+                _ if is_recorded(port) => Evidence::Recorded,
+                _ if clue.network_id.is_none() || !fits(port) => Evidence::None,
+                id if Some(id) == recorded => Evidence::Attached,
+                id => Evidence::Name.when(id.is_empty() || may_be_its(id)),
+            })
+        });
+        let ports: Vec<_> = ports.collect();
+        let all_ports = || ports.iter().flat_map(Resolution::owned);
         // Nova has not yet given its ports to a server that it builds, and takes them from one that has failed.
-        let awaits_server = ports.iter().flatten().any(|port| !scope.is_ours(port) && port.device_id.is_empty());
-        servers.retain(|server| {
+        let awaits_server = all_ports().any(|port| !port.is_marked() && port.device_id.is_empty());
+        // A namesake's server that is gone is in nobody's way.
+        let servers = servers
+            .into_iter()
+            .filter(|one| !one.is_deleted() || Some(one.id()) == recorded || !scope.is_anothers(one));
+        let servers = scope.resolve(servers, |server| {
             let is_unplugged =
                 awaits_server && matches!(&*server.status, "BUILD" | "ERROR") && server.addresses.is_empty();
-            let is_upstreams = recorded.is_none() && (has_port(&ports, server) || is_unplugged);
-            Some(server.id()) == recorded || scope.is_ours(server) || is_upstreams
+            match all_ports().find(|port| port.device_id == server.id()) {
+                _ if recorded.is_some() => Evidence::Recorded.when(Some(server.id()) == recorded),
+                Some(port) if !port.is_by_name() => Evidence::Attached,
+                port => Evidence::Name.when(port.is_some() || is_unplugged),
+            }
         });
-        for found in &mut volumes {
-            found.retain(|volume| volume.attachments.iter().all(|to| is_for(&servers, &to.server_id)));
-        }
-        Ok(Self { servers, ports, volumes })
+        let is_its = |id: &str| Some(id) == recorded || servers.owned().iter().any(|server| server.id() == id);
+        let volumes =
+            wanted_volumes.iter().zip(volumes).map(|(wanted, found)| resolve_volumes(scope, wanted, found, is_its));
+        Ok(Self { volumes: volumes.collect(), servers, ports })
     }
 }
 
-pub(super) fn has_port(ports: &[Vec<Port>], server: &Server) -> bool {
-    ports.iter().flatten().any(|port| port.device_id == server.id())
+pub(super) fn has_port(ports: &[Resolution<Port>], server: &Server) -> bool {
+    ports.iter().flat_map(Resolution::owned).any(|port| port.device_id == server.id())
 }
 
-pub(super) async fn volumes(scope: &Scope, spec: &InstanceSpec) -> Result<Vec<Vec<Volume>>, resources::Error> {
-    let one = async |wanted: volume::Spec| {
-        let mut found: Vec<Volume> = scope.named(&[&wanted.name]).await?;
-        let is_upstreams =
-            |volume: &Volume| volume.header.description == wanted.description && volume.size == wanted.size_gib;
-        found.retain(|volume| scope.is_ours(volume) || is_upstreams(volume));
-        Ok(found)
-    };
-    try_join_all(spec.volumes(None).into_iter().map(one)).await
+/// Those that no server has.
+pub(super) async fn idle_volumes(scope: &Scope, spec: &InstanceSpec) -> Result<Vec<Owned<Volume>>, resources::Error> {
+    let wanted = spec.volumes(None);
+    let found = wanted.iter().zip(named_volumes(scope, &wanted).await?);
+    let found = found.flat_map(|(wanted, found)| resolve_volumes(scope, wanted, found, |_| false).into_owned());
+    Ok(found.filter(|volume| !volume::is_taken(volume)).collect())
+}
+
+async fn named_volumes(scope: &Scope, wanted: &[volume::Spec]) -> Result<Vec<Vec<Volume>>, resources::Error> {
+    let one = async |wanted: &volume::Spec| scope.named(&[&wanted.name]).await;
+    try_join_all(wanted.iter().map(one).collect::<Vec<_>>()).await
+}
+
+/// One that another server has is not the instance's, whatever its mark says.
+fn resolve_volumes(
+    scope: &Scope,
+    wanted: &volume::Spec,
+    mut found: Vec<Volume>,
+    is_its: impl Fn(&str) -> bool,
+) -> Resolution<Volume> {
+    found.retain(|volume| volume.attachments.iter().all(|to| to.server_id.is_empty() || is_its(&to.server_id)));
+    // One that an earlier server of this name has left behind is in nobody's way.
+    found.retain(|volume| !matches!(scope.claim(volume), Claim::Namesake(_)));
+    scope.resolve(found, |volume| {
+        let is_upstreams = volume.header.description == wanted.description && volume.size == wanted.size_gib;
+        if volume.attachments.is_empty() { Evidence::Name } else { Evidence::Attached }.when(is_upstreams)
+    })
 }

@@ -111,6 +111,8 @@ impl Compute {
     }
 
     /// Deletes the server, its volumes, trunks and ports, and returns when they are gone. `status` may be empty.
+    ///
+    /// A data volume that has been detached stays, and so does a volume that has a snapshot.
     pub async fn delete_instance(&self, spec: &InstanceSpec, status: &OpenStackServerStatus) -> Result<(), Error> {
         Removal::observe(&self.cloud, spec, status).await?.apply(&Journal::default()).await
     }
@@ -163,5 +165,6 @@ impl Compute {
 }
 
 fn scope(cloud: &Cloud, spec: &InstanceSpec) -> Scope {
-    Scope { cloud: cloud.clone(), owner: super::names::owner("server", &spec.namespace, &spec.name) }
+    let owner = spec.owner.clone().unwrap_or_else(|| super::names::owner("server", &spec.namespace, &spec.name));
+    Scope { cloud: cloud.clone(), owner }
 }

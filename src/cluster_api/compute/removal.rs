@@ -8,17 +8,23 @@ use crate::cluster_api::api::OpenStackServerStatus;
 use crate::cluster_api::{Error, ErrorKind};
 use crate::flow::{Journal, Plan};
 use crate::openstack::cinder::Volume;
-use crate::openstack::neutron::{Port, Trunk};
+use crate::openstack::neutron::{Network, Port, Trunk};
 use crate::openstack::nova::Server;
 use crate::openstack::{Cloud, Service};
-use crate::resources::{Named, deletion, port, server, trunk, volume};
+use crate::resources::{self, Evidence, Named, Owned, Resolution, Scope, Write, port, server, trunk, volume};
 
 pub(crate) struct Removal {
     cloud: Cloud,
-    servers: Vec<Server>,
-    volumes: Vec<Volume>,
-    trunks: Vec<Trunk>,
-    ports: Vec<Port>,
+    servers: Vec<Owned<Server>>,
+    volumes: Vec<Owned<Volume>>,
+    /// Data volumes that someone has detached, each with the write that takes our mark off.
+    kept: Vec<(String, Write)>,
+    trunks: Vec<Owned<Trunk>>,
+    ports: Vec<Owned<Port>>,
+    /// Those of the ports, as far as they are known.
+    networks: Vec<String>,
+    /// Why each resource stays that looked like the instance's.
+    refusals: Vec<String>,
 }
 
 impl Removal {
@@ -35,59 +41,102 @@ impl Removal {
         if !cloud.offers(Service::Cinder) {
             (spec.server.root_volume, spec.server.additional_block_devices) = (None, Vec::new());
         }
-        let Holdings { mut servers, ports, volumes } = Holdings::read(&scope, &spec, &clues, status).await?;
-        let mut ports: Vec<_> = ports.into_iter().flatten().collect();
+        let Holdings { servers, ports, volumes } = Holdings::read(&scope, &spec, &clues, status).await?;
+        let refusals = servers.refusals().chain(ports.iter().flat_map(Resolution::refusals));
+        let refusals = refusals.map(|refusal| format!("{refusal}, so it stays")).collect();
+        let mut ports = ports.into_iter().map(Resolution::for_deletion).collect::<Result<Vec<_>, _>>()?.concat();
         ports.sort_by(|a, b| a.id().cmp(b.id()));
         ports.dedup_by(|a, b| a.id() == b.id());
-        servers.retain(|server| !server.is_deleted());
-        let trunks = trunks(cloud, &ports).await?;
-        Ok(Self { cloud: cloud.clone(), servers, volumes: volumes.concat(), trunks, ports })
+        let has_booted = status.ready || servers.owned().iter().any(|server| server.launched_at.is_some());
+        let mut removal = Self {
+            servers: servers.keeping(|server| !server.is_deleted()).for_deletion()?,
+            trunks: trunks(&scope, &ports).await?,
+            networks: networks.iter().flatten().cloned().collect(),
+            ports,
+            refusals,
+            ..Self::nothing(cloud)
+        };
+        for (index, found) in volumes.into_iter().map(Resolution::into_owned).enumerate() {
+            let is_root = index == 0 && spec.server.root_volume.is_some();
+            let is_detached =
+                has_booted && !is_root && !found.iter().any(|one| volume::is_taken(one) || volume::is_going(one));
+            let (kept, due): (Vec<_>, Vec<_>) =
+                found.into_iter().partition(|one| is_detached && !volume::has_failed(one));
+            let note = format!("Detached from server {}, and kept when that was deleted", spec.name);
+            removal.kept.extend(kept.iter().map(|volume| (volume.title(), Write::description(volume, &note))));
+            removal.volumes.extend(due);
+        }
+        Ok(removal)
     }
 
     pub(super) async fn of_idle_volumes(cloud: &Cloud, spec: &InstanceSpec) -> Result<Self, Error> {
-        let mut volumes = holdings::volumes(&super::scope(cloud, spec), spec).await?.concat();
-        volumes.retain(|volume| !volume::is_taken(volume));
-        Ok(Self { cloud: cloud.clone(), servers: Vec::new(), volumes, trunks: Vec::new(), ports: Vec::new() })
+        Ok(Self { volumes: holdings::idle_volumes(&super::scope(cloud, spec), spec).await?, ..Self::nothing(cloud) })
+    }
+
+    fn nothing(cloud: &Cloud) -> Self {
+        let (servers, volumes, kept, trunks, ports, networks, refusals) = Default::default();
+        Self { cloud: cloud.clone(), servers, volumes, kept, trunks, ports, networks, refusals }
+    }
+
+    /// Whether the project has anything of the instance's, or owns a network that it was on.
+    pub async fn shows_the_project(&self) -> Result<bool, Error> {
+        if self.ports.len() + self.volumes.len() + self.kept.len() + self.servers.len() > 0 {
+            return Ok(true);
+        }
+        let networks = try_join_all(self.networks.iter().map(|id| self.cloud.get::<Network>(id))).await?;
+        Ok(networks.iter().flatten().any(|network| network.header.project_id == self.cloud.project_id()))
     }
 
     pub fn plan(&self) -> Plan {
-        let changes = (self.servers.iter().filter(|server| !server.is_being_deleted()).map(deletion))
-            .chain(self.trunks.iter().map(deletion))
-            .chain(self.ports.iter().map(deletion))
-            .chain(self.volumes.iter().map(deletion));
+        let changes = (self.kept.iter().map(|(_, write)| write.change.clone()))
+            .chain(self.servers.iter().filter(|server| !server.is_being_deleted()).map(Owned::deletion))
+            .chain(self.trunks.iter().map(Owned::deletion))
+            .chain(self.ports.iter().map(Owned::deletion))
+            .chain(self.volumes.iter().map(Owned::deletion));
         Plan { changes: changes.collect(), warnings: self.warnings(), ..Plan::default() }
     }
 
     fn warnings(&self) -> Vec<String> {
-        let left = |trunk: &Trunk| {
+        let left = |trunk: &Owned<Trunk>| {
             let ids: Vec<_> = trunk.sub_ports.iter().map(|port| &*port.port_id).collect();
             (!ids.is_empty())
                 .then(|| format!("others made the subports of {}, so they stay: {}", trunk.title(), ids.join(", ")))
         };
-        self.trunks.iter().filter_map(left).collect()
+        let kept = self.kept.iter().map(|(title, _)| format!("{title} has been detached, so it stays"));
+        self.trunks.iter().filter_map(left).chain(kept).chain(self.refusals.iter().cloned()).collect()
     }
 
     pub async fn apply(&self, journal: &Journal) -> Result<(), Error> {
         self.warnings().into_iter().for_each(|warning| journal.warn(warning));
+        // First, since only the server shows that they were detached and not merely left over.
+        for (_, write) in &self.kept {
+            write.apply(&self.cloud, journal).await?;
+        }
         for server in &self.servers {
             server::delete(&self.cloud, server, journal).await?;
-            server::wait_until_gone(&self.cloud, server).await?;
         }
         for trunk in &self.trunks {
-            self.cloud.delete::<Trunk>(trunk.id()).await?;
-            journal.record_applied([deletion(trunk)]);
+            Write::deletion(trunk).apply(&self.cloud, journal).await?;
         }
         for port in &self.ports {
             port::delete(&self.cloud, port).await?;
-            journal.record_applied([deletion(port)]);
+            journal.record_applied([port.deletion()]);
         }
         for volume in &self.volumes {
             if self.waits_with_its_server(volume).await? {
                 journal.warn(format!("{} goes when the cloud purges its soft-deleted server", volume.title()));
                 continue;
             }
-            volume::delete(&self.cloud, volume.id()).await?;
-            journal.record_applied([deletion(volume)]);
+            match volume::delete(&self.cloud, volume).await {
+                // A backup may be kept for months. The mark lets `orphans` find the volume.
+                Err(error @ resources::Error::Blocked { .. }) => {
+                    journal.warn(format!("{error}, so it stays"));
+                    if let Some(mark) = Write::mark(volume) {
+                        mark.apply(&self.cloud, journal).await?;
+                    }
+                }
+                result => _ = result.map(|()| journal.record_applied([volume.deletion()]))?,
+            }
         }
         Ok(())
     }
@@ -117,9 +166,11 @@ async fn networks(
 }
 
 /// Whoever made them: a port with a trunk cannot be deleted.
-async fn trunks(cloud: &Cloud, ports: &[Port]) -> Result<Vec<Trunk>, Error> {
+async fn trunks(scope: &Scope, ports: &[Owned<Port>]) -> Result<Vec<Owned<Trunk>>, Error> {
+    let cloud = &scope.cloud;
     if ports.is_empty() || !cloud.has_network_extension(trunk::EXTENSION).await? {
         return Ok(Vec::new());
     }
-    Ok(try_join_all(ports.iter().map(|port| trunk::of_port(cloud, port))).await?.into_iter().flatten().collect())
+    let found = try_join_all(ports.iter().map(|port| trunk::of_port(cloud, port))).await?;
+    Ok(scope.resolve(found.into_iter().flatten(), |_| Evidence::Attached).into_owned())
 }

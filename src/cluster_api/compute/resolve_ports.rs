@@ -93,7 +93,11 @@ pub(super) async fn network_id(cloud: &Cloud, index: usize, port: &PortOpts) -> 
 async fn security_groups(cloud: &Cloud, holder: &str, params: &[SecurityGroupParam]) -> Result<Vec<String>, Error> {
     let mut ids = Vec::new();
     for (index, param) in params.iter().enumerate() {
-        let lookup = Lookup::new(format!("{holder}.securityGroups[{index}]"), param);
+        let field = format!("{holder}.securityGroups[{index}]");
+        let lookup = Lookup::new(&field, param);
+        if lookup.is_empty() {
+            return Err(Error::spec(&field, "give an id or a filter that is not empty; this would match every group"));
+        }
         let found = lookup.within("project_id", cloud.project_id()).ids::<SecurityGroup>(cloud).await?;
         ids = merge_tags(&[&ids, &found]);
     }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::cluster_api::api::{BlockDeviceType, BlockDeviceVolume, OpenStackServerSpec, PortOpts, VolumeAzSource};
 use crate::cluster_api::names::given;
-use crate::resources::{tags, volume};
+use crate::resources::{Owner, tags, volume};
 
 /// A server's spec, with what an OpenStackServer gets from its metadata and its Secret.
 #[derive(Clone, PartialEq)]
@@ -22,6 +22,8 @@ pub struct InstanceSpec {
     pub server: OpenStackServerSpec,
     /// Not yet encoded. It never shows in a plan, an error or `Debug` output.
     pub user_data: Option<Vec<u8>>,
+    /// That of a Kubernetes object, which has a UID.
+    pub(crate) owner: Option<Owner>,
 }
 
 /// The tags of all lists, each where it first occurs. A machine's come before its cluster's.
@@ -32,7 +34,14 @@ pub fn merge_tags(lists: &[&[String]]) -> Vec<String> {
 impl InstanceSpec {
     /// With no cluster and no user data.
     pub fn new(namespace: &str, name: &str, server: OpenStackServerSpec) -> Self {
-        Self { namespace: namespace.into(), name: name.into(), cluster_name: String::new(), server, user_data: None }
+        Self {
+            namespace: namespace.into(),
+            name: name.into(),
+            cluster_name: String::new(),
+            server,
+            user_data: None,
+            owner: None,
+        }
     }
 
     /// Sixteen hex digits that change when the server would be another, and are the same in every release.

@@ -25,7 +25,7 @@ use super::names::given;
 use super::{Error, pause};
 use crate::openstack::{Cloud, glance};
 use crate::operator::objects::Object;
-use crate::resources::{Claim, Scope, image};
+use crate::resources::{Claim, Evidence, Scope, image};
 
 impl Reconciled for Image {
     type Status = ImageStatus;
@@ -83,10 +83,14 @@ async fn manage(
     held.status.id = Some(current.id.clone());
     held.secure(cx, &[project_of(&scope.cloud)]).await?;
     *seen = Some(current.clone());
-    if let Claim::Foreign(owner) = image::claim(&scope, &current) {
-        cx.journal.warn(format!("image {} belongs to {owner}; it is used, but never changed or deleted", current.id));
+    if !image::is_ours(&scope, &current, Evidence::Recorded) {
+        if let Claim::Foreign(owner) | Claim::Namesake(owner) = image::claim(&scope, &current) {
+            cx.journal
+                .warn(format!("image {} belongs to {owner}; it is used, but never changed or deleted", current.id));
+        }
         return check_active(&current);
     }
+    image::adopt(&scope, &current, &cx.journal).await?;
     content::Supply { cx, held, scope: &scope, source }.run(&current, upload, seen).await?;
     check_active(&current)?;
     *seen = Some(image::apply(image::decide(&wanted, Some(&current)), &scope, &cx.journal).await?);

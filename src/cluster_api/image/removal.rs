@@ -7,11 +7,11 @@ use super::{secret, spec};
 use crate::cluster_api::Error;
 use crate::cluster_api::api::{ConditionStatus, Image, ManagementPolicy, OnDelete};
 use crate::cluster_api::context::{Context, Next};
-use crate::cluster_api::held::{Held, Reconciled};
+use crate::cluster_api::held::{Held, Reconciled, not_in_project, project_of};
 use crate::cluster_api::names::{PROJECT, given};
 use crate::openstack::glance;
 use crate::operator::objects::Object;
-use crate::resources::{Claim, Scope, image};
+use crate::resources::{Evidence, Scope, image};
 
 /// The reason of `Available` once an Image needs its Secret no more. It is saved before the Secret is freed, so that
 /// of two Images that go at once at least one sees that it is the last, and so that a crash costs no credentials.
@@ -28,6 +28,7 @@ pub async fn run(cx: &Context, held: &mut Held<Image>) -> Result<Next, Error> {
             report::set(held, PROGRESSING, ConditionStatus::True, report::reason_of(&error), &error.to_string());
             return Err(error);
         }
+        held.check_nothing_pending()?;
         report::set(held, AVAILABLE, ConditionStatus::False, RELEASED, "nothing is left to do in Glance");
         held.save(cx).await?;
     }
@@ -35,18 +36,31 @@ pub async fn run(cx: &Context, held: &mut Held<Image>) -> Result<Next, Error> {
     held.release(cx).await
 }
 
-async fn clear_up(cx: &Context, held: &Held<Image>) -> Result<(), Error> {
+async fn clear_up(cx: &Context, held: &mut Held<Image>) -> Result<(), Error> {
     if let Some(other) = held.finalizers().iter().find(|name| *name != Image::FINALIZER) {
         return Err(Error::pending(format!("the finalizer {other} to be removed")));
     }
-    let is_kept = held.spec.management_policy == ManagementPolicy::Unmanaged
-        || held.spec.managed_options.as_ref().is_some_and(|options| options.on_delete == OnDelete::Detach);
     // The annotation is written before the create request.
     let may_exist = given(&held.status.id).or(held.annotation(PROJECT)).is_some();
-    if is_kept || !may_exist {
+    if held.spec.management_policy == ManagementPolicy::Unmanaged || !may_exist {
+        return Ok(());
+    }
+    if held.spec.managed_options.as_ref().is_some_and(|options| options.on_delete == OnDelete::Detach) {
+        // Detaching is the way out when the credentials are gone, so it must not need them.
+        if let Err(error) = detach(cx, held).await {
+            cx.journal.warn(format!("the image keeps this object's UID, so no later object will adopt it: {error}"));
+        }
         return Ok(());
     }
     let scope = Scope { cloud: secret::connect(cx, held).await?, owner: spec::owner(held) };
+    // An image that upstream made is tied to no project yet, and in another it would seem to be gone.
+    if let Some(id) = given(&held.status.id).filter(|_| held.annotation(PROJECT).is_none()) {
+        let found: Option<glance::Image> = scope.cloud.get(id).await?;
+        if found.is_none_or(|image| image.owner != scope.cloud.project_id()) {
+            return Err(not_in_project(format!("image {id}"), &scope.cloud));
+        }
+        held.secure(cx, &[project_of(&scope.cloud)]).await?;
+    }
     let may_unprotect = held.spec.resource.as_ref().is_some_and(|resource| resource.protected == Some(false));
     for image in ours(held, &scope).await? {
         if image.protected && !may_unprotect {
@@ -61,12 +75,19 @@ async fn clear_up(cx: &Context, held: &Held<Image>) -> Result<(), Error> {
     Ok(())
 }
 
+async fn detach(cx: &Context, held: &Held<Image>) -> Result<(), Error> {
+    let scope = Scope { cloud: secret::connect(cx, held).await?, owner: spec::owner(held) };
+    for image in ours(held, &scope).await? {
+        image::detach(&scope, &image, &cx.journal).await?;
+    }
+    Ok(())
+}
+
 /// Those with the mark, and the recorded one unless it is known to be another's.
 async fn ours(held: &Held<Image>, scope: &Scope) -> Result<Vec<glance::Image>, Error> {
     let mut all = image::find(scope).await?;
     if let Some(id) = given(&held.status.id).filter(|id| all.iter().all(|image| image.id != *id)) {
-        let is_ours = |image: &_| !image::is_deleted(image) && !matches!(image::claim(scope, image), Claim::Foreign(_));
-        all.extend(scope.cloud.get(id).await?.filter(is_ours));
+        all.extend(scope.cloud.get(id).await?.filter(|image| image::is_ours(scope, image, Evidence::Recorded)));
     }
     Ok(all)
 }

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 use super::download::without_login;
 use crate::cluster_api::api::{Image, ImageContent, ImageProperties, ImageResourceSpec};
-use crate::cluster_api::names::{self, given};
+use crate::cluster_api::names::given;
+use crate::cluster_api::owner;
 use crate::operator::objects::Object;
 use crate::resources::{Owner, image};
 
@@ -19,7 +20,7 @@ pub fn owner(object: &Image) -> Owner {
         format!("{container_format} {disk_format} {packing} {data}")
     });
     let content = hex::encode(&digest(&SHA256, text.unwrap_or_default().as_bytes()).as_ref()[..4]);
-    names::owner("image", object.home(), &format!("{}/{content}", object.own_name()))
+    owner::of(object, "image", &format!("{}/{content}", object.own_name()))
 }
 
 pub fn wanted(object: &Image, resource: &ImageResourceSpec, content: &ImageContent) -> image::Spec {

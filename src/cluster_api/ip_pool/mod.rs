@@ -11,9 +11,9 @@ use super::api::{
     Condition, ConditionSeverity, NetworkStatus, OpenStackFloatingIpPool, OpenStackFloatingIpPoolStatus, ReclaimPolicy,
 };
 use super::context::{Context, Next};
-use super::held::{Held, Reconciled, project_of};
+use super::held::{Held, Reconciled, not_in_project, project_of};
 use super::lookup::Lookup;
-use super::names::CLUSTER_LABEL;
+use super::names::{CLUSTER_LABEL, PROJECT};
 use super::{Error, conditions, credentials, pause};
 use crate::openstack::Cloud;
 use crate::openstack::neutron::Network;
@@ -42,7 +42,6 @@ impl Reconciled for OpenStackFloatingIpPool {
         if !pool.is_deleting() {
             let network = find_network(pool, &cloud).await;
             pool.status.floating_ip_network = Some(note(pool, "UnableToFindNetwork", network)?);
-            pool.secure(cx, &[project_of(&cloud)]).await?;
         }
         let next = work(cx, pool, &cloud).await;
         note(pool, "OpenStackError", next)
@@ -60,7 +59,14 @@ async fn find_network(pool: &Pool, cloud: &Cloud) -> Result<NetworkStatus, Error
 
 async fn work(cx: &Context, pool: &mut Pool, cloud: &Cloud) -> Result<Next, Error> {
     let mut ledger = Ledger::read(cx, pool).await?;
-    let mut stock = Stock::read(cloud, pool).await?;
+    let recorded = [ledger.claimed(), pool.status.claimed_ips.clone(), pool.status.available_ips.clone()].concat();
+    let mut stock = Stock::read(cloud, pool, &recorded).await?;
+    // A pool that upstream made is tied to no project yet, and in another its addresses would seem to be gone.
+    if let Some(address) = recorded.first().filter(|_| pool.annotation(PROJECT).is_none() && stock.is_empty()) {
+        return Err(not_in_project(format!("floating IP {address}"), cloud));
+    }
+    pool.secure(cx, &[project_of(cloud)]).await?;
+    stock.adopt(&cx.journal).await?;
     let result = serve(cx, pool, &mut ledger, &mut stock).await;
     let claimed = ledger.claimed();
     (pool.status.available_ips, pool.status.failed_ips) = (stock.available(&claimed), stock.failed());

@@ -3,15 +3,13 @@
 //! A new one is described as unused until an IPAddress holds it. Only such a one is ever deleted unasked, since
 //! one that was handed out may still be in someone's DNS, or belong to a claim that has moved.
 
-use serde_json::json;
-
 use super::Pool;
-use crate::cluster_api::{Error, names};
+use crate::cluster_api::{Error, owner};
 use crate::flow::Journal;
 use crate::openstack::neutron::FloatingIp;
 use crate::openstack::{Cloud, Kind};
 use crate::operator::objects::Object;
-use crate::resources::{Named, Scope, deletion, floating_ip, tags};
+use crate::resources::{Evidence, Named, Owned, Scope, Write, floating_ip, tags};
 
 pub(super) struct Stock {
     scope: Scope,
@@ -23,15 +21,16 @@ pub(super) struct Stock {
     limit: Option<usize>,
     /// The pre-allocated addresses, which are never deleted or changed, with what Neutron knows of each.
     given: Vec<(String, Option<FloatingIp>)>,
-    own: Vec<FloatingIp>,
+    own: Vec<Owned<FloatingIp>>,
 }
 
 impl Stock {
-    pub async fn read(cloud: &Cloud, pool: &Pool) -> Result<Self, Error> {
+    /// `recorded` are the addresses in the pool's status and in its IPAddresses.
+    pub async fn read(cloud: &Cloud, pool: &Pool, recorded: &[String]) -> Result<Self, Error> {
         let name = pool.own_name();
-        let scope = Scope { cloud: cloud.clone(), owner: names::owner("pool", pool.home(), name) };
+        let scope = Scope { cloud: cloud.clone(), owner: owner::of(&pool.object, "pool", name) };
         let tag = format!("cluster-api-provider-openstack-fip-pool-{name}");
-        let mut own = floating_ip::in_project(&scope).await?;
+        let mut own = floating_ip::in_project(cloud).await?;
         let mut given = Vec::new();
         for address in tags::merged(&[&pool.spec.pre_allocated_floating_ips]) {
             let found = match own.extract_if(.., |one| one.name() == address).next() {
@@ -42,7 +41,12 @@ impl Stock {
         }
         let text = format!("Created by cluster-api-provider-openstack OpenStackFloatingIPPool {name}");
         // Upstream's tagging is a second request, which may have failed. Its description comes with the create.
-        own.retain(|one| scope.is_ours(one) || one.header.tags().contains(&tag) || one.header.description == text);
+        let evidence = |one: &FloatingIp| {
+            let is_upstreams = one.header.tags().contains(&tag) || one.header.description == text;
+            let is_recorded = recorded.iter().any(|address| address == one.name());
+            if is_recorded { Evidence::Recorded } else { Evidence::Name }.when(is_upstreams)
+        };
+        let own = scope.resolve(own, evidence).into_owned();
         Ok(Self {
             network_id: pool.status.floating_ip_network.as_ref().map(|network| network.id.clone()).unwrap_or_default(),
             unused: scope.owner.describe(&format!("(unused) {text}")),
@@ -55,9 +59,39 @@ impl Stock {
         })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.own.is_empty() && self.given.iter().all(|(_, found)| found.is_none())
+    }
+
+    /// Marks what is the pool's beyond doubt. A pool of this name in another namespace has upstream's tag too,
+    /// so an address that has no more than that is marked only when it is taken.
+    pub async fn adopt(&mut self, journal: &Journal) -> Result<(), Error> {
+        for index in 0..self.own.len() {
+            if !self.own[index].is_by_name() {
+                self.mark(index, journal).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn mark(&mut self, index: usize, journal: &Journal) -> Result<(), Error> {
+        match self.own[index].marked_description().map(String::from) {
+            Some(description) => self.describe(index, description, journal).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn describe(&mut self, index: usize, description: String, journal: &Journal) -> Result<(), Error> {
+        Write::description(&self.own[index], &description).apply(&self.scope.cloud, journal).await?;
+        let mut changed = FloatingIp::clone(&self.own[index]);
+        changed.header.description = description;
+        self.own.splice(index..=index, self.scope.resolve([changed], |_| Evidence::Recorded).into_owned());
+        Ok(())
+    }
+
     /// The pre-allocated ones first. One that is on a port is somebody's, whatever the claims say.
     pub fn available(&self, claimed: &[String]) -> Vec<String> {
-        let all = self.given.iter().filter_map(|(_, found)| found.as_ref()).chain(&self.own);
+        let all = self.given.iter().filter_map(|(_, found)| found.as_ref()).chain(self.own.iter().map(|one| &**one));
         all.filter(|one| is_idle(one, claimed)).map(|one| one.name().into()).collect()
     }
 
@@ -69,9 +103,8 @@ impl Stock {
     /// An available address, else a new one, else `None` at `maxIPs`.
     pub async fn take(&mut self, claimed: &[String], journal: &Journal) -> Result<Option<String>, Error> {
         if let Some(address) = self.available(claimed).into_iter().next() {
-            // A pool of this name in another namespace has upstream's tag too, and must not take it as well.
-            if let Some(unmarked) = self.own.iter_mut().find(|one| one.name() == address && !self.scope.is_ours(*one)) {
-                *unmarked = self.scope.cloud.update(unmarked.id(), &json!({"description": self.handed_out})).await?;
+            if let Some(index) = self.own.iter().position(|one| one.name() == address) {
+                self.mark(index, journal).await?;
             }
             return Ok(Some(address));
         }
@@ -82,14 +115,14 @@ impl Stock {
         let creation = floating_ip::creation(&self.network_id, &self.unused, None);
         let made = floating_ip::create(&self.scope.cloud, &creation, is_new, journal).await?;
         let address = made.name().to_owned();
-        self.own.push(made);
+        self.own.extend(self.scope.resolve([made], |_| Evidence::Recorded).into_owned());
         Ok(Some(address))
     }
 
     /// Notes that an address which we made is in use, and gives it upstream's tag.
     pub async fn hand_out(&mut self, address: &str, journal: &Journal) -> Result<(), Error> {
-        let is_fresh = |one: &&mut FloatingIp| one.name() == address && one.header.description == self.unused;
-        let Some(fresh) = self.own.iter_mut().find(is_fresh) else { return Ok(()) };
+        let is_fresh = |one: &Owned<FloatingIp>| one.name() == address && one.header.description == self.unused;
+        let Some((index, fresh)) = self.own.iter().enumerate().find(|(_, one)| is_fresh(one)) else { return Ok(()) };
         let (cloud, tags) = (&self.scope.cloud, tags::merged(&[fresh.header.tags(), std::slice::from_ref(&self.tag)]));
         match cloud.set_tags::<FloatingIp>(fresh.id(), &tags).await {
             // Older clouds take 60 characters, and some keep no tags. We go by the mark.
@@ -98,8 +131,7 @@ impl Stock {
             }
             result => result?,
         }
-        *fresh = cloud.update(fresh.id(), &json!({"description": self.handed_out})).await?;
-        Ok(())
+        self.describe(index, self.handed_out.clone(), journal).await
     }
 
     pub async fn release(&mut self, address: &str, journal: &Journal) -> Result<(), Error> {
@@ -120,9 +152,9 @@ impl Stock {
     }
 
     async fn remove(&mut self, is_due: impl Fn(&FloatingIp) -> bool, journal: &Journal) -> Result<(), Error> {
-        while let Some(index) = self.own.iter().position(&is_due) {
-            self.scope.cloud.delete::<FloatingIp>(self.own[index].id()).await?;
-            journal.record_applied([deletion(&self.own.remove(index))]);
+        while let Some(index) = self.own.iter().position(|one| is_due(one)) {
+            Write::deletion(&self.own[index]).apply(&self.scope.cloud, journal).await?;
+            self.own.remove(index);
         }
         Ok(())
     }

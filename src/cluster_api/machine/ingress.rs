@@ -9,11 +9,11 @@ use crate::cluster_api::compute::{Compute, ManagementPort};
 use crate::cluster_api::context::{Context, Next};
 use crate::cluster_api::held::check_project;
 use crate::cluster_api::{Error, conditions, credentials};
-use crate::openstack::Service;
 use crate::openstack::neutron::Port;
+use crate::openstack::{Kind, Service};
 use crate::operator::objects::Object;
 use crate::resources::listener::Tree;
-use crate::resources::{floating_ip, member, tags};
+use crate::resources::{self, floating_ip, member, tags};
 
 /// For a floating IP whose holder is no server of ours, so that nothing would tell us of its end.
 const LOOK_AGAIN: Duration = Duration::from_secs(15);
@@ -88,7 +88,7 @@ async fn site<'a>(
     if subject.spec.identity_ref.is_none() {
         check_project(cluster, &cloud)?;
     }
-    Ok(Site::new(cx, cloud, subject.home(), &family.cluster_name))
+    Ok(Site::new(cx, cloud, cluster, &family.cluster_name))
 }
 
 async fn management_port(
@@ -116,13 +116,9 @@ async fn add_members(
 ) -> Result<(), Error> {
     let balancer = cluster::find_balancer(site, cluster.status.as_ref()).await?;
     let balancer = balancer.ok_or_else(|| Error::waiting(format!("load balancer {:?}", site.balancer_name())))?;
-    let is_elsewhere = balancer.vip_network_id.as_ref() != Some(&own.port.network_id);
-    let subnet_id = own
-        .port
-        .fixed_ips
-        .iter()
-        .find(|fixed| is_elsewhere && fixed.ip_address == own.address())
-        .map(|it| &it.subnet_id);
+    // Octavia would assume the load balancer's subnet, which may be another on the same network.
+    let subnet_id = own.port.fixed_ips.iter().find(|fixed| fixed.ip_address == own.address()).map(|it| &it.subnet_id);
+    let subnet_id = subnet_id.filter(|id| balancer.vip_subnet_id.as_ref() != Some(id));
     let tree = Tree { cloud: site.cloud(), balancer: &balancer, journal: site.journal() };
     for &port in ports {
         let (name, tags) = (member_name(site, port, machine), tags::merged(&[&cluster.spec.tags]));
@@ -141,7 +137,14 @@ async fn remove_members(
     if !site.cloud().offers(Service::Octavia) {
         return Ok(());
     }
-    let Some(balancer) = cluster::find_balancer(site, cluster.status.as_ref()).await? else { return Ok(()) };
+    let is_recorded = cluster.status.as_ref().is_some_and(|status| status.api_server_load_balancer.is_some());
+    let balancer = match cluster::find_balancer(site, cluster.status.as_ref()).await {
+        Ok(Some(balancer)) => balancer,
+        // Where the cluster has none, the machine is no member.
+        Ok(None) | Err(resources::Error::Contested { .. }) => return Ok(()),
+        Err(error) if error.cloud_kind() == Some(Kind::Forbidden) && !is_recorded => return Ok(()),
+        Err(error) => return Err(error.into()),
+    };
     if balancer.provisioning_status == "ERROR" {
         site.journal().warn(format!(
             "load balancer {} is in ERROR and takes no change, so the machine stays its member",

@@ -108,6 +108,9 @@ async fn create_server(
         user_data_ref: Some(LocalObjectReference { name: secret.into() }),
         ..server_of::spec(&subject.spec, &cluster.spec, &cluster.status.clone().unwrap_or_default(), family.role)?
     };
+    if subject.spec.ports.iter().any(|port| port.network.is_none() && !port.fixed_ips.is_empty()) {
+        cx.journal.warn("spec.ports: fixedIPs has no effect on a port that names no network");
+    }
     subject.secure(cx, &[]).await?;
     // A machine that has had a server gets no second one, even if its OpenStackServer has been deleted.
     let had = given(&subject.spec.provider_id).and_then(|id| id.rsplit('/').next());

@@ -11,6 +11,7 @@ use crate::cluster_api::api::{
 };
 use crate::cluster_api::compute::merge_tags;
 use crate::cluster_api::context::Context;
+use crate::cluster_api::held::Reconciled;
 use crate::cluster_api::names::{CLUSTER_LABEL, WATCH_FILTER_LABEL};
 use crate::operator::objects::Object;
 
@@ -61,24 +62,17 @@ fn complete_port(
     role: Role,
 ) -> Result<PortOpts, Error> {
     let is_managed = !cluster.managed_subnets.is_empty();
-    // A subnet implies its network.
-    let joins_cluster = port.network.is_none() && port.fixed_ips.iter().all(|fixed| fixed.subnet.is_none());
-    if joins_cluster {
-        let lacking = || Error::spec("spec.ports", "a port names no network, and the cluster's status has none");
-        port.network = Some(NetworkParam {
-            id: Some(status.network.as_ref().ok_or_else(lacking)?.network.id.clone()),
-            filter: None,
-        });
-        if port.fixed_ips.is_empty() && !is_managed {
-            port.fixed_ips = cluster
-                .subnets
-                .iter()
-                .map(|subnet| FixedIp { subnet: Some(subnet.clone()), ip_address: None })
-                .collect();
-        }
+    // As upstream, also for a port with fixedIPs, so that a rollout after a take-over moves no machine.
+    let network = status.network.as_ref().filter(|_| port.network.is_none());
+    if let Some(network) = network {
+        port.network = Some(NetworkParam { id: Some(network.network.id.clone()), filter: None });
+        let subnets = cluster.subnets.iter().filter(|_| !is_managed);
+        port.fixed_ips = subnets.map(|subnet| FixedIp { subnet: Some(subnet.clone()), ip_address: None }).collect();
+    } else if port.network.is_none() && port.fixed_ips.iter().all(|fixed| fixed.subnet.is_none()) {
+        return Err(Error::spec("spec.ports", "a port names no network, and the cluster's status has none"));
     }
     // Neutron refuses groups on a port without security, also where the port has that from its network.
-    let inherited = joins_cluster && is_managed && cluster.disable_port_security == Some(true);
+    let inherited = network.is_some() && is_managed && cluster.disable_port_security == Some(true);
     if port.options.disable_port_security.unwrap_or(inherited) {
         return Ok(port);
     }
@@ -95,9 +89,10 @@ fn complete_port(
     Ok(port)
 }
 
-/// It gets its owner's watch filter, so that the same instance serves both.
+/// It gets its owner's watch filter, so that the same instance serves both,
+/// and its owner's UID, so that one that is made again has the marks of the one before.
 pub fn object(
-    owner: &impl Object,
+    owner: &impl Reconciled,
     cluster_name: &str,
     name: &str,
     spec: OpenStackServerSpec,
@@ -106,11 +101,12 @@ pub fn object(
     let filter = owner.label(WATCH_FILTER_LABEL).map(|value| (WATCH_FILTER_LABEL, value));
     let labels =
         filter.into_iter().chain([(CLUSTER_LABEL, cluster_name)]).map(|(key, value)| (key.into(), value.into()));
+    let annotations = annotation.into_iter().chain(crate::cluster_api::owner::annotations(owner, name));
     let metadata = ObjectMeta {
         name: Some(name.into()),
         namespace: owner.namespace(),
         labels: Some(labels.collect()),
-        annotations: annotation.map(|(key, value)| [(key.into(), value)].into()),
+        annotations: Some(annotations.map(|(key, value)| (key.into(), value)).collect()),
         owner_references: Some(Vec::from_iter(owner.owner_ref(&()))),
         ..ObjectMeta::default()
     };

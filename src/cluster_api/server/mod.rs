@@ -13,9 +13,9 @@ use super::api::{Condition, ConditionSeverity, Image, NodeAddress, OpenStackServ
 use super::compute::{Build, Compute, InstanceSpec, InstanceStatus, Removal};
 use super::conditions::{self, INSTANCE_READY};
 use super::context::{Context, Next};
-use super::held::{Held, Reconciled, project_of};
-use super::names::{CLUSTER_LABEL, annotated_instance, given, instance_annotation};
-use super::{Error, credentials, pause};
+use super::held::{Held, Reconciled, not_in_project, project_of};
+use super::names::{CLUSTER_LABEL, PROJECT, annotated_instance, given, instance_annotation};
+use super::{Error, credentials, owner, pause};
 use crate::openstack::Cloud;
 use crate::operator::objects::Object;
 
@@ -81,14 +81,29 @@ async fn ensure(cx: &Context, server: &mut Server, cloud: &Cloud) -> Result<Next
 }
 
 async fn delete(cx: &Context, server: &mut Server, cloud: &Cloud) -> Result<Next, Error> {
-    Removal::observe(cloud, &instance_spec(server), &server.status).await?.apply(&cx.journal).await?;
+    let removal = observe_removal(server, cloud).await?;
+    server.secure(cx, &[project_of(cloud)]).await?;
+    removal.apply(&cx.journal).await?;
     pool_address::give_back(cx, server).await?;
     server.release(cx).await
 }
 
+/// A server that upstream made is tied to no project yet, and in another it would seem to be gone.
+async fn observe_removal(server: &Server, cloud: &Cloud) -> Result<Removal, Error> {
+    let removal = Removal::observe(cloud, &instance_spec(server), &server.status).await?;
+    let port = server.status.resources.as_ref().and_then(|resources| resources.ports.first());
+    let had =
+        given(&server.status.instance_id).map(|id| format!("server {id}")).or(port.map(|it| format!("port {}", it.id)));
+    match had.filter(|_| server.annotation(PROJECT).is_none()) {
+        Some(what) if !removal.shows_the_project().await? => Err(not_in_project(what, cloud)),
+        _ => Ok(removal),
+    }
+}
+
 fn instance_spec(server: &OpenStackServer) -> InstanceSpec {
     let cluster_name = server.label(CLUSTER_LABEL).unwrap_or_default().into();
-    InstanceSpec { cluster_name, ..InstanceSpec::new(server.home(), server.own_name(), server.spec.clone()) }
+    let owner = Some(owner::of(server, "server", server.own_name()));
+    InstanceSpec { cluster_name, owner, ..InstanceSpec::new(server.home(), server.own_name(), server.spec.clone()) }
 }
 
 async fn resolve(cx: &Context, server: &mut Server, cloud: &Cloud, spec: &InstanceSpec) -> Result<(), Error> {

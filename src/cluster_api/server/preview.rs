@@ -1,8 +1,8 @@
 //! What a run would change, from the same decisions as the run.
 
-use super::{instance_spec, pool_address, recall_instance, resolve, user_data};
+use super::{instance_spec, observe_removal, pool_address, recall_instance, resolve, user_data};
 use crate::cluster_api::api::OpenStackServer;
-use crate::cluster_api::compute::{Build, Removal};
+use crate::cluster_api::compute::Build;
 use crate::cluster_api::context::Context;
 use crate::cluster_api::held::Held;
 use crate::cluster_api::{Error, credentials};
@@ -15,7 +15,7 @@ pub async fn preview(cx: &Context, server: OpenStackServer, is_deletion: bool) -
     let cloud = credentials::connect(cx, &server.object, &server.spec.identity_ref).await?;
     let mut spec = instance_spec(&server);
     if is_deletion {
-        return Ok(Removal::observe(&cloud, &spec, &server.status).await?.plan());
+        return Ok(observe_removal(&server, &cloud).await?.plan());
     }
     resolve(cx, &mut server, &cloud, &spec).await?;
     let build = Build::observe(&cloud, &spec, &mut server.status).await?;

@@ -235,7 +235,12 @@ impl World {
 
 fn connector() -> Arc<Connector> {
     let retry = RetryPolicy { first_delay: Duration::from_millis(1), retries: 2 };
-    Arc::new(Connector::new(Settings { retry, use_proxies: false, ..Settings::default() }))
+    Arc::new(Connector::new(Settings {
+        retry,
+        max_create_time: Duration::ZERO,
+        use_proxies: false,
+        ..Settings::default()
+    }))
 }
 
 fn name_of(object: &Value) -> &str {

@@ -47,10 +47,16 @@ struct Metadata {
 #[serde(rename_all = "camelCase")]
 struct Status {
     last_operation: Option<Operation>,
+    /// The UID of the Shoot as it was first made.
+    uid: Option<String>,
+    #[serde(rename = "technicalID")]
+    technical_id: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 struct Operation {
+    #[serde(rename = "type")]
+    kind: Option<String>,
     state: Option<String>,
 }
 
@@ -66,6 +72,8 @@ pub struct ShootNetworking {
     pub pods: Option<String>,
     pub services: Option<String>,
     pub ip_families: Option<Vec<String>>,
+    /// The network plugin's.
+    provider_config: Option<serde_json::Value>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -132,8 +140,27 @@ impl Cluster {
     }
 
     pub(crate) fn shoot_has_failed(&self) -> bool {
-        let state = || self.spec.shoot.as_ref()?.status.as_ref()?.last_operation.as_ref()?.state.as_deref();
-        state() == Some("Failed")
+        self.shoot_operation().is_some_and(|operation| operation.state.as_deref() == Some("Failed"))
+    }
+
+    pub(crate) fn shoot_is_being_created(&self) -> bool {
+        self.shoot_operation().is_none_or(|operation| operation.kind.as_deref() == Some("Create"))
+    }
+
+    pub(crate) fn shoot_uid(&self) -> Option<&str> {
+        self.shoot_status()?.uid.as_deref().filter(|uid| !uid.is_empty())
+    }
+
+    pub(crate) fn technical_id(&self) -> Option<&str> {
+        self.shoot_status()?.technical_id.as_deref().filter(|id| !id.is_empty())
+    }
+
+    fn shoot_status(&self) -> Option<&Status> {
+        self.spec.shoot.as_ref()?.status.as_ref()
+    }
+
+    fn shoot_operation(&self) -> Option<&Operation> {
+        self.shoot_status()?.last_operation.as_ref()
     }
 
     pub(crate) fn forces_deletion(&self) -> bool {
@@ -150,6 +177,11 @@ impl Cluster {
 }
 
 impl ShootNetworking {
+    /// The pods' range, if there is no overlay, so that the cloud controller puts routes for it on the router.
+    pub fn routed_pods(&self) -> Option<ipnet::IpNet> {
+        let has_overlay = self.provider_config.as_ref()?["overlay"]["enabled"].as_bool()?;
+        self.pods.as_ref()?.parse().ok().filter(|_| !has_overlay)
+    }
     pub fn has_family(&self, family: &str) -> bool {
         self.ip_families.iter().flatten().any(|name| name == family)
     }

@@ -22,6 +22,8 @@ pub mod annotation {
     pub const USE_FLOW: &str = "openstack.provider.extensions.gardener.cloud/use-flow";
     pub const USE_FLOW_ANY_PROVIDER: &str = "provider.extensions.gardener.cloud/use-flow";
     pub const RETURN_TO_TERRAFORM: &str = "rootstock.extensions.gardener.cloud/return-to-terraform";
+    /// Takes the place of the Shoot's UID in the ownership mark.
+    pub const OWNER_UID: &str = "rootstock.extensions.gardener.cloud/owner-uid";
     /// Names a project in which to go on although the state was made in another.
     pub const ACCEPT_PROJECT: &str = "rootstock.extensions.gardener.cloud/accept-project";
 }

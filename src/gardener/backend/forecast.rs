@@ -1,16 +1,13 @@
 //! What a plan would run into, found before it is applied.
 //!
-//! These are hints. A read that fails gives no warning and fails no plan.
-
-use ipnet::IpNet;
+//! A read that fails blocks no plan: the project may not be allowed to see its quotas.
 
 use super::Job;
-use super::survey::{Source, SubnetSurvey, Survey};
+use super::survey::Survey;
 use crate::flow::{Action, Change, Plan};
 use crate::openstack::neutron::{Network, Port, Router, SecurityGroup, SecurityGroupRule, Subnet};
 use crate::openstack::{self, Resource};
-use crate::resources::subnet::Range;
-use crate::resources::{Named, interface};
+use crate::resources::interface;
 
 /// Kinds of change, and Neutron's name for the quota that each draws on.
 const QUOTAS: [(&str, &str); 6] = [
@@ -22,16 +19,10 @@ const QUOTAS: [(&str, &str); 6] = [
     (SecurityGroupRule::LABEL, SecurityGroupRule::ONE),
 ];
 
-/// The plan of these changes. Its warnings go to the journal.
 pub async fn plan(job: &Job<'_>, survey: &Survey, changes: Vec<Change>) -> Plan {
-    let (quotas, overlaps) = tokio::join!(quotas(job, &changes), overlaps(job, survey));
-    for found in [quotas, overlaps] {
-        match found {
-            Ok(warnings) => warnings.into_iter().for_each(|warning| job.journal.warn(warning)),
-            Err(error) => tracing::debug!(%error, "no forecast"),
-        }
-    }
-    Plan { changes, leaves_differences: survey.holds_gateway, ..Plan::default() }
+    let blockers =
+        quotas(job, &changes).await.inspect_err(|error| tracing::debug!(%error, "no quotas")).unwrap_or_default();
+    Plan { changes, blockers, drift: survey.drift.clone(), leaves_differences: survey.holds_gateway, ..Plan::default() }
 }
 
 async fn quotas(job: &Job<'_>, changes: &[Change]) -> Result<Vec<String>, openstack::Error> {
@@ -47,33 +38,4 @@ async fn quotas(job: &Job<'_>, changes: &[Change]) -> Result<Vec<String>, openst
         Some(format!("the project's {name} quota has room for {free} more, and this needs {needed}"))
     };
     Ok(needs.into_iter().filter_map(shortfall).collect())
-}
-
-/// Neutron refuses an interface whose subnet overlaps another on the same router.
-async fn overlaps(job: &Job<'_>, survey: &Survey) -> Result<Vec<String>, openstack::Error> {
-    let joining =
-        survey.subnets.iter().filter(|subnet| subnet.purpose.is_routed() && survey.interface(subnet.purpose).is_none());
-    let ranges: Vec<_> = joining.filter_map(range).collect();
-    let Some(router) = survey.router.as_ref().filter(|_| !ranges.is_empty()) else { return Ok(Vec::new()) };
-    let ports: Vec<Port> = job.scope.cloud.list(&[("device_id", router.id())]).await?;
-    let on_router: Vec<_> =
-        ports.iter().flat_map(|port| &port.fixed_ips).map(|fixed| ("id", &*fixed.subnet_id)).collect();
-    let mut warnings = Vec::new();
-    // In parts, since a shared router can have more subnets than a URL has room for.
-    for filters in on_router.chunks(50) {
-        for other in job.scope.cloud.list::<Subnet>(filters).await? {
-            let clashes = ranges.iter().filter(|ours| ours.contains(&other.cidr) || other.cidr.contains(*ours));
-            warnings.extend(clashes.map(|ours| {
-                format!("{ours} overlaps {} of {}, so {} will refuse it", other.cidr, other.title(), router.title())
-            }));
-        }
-    }
-    Ok(warnings)
-}
-
-fn range(subnet: &SubnetSurvey) -> Option<IpNet> {
-    match &subnet.source {
-        Source::Exists(Subnet { cidr, .. }) | Source::ToMake(Range::Cidr(cidr)) => Some(*cidr),
-        Source::ToMake(Range::Pool { .. }) => None,
-    }
 }

@@ -7,14 +7,20 @@ use crate::gardener::Backend;
 use crate::gardener::actuator::{Context, Input};
 use crate::gardener::api::annotation::ACCEPT_PROJECT;
 use crate::gardener::error::Error;
+use crate::gardener::identity::Identity;
 use crate::gardener::state::{FlowState, Key, StateStore, Stored};
 use crate::gardener::status::Operation;
-use crate::openstack::Credentials;
-use crate::resources::Scope;
+use crate::gardener::wanted::Purpose;
+use crate::openstack::{Cloud, Credentials};
+use crate::resources::{Evidence, Scope};
 
 #[derive(Clone)]
 pub struct Job<'a> {
     pub scope: Scope,
+    /// The name of the shoot's cloud resources.
+    pub name: String,
+    /// Whether the Shoot is being created, with nothing done for it yet.
+    pub is_new: bool,
     pub input: &'a Input,
     pub backend: Backend,
     pub stored: &'a Stored,
@@ -29,14 +35,17 @@ impl<'a> Job<'a> {
     /// Refuses credentials for a project other than the one that holds the shoot. With
     /// those, a reconcile would build everything twice and a deletion would leak it all.
     pub fn new(
-        scope: Scope,
+        cloud: Cloud,
         input: &'a Input,
         backend: Backend,
         stored: &'a Stored,
         context: Context<'a>,
     ) -> Result<Self, Error> {
         let Context { store, journal, stop } = context;
-        let job = Self { scope, input, backend, stored, known: stored.known(), store, journal, stop };
+        let (Identity { name, owner, is_new }, known) = (input.identity(stored), stored.known());
+        cloud.intents().load(known.get(Key::PENDING_CREATES));
+        let job =
+            Self { scope: Scope { cloud, owner }, name, is_new, input, backend, stored, known, store, journal, stop };
         let project = job.scope.cloud.project_id();
         let Some(recorded) = job.known.get(Key::PROJECT).filter(|recorded| *recorded != project) else {
             return Ok(job);
@@ -56,9 +65,7 @@ impl<'a> Job<'a> {
     /// For when nothing of the shoot's has been found. Upstream's states name no project, but if
     /// the status records resources, this is hardly the one. A key pair is the user's and proves nothing.
     pub fn check_empty_project(&self, is_given: impl Fn(&str) -> bool) -> Result<(), Error> {
-        let reported = self.input.infra.provider_status();
-        let reports_some = reported.is_some_and(|status| status["securityGroups"][0]["id"].is_string());
-        let records_some = reports_some || self.known.own_ids().any(|id| !is_given(id));
+        let records_some = self.reported(Key::SECURITY_GROUP).is_some() || self.known.own_ids().any(|id| !is_given(id));
         if !records_some || self.known.get(Key::PROJECT).is_some() || self.accepts_project() {
             return Ok(());
         }
@@ -66,9 +73,55 @@ impl<'a> Job<'a> {
         Err(Error::OtherProject { evidence, project: self.scope.cloud.project_id().into() })
     }
 
+    /// The ID that `providerStatus` gives the other controllers for a key of the state.
+    pub fn reported(&self, key: Key) -> Option<&str> {
+        let status = self.input.infra.provider_status()?;
+        let networks = &status["networks"];
+        let subnet = || {
+            let purpose = Purpose::ALL.into_iter().find(|purpose| Key::subnet(*purpose) == key)?;
+            networks["subnets"].as_array()?.iter().find(|subnet| subnet["purpose"] == purpose.name())
+        };
+        let entry = match key {
+            Key::KEY_PAIR => return status["node"]["keyName"].as_str(),
+            Key::ROUTER => &networks["router"],
+            Key::NETWORK => networks,
+            Key::FLOATING_NETWORK => &networks["floatingPool"],
+            Key::SHARE_NETWORK => &networks["shareNetwork"],
+            Key::SECURITY_GROUP => &status["securityGroups"][0],
+            _ => subnet()?,
+        };
+        entry["id"].as_str()
+    }
+
+    /// The ID that the state has for a key, unless the user supplied that resource.
+    pub fn recorded(&self, key: Key) -> Option<&str> {
+        match key {
+            Key::ROUTER => self.known.own_router(),
+            Key::NETWORK => self.known.own_network(),
+            _ => self.known.get(key),
+        }
+    }
+
+    /// For a resource that has the shoot's name or the recorded ID.
+    pub fn evidence(&self, key: Key, id: &str) -> Evidence {
+        let given = [Key::GIVEN_ROUTER, Key::GIVEN_NETWORK].map(|key| self.known.get(key));
+        match Some(id) {
+            id if given.contains(&id) => Evidence::Given,
+            id if id == self.recorded(key) => Evidence::Recorded,
+            // The shoot's machines are made with it.
+            id if id == self.reported(key) => Evidence::Attached,
+            _ => Evidence::Name,
+        }
+    }
+
     /// Whether the operator has confirmed that this is the right project.
     fn accepts_project(&self) -> bool {
         self.input.infra.annotation(ACCEPT_PROJECT) == Some(self.scope.cloud.project_id())
+    }
+
+    /// Whether the router's port has yet to be seen active. Until a shoot has been ready once, that goes for any port.
+    pub fn awaits_interface(&self, purpose: Purpose) -> bool {
+        self.known.get(Key::pending_interface(purpose)).is_some() || self.is_new
     }
 
     pub fn is_switch(&self) -> bool {

@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::Job;
 use crate::gardener::Backend;
-use crate::gardener::state::{FlowState, SaveError, TerraformState, terraform};
+use crate::gardener::error::Error;
+use crate::gardener::state::{FlowState, Key, SaveError, TerraformState, terraform};
 use crate::terraform::State;
 
 pub struct Ledger<'a> {
@@ -57,10 +58,21 @@ impl<'a> Ledger<'a> {
         self.flush().await
     }
 
+    /// Runs `work`, and saves each of its creates as pending before it is sent.
+    pub async fn recording_creates<T>(&self, work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
+        let result = self.job.scope.cloud.intents().recording(Box::pin(work), || self.flush()).await;
+        // A create that was refused is pending no more. If this fails, time ends it.
+        if result.is_err() && self.saved.lock().await.as_ref() != self.job.input.infra.state() {
+            let _ = self.flush().await;
+        }
+        result
+    }
+
     /// Succeeds only once all that has to be saved has been.
     pub async fn flush(&self) -> Result<(), SaveError> {
         let mut saved = self.saved.lock().await;
-        if let Some(state) = self.encode().filter(|state| saved.as_ref() != Some(state)) {
+        let has_saved = saved.as_ref() != self.job.input.infra.state();
+        if let Some(state) = self.encode(has_saved).filter(|state| saved.as_ref() != Some(state)) {
             self.job.store.save(&state).await?;
             *saved = Some(state);
         }
@@ -68,10 +80,13 @@ impl<'a> Ledger<'a> {
     }
 
     /// `None` while a switch has made nothing that the old state would have to know.
-    fn encode(&self) -> Option<Value> {
-        let Books { record, tfstate, format } = &*self.books();
-        let is_news = |id| !self.job.known.own_ids().any(|known| known == id);
-        if self.job.is_switch() && *format != self.job.backend && !record.own_ids().any(is_news) {
+    fn encode(&self, has_saved: bool) -> Option<Value> {
+        let Books { record, tfstate, format } = &mut *self.books();
+        let pending = self.job.scope.cloud.intents().encode();
+        record.set(Key::PENDING_CREATES, pending.as_deref());
+        let is_new = |id| !self.job.known.own_ids().any(|known| known == id);
+        let has_news = has_saved || pending.is_some() || record.own_ids().any(is_new);
+        if self.job.is_switch() && *format != self.job.backend && !has_news {
             return None;
         }
         Some(match format {

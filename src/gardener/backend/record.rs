@@ -6,33 +6,35 @@ use crate::gardener::state::{FlowState, Key};
 use crate::gardener::wanted::Purpose;
 use crate::openstack::manila::ShareNetwork;
 use crate::openstack::neutron::{Network, SecurityGroup, Subnet};
-use crate::resources::{Claim, Named, Scope};
+use crate::resources::{Named, Scope};
 
 /// All that was found, so that what is adopted is on record before anything is made.
 pub fn survey(state: &mut FlowState, survey: &Survey, scope: &Scope) {
     let wanted = &survey.wanted;
     state.set(Key::PROJECT, Some(scope.cloud.project_id()));
+    state.set(Key::OWNER_UID, scope.owner.uid());
     state.set(Key::DELETING, None);
     state.set(Key::ROUTER_IP, None);
     named(state, Key::FLOATING_NETWORK, Key::FLOATING_NETWORK_NAME, Some(&survey.floating_pool));
-    if !survey.gateway.subnet_ids.is_empty() {
+    let has_pattern = wanted.floating_subnet.is_some() && state.get(Key::FLOATING_SUBNET_PATTERN).is_some();
+    if has_pattern || !survey.gateway.subnet_ids.is_empty() {
         state.set(Key::FLOATING_SUBNET_PATTERN, wanted.gateway_pattern());
     }
     state.set(Key::HELD_GATEWAY, survey.held_gateway().as_deref());
     state.set(Key::ROUTER, survey.router.as_ref().map(Named::id));
-    state.set(Key::GIVEN_ROUTER, given(&wanted.router_id, &survey.router, scope));
-    state.set(Key::GIVEN_NETWORK, given(&wanted.network_id, &survey.network, scope));
+    state.set(Key::GIVEN_ROUTER, given(&wanted.router_id, &survey.router));
+    state.set(Key::GIVEN_NETWORK, given(&wanted.network_id, &survey.network));
     network(state, survey.network.as_ref());
     for found in &survey.subnets {
         subnet(state, found.purpose, found.existing());
     }
     security_group(state, survey.security_group.as_ref());
-    share_network(state, survey.share_network.as_ref());
+    share_network(state, survey.share_network.as_ref().or(survey.unwanted_share_network.as_ref()));
     state.set(Key::KEY_PAIR, survey.key_pair.as_ref().map(|pair| &*pair.name));
 }
 
-fn given<'a, T: Named>(id: &Option<String>, found: &'a Option<T>, scope: &Scope) -> Option<&'a str> {
-    found.as_ref().filter(|found| id.is_some() && scope.claim(*found) != Claim::Ours).map(Named::id)
+fn given<'a, T: Named>(id: &Option<String>, found: &'a Option<T>) -> Option<&'a str> {
+    found.as_ref().filter(|_| id.is_some()).map(Named::id)
 }
 
 pub fn network(state: &mut FlowState, network: Option<&Network>) {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::gardener::api::Infrastructure;
+use super::Job;
 
 pub struct Target<'a> {
     /// The shoot's technical name.
@@ -26,8 +26,8 @@ pub enum Origin<'a> {
 }
 
 impl<'a> Target<'a> {
-    pub fn of(infra: &'a Infrastructure) -> Self {
-        Self { name: infra.shoot(), config: infra.spec.provider_config.as_ref().unwrap_or(&Value::Null) }
+    pub fn of(job: &'a Job<'_>) -> Self {
+        Self { name: &job.name, config: job.input.infra.spec.provider_config.as_ref().unwrap_or(&Value::Null) }
     }
 
     pub fn origin(&self, part: Part) -> Origin<'a> {

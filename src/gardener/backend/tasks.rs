@@ -55,12 +55,12 @@ pub fn build() -> Graph<Build> {
 pub fn teardown() -> Graph<Teardown> {
     let mut graph = Graph::new(TIMEOUT);
     let load_balancers = graph.add(Teardown::LoadBalancers, &[]);
-    let routes = graph.add(Teardown::Routes, &[]);
     let share_network = graph.add(Teardown::ShareNetwork, &[]);
-    // A load balancer's floating IP keeps the interface in use.
-    let interfaces = graph.add(Teardown::Interfaces, &[load_balancers, routes]);
-    graph.add(Teardown::Subnets, &[interfaces, share_network]);
-    graph.add(Teardown::Network, &[interfaces, share_network]);
+    // The way out goes only once the subnets are unused, and both of these have ports there.
+    let routes = graph.add(Teardown::Routes, &[load_balancers, share_network]);
+    let interfaces = graph.add(Teardown::Interfaces, &[routes]);
+    graph.add(Teardown::Subnets, &[interfaces]);
+    graph.add(Teardown::Network, &[interfaces]);
     graph.add(Teardown::Router, &[interfaces]);
     graph.add(Teardown::SecurityGroup, &[]);
     graph.add(Teardown::KeyPair, &[]);

@@ -1,5 +1,7 @@
 //! Deletes a shoot's remains, task by task.
 
+use std::time::Duration;
+
 use futures::future::join_all;
 
 use super::ledger::Ledger;
@@ -11,10 +13,11 @@ use crate::gardener::error::Error;
 use crate::gardener::state::{FlowState, Key};
 use crate::openstack::Cloud;
 use crate::openstack::manila::ShareNetwork;
-use crate::openstack::neutron::Network;
+use crate::openstack::neutron::{FloatingIp, Network};
 use crate::openstack::nova::KeyPair;
+use crate::openstack::octavia::LoadBalancer;
 use crate::resources::blockers::{self, UsedByPorts};
-use crate::resources::{self, Named, deletion, interface, load_balancer};
+use crate::resources::{self, Named, Owned, interface, load_balancer};
 
 /// The changes that one step made.
 type Step = Result<Vec<Change>, resources::Error>;
@@ -23,10 +26,12 @@ type Step = Result<Vec<Change>, resources::Error>;
 /// emptied state would make upstream skip the rest after a hand-back.
 pub async fn note(job: &Job<'_>, remains: &Remains, ledger: &Ledger<'_>) -> Result<(), Error> {
     if !remains.shows_the_project() {
-        return Ok(());
+        // A pending create that has been seen now will not be seen by the next pass.
+        return if job.known.get(Key::PENDING_CREATES).is_some() { Ok(ledger.flush().await?) } else { Ok(()) };
     }
     let note = |state: &mut FlowState| {
         state.set(Key::PROJECT, Some(job.scope.cloud.project_id()));
+        state.set(Key::OWNER_UID, job.scope.owner.uid());
         if remains.doubts.is_empty() {
             note_findings(state, remains);
         }
@@ -36,7 +41,11 @@ pub async fn note(job: &Job<'_>, remains: &Remains, ledger: &Ledger<'_>) -> Resu
 
 pub async fn run(job: &Job<'_>, target: &Target<'_>, remains: &Remains) -> Result<(), Error> {
     run_tasks(job, target, remains, |_| true).await?;
-    if remains.doubts.is_empty() { Ok(()) } else { Err(Error::UnclearOwner(remains.doubts.clone())) }
+    match remains.awaited.clone() {
+        _ if !remains.doubts.is_empty() => Err(Error::UnclearOwner(remains.doubts.clone())),
+        Some(reason) => Err(resources::Error::Waiting { reason, delay: Duration::from_secs(5) }.into()),
+        None => Ok(()),
+    }
 }
 
 pub async fn run_tasks(
@@ -66,10 +75,11 @@ fn note_findings(state: &mut FlowState, remains: &Remains) {
             state.set(key, found.first().copied());
         }
     };
-    note(Key::ROUTER, remains.routers.iter().map(Named::id).collect());
-    note(Key::NETWORK, remains.networks.iter().map(Named::id).collect());
-    note(Key::SECURITY_GROUP, remains.security_groups.iter().map(Named::id).collect());
-    note(Key::SHARE_NETWORK, remains.share_networks.iter().map(Named::id).collect());
+    note(Key::ROUTER, remains.routers.iter().map(|one| one.id()).collect());
+    note(Key::NETWORK, remains.networks.iter().map(|one| one.id()).collect());
+    note(Key::SECURITY_GROUP, remains.security_groups.iter().map(|one| one.id()).collect());
+    note(Key::SHARE_NETWORK, remains.share_networks.iter().map(|one| one.id()).collect());
+    note(Key::KEY_PAIR, remains.key_pair.iter().map(|deletion| &*deletion.name).collect());
     for (purpose, _) in &remains.subnets {
         let found = remains.subnets.iter().filter(|(other, _)| other == purpose);
         note(Key::subnet(*purpose), found.map(|(_, subnet)| subnet.id()).collect());
@@ -80,10 +90,16 @@ fn note_findings(state: &mut FlowState, remains: &Remains) {
 async fn steps(task: Teardown, cloud: &Cloud, remains: &Remains) -> Vec<Step> {
     match task {
         Teardown::LoadBalancers => {
-            let balancers = remains.load_balancers.iter();
-            join_all(balancers.map(|found| done(load_balancer::delete(cloud, found.id()), vec![deletion(found)]))).await
+            let each = remains.load_balancers.iter().map(|balancer| delete_load_balancer(cloud, remains, balancer));
+            join_all(each).await.into_iter().flatten().collect()
         }
         Teardown::Routes => {
+            let checks =
+                remains.attachments.iter().map(|one| done(remains.check_unused(cloud, &one.subnet), Vec::new()));
+            let checks = join_all(checks).await;
+            if checks.iter().any(Result::is_err) {
+                return checks;
+            }
             let routed = remains.attachments.iter().filter(|attachment| !attachment.routes().is_empty());
             join_all(routed.map(|attachment| async move {
                 done(cloud.remove_routes(attachment.router.id(), &attachment.routes()), attachment.route_changes())
@@ -93,7 +109,7 @@ async fn steps(task: Teardown, cloud: &Cloud, remains: &Remains) -> Vec<Step> {
         }
         Teardown::ShareNetwork => {
             let all = remains.share_networks.iter();
-            join_all(all.map(|found| done(cloud.delete::<ShareNetwork>(found.id()), vec![deletion(found)]))).await
+            join_all(all.map(|found| done(cloud.delete::<ShareNetwork>(found.id()), vec![found.deletion()]))).await
         }
         Teardown::Interfaces => {
             let all = remains.attachments.iter();
@@ -106,23 +122,33 @@ async fn steps(task: Teardown, cloud: &Cloud, remains: &Remains) -> Vec<Step> {
         }
         Teardown::Router => delete_each(cloud, remains.routers.iter().collect()).await,
         Teardown::SecurityGroup => delete_each(cloud, remains.security_groups.iter().collect()).await,
-        Teardown::KeyPair => match remains.key_pair_change() {
+        Teardown::KeyPair => match &remains.key_pair {
             Some(change) => vec![done(cloud.delete::<KeyPair>(&change.name), vec![change.clone()]).await],
             None => Vec::new(),
         },
     }
 }
 
-async fn delete_each<T: UsedByPorts>(cloud: &Cloud, resources: Vec<&T>) -> Vec<Step> {
-    join_all(resources.into_iter().map(|found| done(blockers::delete(cloud, found), vec![deletion(found)]))).await
+/// Its address goes first: once it is gone, nothing shows that the address was not kept on purpose.
+async fn delete_load_balancer(cloud: &Cloud, remains: &Remains, balancer: &Owned<LoadBalancer>) -> Vec<Step> {
+    let its = remains.floating_ips.iter().filter(|address| address.port_id == balancer.vip_port_id);
+    let mut steps = join_all(its.map(|it| done(cloud.delete::<FloatingIp>(it.id()), vec![it.deletion()]))).await;
+    if steps.iter().all(Result::is_ok) {
+        steps.push(done(load_balancer::delete(cloud, balancer), vec![balancer.deletion()]).await);
+    }
+    steps
 }
 
-async fn delete_network(cloud: &Cloud, remains: &Remains, network: &Network) -> Step {
+async fn delete_each<T: UsedByPorts>(cloud: &Cloud, resources: Vec<&Owned<T>>) -> Vec<Step> {
+    join_all(resources.into_iter().map(|found| done(blockers::delete(cloud, found), vec![found.deletion()]))).await
+}
+
+async fn delete_network(cloud: &Cloud, remains: &Remains, network: &Owned<Network>) -> Step {
     let guests = remains.guests_in(network);
     if !guests.is_empty() {
         return Err(resources::Error::Blocked { what: network.title(), blockers: guests });
     }
-    let changes = remains.subnets_in(network).map(deletion).chain([deletion(network)]).collect();
+    let changes = remains.subnets_in(network).map(Owned::deletion).chain([network.deletion()]).collect();
     done(blockers::delete(cloud, network), changes).await
 }
 

@@ -24,6 +24,7 @@ use crate::operator::events::Events;
 use crate::operator::requests::{absent_as_none, patiently};
 use crate::operator::writes::Writer;
 use crate::resources::blockers::summarise;
+use crate::resources::writes::only_marks;
 
 const CONDITION: &str = "InfrastructureInSync";
 
@@ -56,8 +57,8 @@ pub(super) async fn watch(shared: &Shared, cache: Store<Watched>) {
 }
 
 /// The conditions after a successful reconcile, if they have one of ours that it outdates.
-pub(super) fn after_success(infra: &Infrastructure) -> Option<Vec<Condition>> {
-    conditions(infra).iter().any(|found| found.name == CONDITION).then(|| with_verdict(infra, &Verdict::InSync))?
+pub(super) fn after_success(infra: &Infrastructure, drift: &[String]) -> Option<Vec<Condition>> {
+    conditions(infra).iter().any(|found| found.name == CONDITION).then(|| with_verdict(infra, &verdict(&[], drift)))?
 }
 
 /// `None` for an object that is busy, or not ours to judge.
@@ -95,14 +96,17 @@ fn is_idle(shared: &Shared, infra: &Infrastructure) -> bool {
 
 async fn judge(shared: &Shared, infra: &Infrastructure, cluster: Cluster) -> Result<Verdict, Error> {
     let input = seed::input(&shared.runtime.client, Operation::Reconcile, infra.clone(), cluster).await?;
-    // A switch that waits for the next reconcile is no drift, and neither is an import.
+    // A switch that waits for the next reconcile is no drift, and neither is an import or a mark.
     let actuator = Actuator { forced_backend: input.stored()?.backend(), ..shared.actuator.clone() };
     let plan = actuator.preview(&input, Context::read_only(&Journal::default(), &shared.runtime.stop)).await?.plan;
-    let changes = plan.changes.iter().filter(|change| change.action != Action::Import);
-    Ok(match changes.map(|change| change.title()).collect::<Vec<_>>() {
-        none if none.is_empty() => Verdict::InSync,
-        titles => Verdict::Drifted(format!("A reconcile would change: {}", summarise(&titles))),
-    })
+    let changes = plan.changes.iter().filter(|change| change.action != Action::Import && !only_marks(change));
+    Ok(verdict(&changes.map(|change| change.title()).collect::<Vec<_>>(), &plan.drift))
+}
+
+fn verdict(changes: &[String], left: &[String]) -> Verdict {
+    let changes = (!changes.is_empty()).then(|| format!("A reconcile would change: {}", summarise(changes)));
+    let parts: Vec<_> = changes.into_iter().chain((!left.is_empty()).then(|| summarise(left))).collect();
+    if parts.is_empty() { Verdict::InSync } else { Verdict::Drifted(parts.join("; ")) }
 }
 
 fn conditions(infra: &Infrastructure) -> &[Condition] {

@@ -105,7 +105,8 @@ async fn carry_out(
         if let Some(value) = infra.annotation(RETURN_TO_TERRAFORM).filter(|_| done.backend == Backend::Terraform) {
             writer.remove_annotation(infra, RETURN_TO_TERRAFORM, value).await?;
         }
-        let conditions = super::drift::after_success(infra).map(|all| ("conditions".into(), serde_json::json!(all)));
+        let conditions =
+            super::drift::after_success(infra, &done.drift).map(|all| ("conditions".into(), serde_json::json!(all)));
         done.status.into_iter().chain(conditions).collect()
     };
     // Only now is its state safely in ours, or no longer needed.

@@ -32,6 +32,9 @@ impl Key {
 
     const VERSION: Self = Self("Rootstock/Version");
     pub const PROJECT: Self = Self("Rootstock/Project");
+    /// The UID in the ownership mark.
+    pub const OWNER_UID: Self = Self("Rootstock/OwnerUID");
+    pub const PENDING_CREATES: Self = Self("Rootstock/PendingCreates");
     /// Holds the router's ID if the user supplied it.
     pub const GIVEN_ROUTER: Self = Self("Rootstock/GivenRouter");
     pub const GIVEN_NETWORK: Self = Self("Rootstock/GivenNetwork");

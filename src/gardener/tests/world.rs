@@ -88,7 +88,7 @@ impl World {
         let retry = RetryPolicy { first_delay: Duration::from_millis(1), retries: 2 };
         Self {
             given: witness.contents().await,
-            client: Settings { retry, use_proxies: false, ..Settings::default() },
+            client: Settings { retry, max_create_time: Duration::ZERO, use_proxies: false, ..Settings::default() },
             key: 1,
             dns_servers: Vec::new(),
             provider_status: Value::Null,

@@ -33,7 +33,13 @@ pub struct Validated {
 
 /// For `running` infrastructure, the rules that upstream leaves to admission only warn:
 /// a shoot that upstream reconciles must not fail because Rootstock took it over.
-pub fn validate(infra: &Infrastructure, cluster: Option<&Cluster>, domain: Option<&str>, running: bool) -> Validated {
+pub fn validate(
+    name: &str,
+    infra: &Infrastructure,
+    cluster: Option<&Cluster>,
+    domain: Option<&str>,
+    running: bool,
+) -> Validated {
     let (mut errors, mut warnings) = (Problems::default(), Problems::default());
     let config = decode::config(infra.spec.provider_config.as_ref(), &mut errors);
     if config.floating_pool.is_empty() && !errors.covers(&format!("{CONFIG}.floatingPoolName")) {
@@ -56,9 +62,11 @@ pub fn validate(infra: &Infrastructure, cluster: Option<&Cluster>, domain: Optio
         warnings.in_config("floatingPoolName", format!("{pool:?} is not among the CloudProfile's pools for {region}"));
     }
     let default_pattern = profile::default_subnet(pools, pool, region);
+    // With no Cluster nothing is known of them, which is not the same as none.
+    let dns = cluster.map(|_| dns_servers(&profile, &mut warnings));
     let wanted = Wanted {
-        name: infra.shoot().into(),
-        subnets: subnets(infra.shoot(), &config, dual_stack, &dns_servers(&profile, &mut warnings)),
+        name: name.into(),
+        subnets: subnets(name, &config, dual_stack, dns.as_deref()),
         public_key: public_key(infra.spec.ssh_public_key.as_deref(), &mut errors, &mut warnings),
         floating_pool: config.floating_pool.clone(),
         floating_subnet: config.floating_pool_subnet,
@@ -72,20 +80,20 @@ pub fn validate(infra: &Infrastructure, cluster: Option<&Cluster>, domain: Optio
     Validated { wanted, errors, warnings }
 }
 
-fn subnets(shoot: &str, config: &Config, dual_stack: bool, dns: &[IpAddr]) -> Vec<WantedSubnet> {
+fn subnets(shoot: &str, config: &Config, dual_stack: bool, dns: Option<&[IpAddr]>) -> Vec<WantedSubnet> {
     let mut ranges = vec![ipv4_range(config)];
     if dual_stack {
         ranges.extend(ipv6_ranges(&config.ipv6.clone().unwrap_or_default()));
     }
     let wanted = |(purpose, range): (Purpose, Option<Range>)| {
-        let ip_version = if purpose == Purpose::Nodes { 4 } else { 6 };
         // Neutron refuses a name server of the other family.
-        let dns_servers = dns.iter().copied().filter(|server| server.is_ipv4() == (ip_version == 4)).collect();
-        let slaac = purpose == Purpose::NodesIpv6;
+        let suits = |server: &IpAddr| purpose.suits((*server).into());
+        let dns_servers = dns.map(|all| all.iter().copied().filter(suits).collect());
         WantedSubnet {
             purpose,
             range,
-            spec: subnet::Spec { name: purpose.subnet_name(shoot), ip_version, slaac, dns_servers },
+            spec: subnet::Spec { dns_servers, ..purpose.subnet_spec(shoot) },
+            is_leftover: false,
         }
     };
     Purpose::ALL.into_iter().zip(ranges).map(wanted).collect()

@@ -10,7 +10,7 @@ fn check(config: Value, networking: Value, running: bool) -> Validated {
     let spec =
         json!({"cloudProfile": {"spec": {"providerConfig": profile}}, "shoot": {"spec": {"networking": networking}}});
     let cluster = serde_json::from_value(json!({"metadata": {}, "spec": spec})).unwrap();
-    validate(&infra, Some(&cluster), None, running)
+    validate("s", &infra, Some(&cluster), None, running)
 }
 
 fn errors(networks: Value, networking: Value) -> String {

@@ -38,6 +38,11 @@ pub struct Server {
     #[serde(rename = "OS-EXT-AZ:availability_zone", default, deserialize_with = "null_as_default")]
     pub zone: String,
     pub key_name: Option<String>,
+    /// Set once it has booted.
+    #[serde(rename = "OS-SRV-USG:launched_at")]
+    pub launched_at: Option<String>,
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub updated: String,
     pub fault: Option<Fault>,
     /// By the name of their network.
     #[serde(default, deserialize_with = "null_as_default")]

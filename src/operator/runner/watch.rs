@@ -15,6 +15,9 @@ use crate::operator::objects::Place;
 /// Objects are dropped page by page, so this bounds the memory that a list takes.
 const PAGE_SIZE: u32 = 50;
 
+/// How the annotation ends that a controller changes with each try at a create. That is no reason for another try.
+const PENDING_CREATES: &str = "/pending-creates";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Digests {
     /// Of all that others change to ask its controller for something. Status writes leave it alone,
@@ -28,7 +31,9 @@ impl Digests {
         let (meta, mut hasher) = (&object.metadata, DefaultHasher::new());
         let owners: Vec<_> = object.owner_references().iter().map(|owner| &owner.uid).collect();
         let leaving = meta.deletion_timestamp.is_some().then_some(&meta.finalizers);
-        (&meta.uid, &meta.labels, &meta.annotations, owners, leaving).hash(&mut hasher);
+        let annotations: Vec<_> =
+            object.annotations().iter().filter(|(key, _)| !key.ends_with(PENDING_CREATES)).collect();
+        (&meta.uid, &meta.labels, annotations, owners, leaving).hash(&mut hasher);
         let mut asked = hasher.clone();
         meta.generation.hash(&mut asked);
         shown_fields.iter().for_each(|field| object.data.pointer(field).hash(&mut hasher));

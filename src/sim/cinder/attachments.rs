@@ -23,11 +23,11 @@ impl Cinder {
         self.set_status(id, "in-use");
     }
 
-    /// A volume that another server still uses is not deleted.
+    /// A volume that another server still uses is not deleted, and neither is one with a snapshot.
     pub fn release(&mut self, id: &str, server: &str, delete: bool) {
         let attachments = self.attachments_of_others(id, server);
         self.volumes.patch(id, json!({"attachments": attachments}));
-        match (attachments.is_empty(), delete) {
+        match (attachments.is_empty(), delete && !self.has_snapshots(id)) {
             (true, true) => self.begin_deletion(id),
             (true, false) => self.set_status(id, "available"),
             (false, _) => {}

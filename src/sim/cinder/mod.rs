@@ -2,6 +2,7 @@
 
 mod attachments;
 mod creation;
+mod snapshots;
 mod types;
 mod volumes;
 
@@ -20,6 +21,7 @@ use super::transitions::Transitions;
 #[serde(default)]
 pub struct Cinder {
     volumes: Table,
+    snapshots: Table,
     quotas: QuotaSets,
     /// The volumes that are being created or deleted.
     transitions: Transitions,
@@ -39,6 +41,8 @@ impl Cinder {
             ("GET", ["volumes", id]) => {
                 Ok(Reply::json(200, json!({"volume": volumes::view(call, self.find(caller, id)?)})))
             }
+            ("PUT", ["volumes", id]) => self.update(call, caller, id),
+            (_, ["snapshots", path @ ..]) => self.answer_for_snapshots(call, caller, path),
             ("DELETE", ["volumes", id]) => self.delete(caller, id),
             ("GET", ["types"]) => Ok(Reply::json(200, json!({"volume_types": types::all()}))),
             ("GET", ["types", id]) => Ok(Reply::json(200, json!({"volume_type": types::find(id)?}))),

@@ -34,11 +34,25 @@ impl Cinder {
         Ok(Page::cut(&self.volumes, volumes, call, not_found)?.reply(call, "volumes", |volume| view(call, volume)))
     }
 
+    pub(super) fn update(&mut self, call: &Call, caller: &Caller, id: &str) -> Outcome {
+        self.find(caller, id)?;
+        let fields = call.envelope("volume").ok_or_else(|| Refusal::new(400, "Malformed request body"))?;
+        let is_text = |value: &Value| value.as_str().is_some_and(|text| text.chars().count() <= 255);
+        if let Some((key, _)) =
+            fields.fields().find(|(key, value)| !matches!(&key[..], "name" | "description") || !is_text(value))
+        {
+            return Err(Refusal::invalid_field(key, "It cannot be set to this"));
+        }
+        self.volumes.patch(id, fields);
+        Ok(Reply::json(200, json!({"volume": view(call, self.find(caller, id)?)})))
+    }
+
     pub(super) fn delete(&mut self, caller: &Caller, id: &str) -> Outcome {
         let volume = self.find(caller, id)?;
         let is_idle = matches!(volume.text("status"), "available" | "error" | "error_restoring" | "error_extending");
-        if !is_idle || !volume.list("attachments").is_empty() {
-            let reason = "Volume status must be available or error and must not be migrating or attached.";
+        if !is_idle || !volume.list("attachments").is_empty() || self.has_snapshots(id) {
+            let reason =
+                "Volume status must be available or error and must not be migrating, attached or have snapshots.";
             return Err(Refusal::new(400, format!("Invalid volume: {reason}")));
         }
         self.begin_deletion(id);

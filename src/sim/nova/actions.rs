@@ -7,6 +7,8 @@ use super::{Context, Nova, Peers};
 use crate::sim::record::{Record, text};
 use crate::sim::reply::{Outcome, Refusal, Reply};
 
+const HOST_IS_DOWN: &str = "host_is_down";
+
 impl Nova {
     pub(super) fn act(&mut self, peers: &mut Peers, context: Context, server: &Record) -> Outcome {
         let body = context.call.body.as_object().filter(|body| body.len() == 1).and_then(|it| it.iter().next());
@@ -48,10 +50,18 @@ impl Nova {
         Ok(())
     }
 
+    /// Whether the server exists.
+    pub fn lose_deletion(&mut self, id: &str, since: &str) -> bool {
+        self.transitions.cancel(id);
+        self.servers.patch(id, json!({"task_state": "deleting", "updated": since, HOST_IS_DOWN: true}));
+        self.servers.get(id).is_some()
+    }
+
     pub(super) fn delete(&mut self, peers: &mut Peers, server: &Record, softly: bool) {
         match (server.given("host"), server.text("task_state"), softly) {
             // No host has to be asked.
             (None, ..) => self.remove(peers, server),
+            _ if server.flag(HOST_IS_DOWN) => self.remove(peers, server),
             (_, "deleting", _) | (_, "soft-deleting", true) => {}
             (.., true) if server.text("status") == "SOFT_DELETED" => {}
             (.., true) => self.begin_task(server.id(), "soft-deleting"),

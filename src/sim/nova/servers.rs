@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use regex::{Regex, RegexBuilder};
 use serde_json::{Value, json};
 
-use super::{Context, Nova, Peers, views};
+use super::{Context, Nova, Peers, schema, views};
 use crate::sim::paging::Page;
 use crate::sim::record::Record;
 use crate::sim::reply::{Outcome, Refusal, Reply};
@@ -32,6 +32,8 @@ impl Nova {
             ("GET", []) => show("server", views::detail(peers.neutron, context, server)),
             ("GET", ["os-interface"]) => show("interfaceAttachments", views::interfaces(peers.neutron, server)),
             ("GET", ["os-volume_attachments"]) => show("volumeAttachments", views::volume_attachments(server)),
+            ("PUT", []) => show("server", views::detail(peers.neutron, context, &self.update_server(context, server)?)),
+            ("DELETE", ["os-volume_attachments", volume]) => self.detach_volume(peers, server, volume),
             ("POST", ["action"]) => self.act(peers, context, server),
             (_, ["metadata", path @ ..]) => self.answer_for_metadata(context, server, path),
             ("DELETE", []) => {
@@ -40,6 +42,32 @@ impl Nova {
             }
             _ => Err(Refusal::no_such_path()),
         }
+    }
+
+    /// Of what Nova lets a user change, only the description is served.
+    fn update_server(&mut self, context: Context, server: &Record) -> Outcome<Record> {
+        let fields = context.call.envelope("server").ok_or_else(|| Refusal::new(400, "Malformed request body"))?;
+        let is_text = |value: &Value| value.as_str().is_some_and(|text| text.chars().count() <= 255);
+        let is_served =
+            |key: &str, value| key == "description" && context.version >= schema::DESCRIPTION && is_text(value);
+        if let Some((key, _)) = fields.fields().find(|(key, value)| !is_served(key, value)) {
+            return Err(Refusal::invalid_field(key, "It cannot be set to this"));
+        }
+        self.servers.patch(server.id(), fields.clone());
+        Ok(server.clone().with(fields))
+    }
+
+    fn detach_volume(&mut self, peers: &mut Peers, server: &Record, id: &str) -> Outcome {
+        let place = server.list("volumes").iter().position(|volume| volume["id"] == id);
+        let place =
+            place.ok_or_else(|| Refusal::new(404, format!("Volume {id} is not attached to {}", server.id())))?;
+        if place == 0 && server.given("image").is_none() {
+            return Err(Refusal::new(400, "Cannot detach a root device volume"));
+        }
+        let others: Vec<_> = server.list("volumes").iter().filter(|volume| volume["id"] != id).collect();
+        self.servers.patch(server.id(), json!({"volumes": others}));
+        peers.cinder.release(id, server.id(), false);
+        Ok(Reply::empty(202))
     }
 
     fn list_servers(&self, context: Context, view: impl Fn(&Record) -> Value) -> Outcome {

@@ -69,8 +69,14 @@ impl Octavia {
         }
     }
 
-    /// Whether the load balancer exists.
+    /// Whether there is a load balancer, or a part of one, with this ID.
     pub fn force(&mut self, id: &str, status: &str) -> bool {
+        if let Some(kind) =
+            [&LISTENER, &POOL, &MONITOR, &MEMBER].into_iter().find(|kind| (kind.table)(self).get(id).is_some())
+        {
+            (kind.table_mut)(self).patch(id, json!({STATUS: status}));
+            return true;
+        }
         self.transitions.cancel(id);
         self.load_balancers.patch(id, json!({STATUS: status}));
         if status == "ACTIVE" {

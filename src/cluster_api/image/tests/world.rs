@@ -50,7 +50,8 @@ impl World {
     pub async fn with_timeout(options: Options, request_timeout: Duration) -> Self {
         let sim = Sim::start(options).await.unwrap();
         let retry = RetryPolicy { first_delay: Duration::from_millis(1), retries: 3 };
-        let connector = Arc::new(Connector::new(Settings { request_timeout, retry, use_proxies: false }));
+        let connector =
+            Arc::new(Connector::new(Settings { request_timeout, retry, use_proxies: false, ..Settings::default() }));
         let identity = Identity::from_clouds_yaml(&clouds(&sim, sim.account()), "c").unwrap();
         let cloud = identity.connect(&connector).await.unwrap();
         let world = Self { sim, cloud, store: Arc::default(), connector, settings: Arc::default() };

@@ -7,7 +7,7 @@ use crate::flow::{Change, Outcome};
 use crate::gardener::backend::ledger::Ledger;
 use crate::gardener::backend::survey::Survey;
 use crate::gardener::backend::tasks::{self, Build};
-use crate::gardener::backend::{Job, key_owners, record};
+use crate::gardener::backend::{Job, key_owners, record, repairs};
 use crate::gardener::error::Error;
 use crate::gardener::inventory::Inventory;
 use crate::gardener::state::Key;
@@ -39,10 +39,18 @@ pub async fn run(job: &Job<'_>, survey: &Survey, decisions: &Decisions) -> Resul
     run.ledger
         .record(|state| {
             record::survey(state, survey, &job.scope);
-            decisions.interfaces.keys().for_each(|purpose| state.set(Key::pending_interface(*purpose), Some("true")));
+            let is_awaited = |purpose: &Purpose| {
+                decisions.interfaces.contains_key(purpose) || (job.is_new && survey.interface(*purpose).is_some())
+            };
+            Purpose::ALL
+                .into_iter()
+                .filter(is_awaited)
+                .for_each(|it| state.set(Key::pending_interface(it), Some("true")));
         })
         .await?;
-    tasks::build().run(job.journal, job.stop, |task| run.task(task)).await?;
+    repairs::apply(job, survey, &run.ledger).await?;
+    let tasks = async { Ok(tasks::build().run(job.journal, job.stop, |task| run.task(task)).await?) };
+    run.ledger.recording_creates(tasks).await?;
     run.ledger.close().await?;
     run.inventory()
 }
@@ -89,7 +97,7 @@ impl Run<'_> {
         let (cloud, pending) = (&self.job.scope.cloud, Key::pending_interface(purpose));
         let awaited = match self.survey.interface(purpose) {
             None => Some(interface::add(cloud, needed(&self.made.router)?.id(), subnet).await?),
-            Some(port) if self.job.known.get(pending).is_some() => Some(port.header.id.clone()),
+            Some(port) if self.job.awaits_interface(purpose) => Some(port.header.id.clone()),
             Some(_) => None,
         };
         let outcome = self.applied(self.decisions.interfaces.get(&purpose).cloned());
@@ -148,7 +156,7 @@ impl Run<'_> {
         let subnets =
             Purpose::ALL.into_iter().zip(&made.subnets).filter_map(|(purpose, slot)| Some((purpose, slot.get()?)));
         let parts = (needed(&made.router)?, needed(&made.network)?, needed(&made.security_group)?);
-        Ok(self.survey.inventory_of(parts, subnets, made.share_network.get()))
+        self.survey.inventory_of(parts, subnets, made.share_network.get())
     }
 }
 

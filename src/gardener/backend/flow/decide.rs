@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::flow::{Action, Change, Field};
-use crate::gardener::backend::survey::{Source, SubnetSurvey, Survey};
+use crate::gardener::backend::survey::{Source, SubnetSurvey, Survey, subnet_description};
 use crate::gardener::wanted::{GROUP_DESCRIPTION, Purpose};
 use crate::openstack::manila::ShareNetwork;
 use crate::openstack::neutron::{Network, Router, SecurityGroup, Subnet};
@@ -66,7 +66,8 @@ impl Decisions {
 fn decide_subnet(survey: &Survey, found: &SubnetSurvey, owner: &Owner) -> Decision<Subnet> {
     match &found.source {
         Source::Exists(existing) => subnet::correct(&found.spec, existing),
-        Source::ToMake(range) => subnet::create(&found.spec, range, survey.network.as_ref().map(Named::id), owner),
+        Source::ToMake(range) => subnet::create(&found.spec, range, survey.network.as_ref().map(Named::id), owner)
+            .created_with([Field::set("description", subnet_description(&survey.wanted, found.purpose, owner))]),
     }
 }
 

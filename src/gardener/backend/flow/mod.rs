@@ -9,7 +9,7 @@ use self::decide::Decisions;
 use super::ledger::Ledger;
 use super::remains::Remains;
 use super::survey::Survey;
-use super::{Job, Reconciler, Target, spares, teardown};
+use super::{Job, Reconciler, Target, repairs, teardown};
 use crate::flow::Plan;
 use crate::gardener::error::Error;
 use crate::gardener::inventory::Inventory;
@@ -21,13 +21,12 @@ pub struct Flow;
 impl Reconciler for Flow {
     async fn plan(&self, job: &Job<'_>, wanted: &Wanted) -> Result<Plan, Error> {
         let survey = Survey::take(job, wanted).await?;
-        let changes = [spares::changes(job, &survey), Decisions::of(&survey, &job.scope.owner).changes()].concat();
+        let changes = [repairs::changes(job, &survey), Decisions::of(&survey, &job.scope.owner).changes()].concat();
         Ok(super::forecast::plan(job, &survey, changes).await)
     }
 
     async fn reconcile(&self, job: &Job<'_>, wanted: &Wanted) -> Result<Inventory, Error> {
         let survey = Survey::take(job, wanted).await?;
-        spares::remove(job, &survey).await?;
         build::run(job, &survey, &Decisions::of(&survey, &job.scope.owner)).await
     }
 

@@ -7,25 +7,27 @@ use super::{Job, Target};
 use crate::flow::{Action, Change, Field};
 use crate::gardener::error::Error;
 use crate::gardener::wanted::Purpose;
-use crate::openstack::Resource;
 use crate::openstack::manila::ShareNetwork;
-use crate::openstack::neutron::{Network, Route, Router, SecurityGroup, Subnet};
-use crate::openstack::nova::KeyPair;
+use crate::openstack::neutron::{FloatingIp, Network, Route, Router, SecurityGroup, Subnet};
 use crate::openstack::octavia::LoadBalancer;
-use crate::resources::{Named, deletion, interface, router};
+use crate::resources::{Named, Owned, interface, router};
 
-/// Each is a list because a create whose reply was lost can leave a twin, which bears our mark.
+/// Each is a list because a create whose reply was lost can leave a duplicate, which bears our mark.
 #[derive(Default)]
 pub struct Remains {
-    pub load_balancers: Vec<LoadBalancer>,
+    pub floating_ips: Vec<Owned<FloatingIp>>,
+    pub load_balancers: Vec<Owned<LoadBalancer>>,
     pub attachments: Vec<Attachment>,
-    pub share_networks: Vec<ShareNetwork>,
-    pub subnets: Vec<(Purpose, Subnet)>,
-    pub networks: Vec<Network>,
-    pub routers: Vec<Router>,
-    pub security_groups: Vec<SecurityGroup>,
-    pub key_pair: Option<KeyPair>,
-    /// Other owners' subnets in our networks, which Neutron would delete along with those.
+    pub share_networks: Vec<Owned<ShareNetwork>>,
+    pub subnets: Vec<(Purpose, Owned<Subnet>)>,
+    pub networks: Vec<Owned<Network>>,
+    pub routers: Vec<Owned<Router>>,
+    pub security_groups: Vec<Owned<SecurityGroup>>,
+    /// Its deletion.
+    pub key_pair: Option<Change>,
+    /// A create that may still land.
+    pub awaited: Option<String>,
+    /// Others' subnets in our networks, which Neutron would delete along with those.
     pub guests: Vec<Subnet>,
     /// What may be the user's, and therefore stays.
     pub doubts: Vec<String>,
@@ -34,13 +36,14 @@ pub struct Remains {
 /// One of our subnets on a router.
 pub struct Attachment {
     pub router: Router,
-    pub subnet: Subnet,
+    pub subnet: Owned<Subnet>,
     pub port_id: String,
 }
 
 impl Remains {
     pub async fn find(job: &Job<'_>, target: &Target<'_>) -> Result<Self, Error> {
-        let remains = job.observe("read the cloud", find::everything(job, target)).await?;
+        let mut remains = job.observe("read the cloud", find::everything(job, target)).await?;
+        remains.awaited = job.scope.cloud.intents().awaited();
         if !remains.shows_the_project() {
             job.check_empty_project(|id| target.mentions(id))?;
         }
@@ -53,12 +56,12 @@ impl Remains {
     }
 
     /// The others go with their network.
-    pub fn subnets_in_given_networks(&self) -> impl Iterator<Item = &Subnet> {
+    pub fn subnets_in_given_networks(&self) -> impl Iterator<Item = &Owned<Subnet>> {
         let subnets = self.subnets.iter().map(|(_, subnet)| subnet);
         subnets.filter(|subnet| !self.networks.iter().any(|network| network.id() == subnet.network_id))
     }
 
-    pub fn subnets_in<'a>(&'a self, network: &'a Network) -> impl Iterator<Item = &'a Subnet> {
+    pub fn subnets_in<'a>(&'a self, network: &'a Network) -> impl Iterator<Item = &'a Owned<Subnet>> {
         self.subnets.iter().map(|(_, subnet)| subnet).filter(|subnet| subnet.network_id == network.id())
     }
 
@@ -67,20 +70,17 @@ impl Remains {
     }
 
     pub fn changes(&self) -> Vec<Change> {
-        let mut changes: Vec<_> = self.load_balancers.iter().map(deletion).collect();
+        let mut changes: Vec<_> = self.floating_ips.iter().map(Owned::deletion).collect();
+        changes.extend(self.load_balancers.iter().map(Owned::deletion));
+        changes.extend(self.share_networks.iter().map(Owned::deletion));
         changes.extend(self.attachments.iter().flat_map(Attachment::route_changes));
-        changes.extend(self.share_networks.iter().map(deletion));
         changes.extend(self.attachments.iter().map(Attachment::change));
-        changes.extend(self.subnets.iter().map(|(_, subnet)| deletion(subnet)));
-        changes.extend(self.networks.iter().map(deletion));
-        changes.extend(self.routers.iter().map(deletion));
-        changes.extend(self.security_groups.iter().map(deletion));
-        changes.extend(self.key_pair_change());
+        changes.extend(self.subnets.iter().map(|(_, subnet)| subnet.deletion()));
+        changes.extend(self.networks.iter().map(Owned::deletion));
+        changes.extend(self.routers.iter().map(Owned::deletion));
+        changes.extend(self.security_groups.iter().map(Owned::deletion));
+        changes.extend(self.key_pair.clone());
         changes
-    }
-
-    pub fn key_pair_change(&self) -> Option<Change> {
-        self.key_pair.as_ref().map(|pair| Change::new(Action::Delete, KeyPair::LABEL, &pair.name))
     }
 }
 
@@ -94,12 +94,16 @@ impl Attachment {
     pub fn route_changes(&self) -> Vec<Change> {
         let change = |route: Route| {
             let fields = [Field::set("nexthop", route.nexthop), Field::set("router_id", self.router.id())];
-            Change::new(Action::Delete, "route", &route.destination).with_fields(fields)
+            Change::new(Action::Delete, "route", &route.destination)
+                .with_fields(fields)
+                .found_by_name(self.subnet.is_by_name())
         };
         self.routes().into_iter().map(change).collect()
     }
 
     pub fn change(&self) -> Change {
-        Change::new(Action::Delete, interface::LABEL, self.subnet.name()).with_id(&self.port_id)
+        Change::new(Action::Delete, interface::LABEL, self.subnet.name())
+            .with_id(&self.port_id)
+            .found_by_name(self.subnet.is_by_name())
     }
 }

@@ -4,9 +4,9 @@ use super::Remains;
 use crate::flow::Plan;
 use crate::gardener::error::Error;
 use crate::openstack::Cloud;
-use crate::openstack::neutron::Port;
+use crate::openstack::neutron::{Port, Subnet};
 use crate::resources::blockers::{self, UsedByPorts};
-use crate::resources::{self, Named, interface};
+use crate::resources::{self, Named, Owned, interface};
 
 impl Remains {
     pub async fn plan(&self, cloud: &Cloud) -> Result<Plan, Error> {
@@ -36,15 +36,23 @@ impl Remains {
     async fn in_use<T: UsedByPorts>(
         &self,
         cloud: &Cloud,
-        resources: Vec<&T>,
+        resources: Vec<&Owned<T>>,
     ) -> Result<Vec<(String, Vec<String>)>, Error> {
         let mut blocked = Vec::new();
         for resource in resources {
-            let mut ports: Vec<Port> = blockers::ports_using(cloud, resource).await?;
+            let mut ports: Vec<Port> = blockers::ports_using(cloud, &**resource).await?;
             ports.retain(|port| !self.removes_port(&port.header.id));
             blocked.push((resource.title(), ports.iter().map(blockers::describe_port).collect()));
         }
         Ok(blocked)
+    }
+
+    /// Whoever is still on a subnet needs its routes and its way out, so these stay for as long as it cannot go.
+    pub async fn check_unused(&self, cloud: &Cloud, subnet: &Subnet) -> Result<(), resources::Error> {
+        let mut ports = blockers::ports_using(cloud, subnet).await?;
+        ports.retain(|port| !self.removes_port(&port.header.id));
+        let blockers: Vec<_> = ports.iter().map(blockers::describe_port).collect();
+        if blockers.is_empty() { Ok(()) } else { Err(resources::Error::Blocked { what: subnet.title(), blockers }) }
     }
 
     fn removes_port(&self, id: &str) -> bool {

@@ -4,22 +4,24 @@ use super::read::Found;
 use super::{Source, SubnetSurvey, Survey};
 use crate::gardener::backend::Job;
 use crate::gardener::error::Error;
-use crate::gardener::state::Key;
 use crate::gardener::validation::{Problems, SSH_KEY, hint};
 use crate::gardener::wanted::{Purpose, Wanted};
 use crate::openstack::neutron::{Network, Subnet, SubnetPool};
 use crate::resources::pattern::Pattern;
 use crate::resources::router::GatewaySpec;
 use crate::resources::subnet::Range;
-use crate::resources::{Named, key_pair, share_network};
+use crate::resources::{self, Claim, Named, key_pair};
 
-pub(super) async fn complete(job: &Job<'_>, wanted: Wanted, found: Found) -> Result<Survey, Error> {
+pub(super) async fn complete(job: &Job<'_>, mut wanted: Wanted, found: Found) -> Result<Survey, Error> {
+    wanted
+        .subnets
+        .retain(|subnet| !subnet.is_leftover || found.subnets.iter().any(|(purpose, _)| *purpose == subnet.purpose));
     let mut problems = found.floating_pool.clone().err().unwrap_or_default();
     check_given(&wanted, &found, &mut problems);
     check_key(&wanted, &found, &mut problems);
-    let subnets = subnets(job, &wanted, &found.subnets, &mut problems)?;
+    let subnets = subnets(&wanted, &found.subnets, &mut problems);
     check_pools(job, &subnets, &mut problems).await?;
-    let Found { floating_pool: Ok(floating_pool), router, network, mut share_networks, .. } = found else {
+    let Found { floating_pool: Ok(floating_pool), router, network, share_network, .. } = found else {
         return Err(problems.into());
     };
     let mut gateway = GatewaySpec { network_id: floating_pool.id().into(), snat: wanted.snat, subnet_ids: Vec::new() };
@@ -28,11 +30,10 @@ pub(super) async fn complete(job: &Job<'_>, wanted: Wanted, found: Found) -> Res
     if wanted.router_id.is_none() && !holds_gateway && GatewaySpec::needs_address(floating_pool.id(), router.as_ref()) {
         gateway.subnet_ids = gateway_subnets(job, &wanted, &floating_pool, &mut problems).await?;
     }
-    let (nodes, recorded) = (subnets.first().and_then(SubnetSurvey::existing), job.known.get(Key::SHARE_NETWORK));
-    share_networks
-        .retain(|found| Some(found.id()) == recorded || nodes.is_some_and(|nodes| share_network::is_on(found, nodes)));
-    let share_network = job.scope.pick(&share_networks, recorded, &wanted.name)?;
-    let Found { interfaces, security_group, key_pair, spares, .. } = found;
+    // A switch destroys nothing, so there it stays.
+    let (share_network, unwanted_share_network) =
+        if wanted.share_network || job.is_switch() { (share_network, None) } else { (None, share_network) };
+    let Found { interfaces, security_group, key_pair, own, .. } = found;
     let survey = Survey {
         wanted,
         floating_pool,
@@ -45,9 +46,26 @@ pub(super) async fn complete(job: &Job<'_>, wanted: Wanted, found: Found) -> Res
         security_group,
         key_pair,
         share_network,
-        spares,
+        unwanted_share_network,
+        repairs: own.repairs,
+        drift: Vec::new(),
     };
+    check_namesake(job, &survey, own.claims)?;
+    super::immutable::check(job, &survey, &mut problems).await?;
+    super::overlaps::check(job, &survey, &mut problems).await?;
     Ok(problems.or(survey)?)
+}
+
+/// A new shoot completes what a controller before us has begun. But a whole set of resources, or one with a mark
+/// that has no UID, comes with a state, so it is another garden's.
+fn check_namesake(job: &Job<'_>, survey: &Survey, claims: Vec<(String, Claim)>) -> Result<(), resources::Error> {
+    let has = |wanted: Claim| claims.iter().any(|(_, claim)| *claim == wanted);
+    let is_whole = survey.interface(Purpose::Nodes).is_some() && survey.security_group.is_some();
+    let is_anothers = job.is_new && !has(Claim::Ours) && (is_whole || has(Claim::Unconfirmed));
+    match claims.into_iter().next().filter(|_| is_anothers) {
+        Some((what, _)) => Err(resources::Error::Contested { what, uid: None }),
+        None => Ok(()),
+    }
 }
 
 fn check_given(wanted: &Wanted, found: &Found, problems: &mut Problems) {
@@ -71,17 +89,11 @@ fn check_key(wanted: &Wanted, found: &Found, problems: &mut Problems) {
     }
 }
 
-fn subnets(
-    job: &Job<'_>,
-    wanted: &Wanted,
-    found: &[Subnet],
-    problems: &mut Problems,
-) -> Result<Vec<SubnetSurvey>, Error> {
+fn subnets(wanted: &Wanted, found: &[(Purpose, Subnet)], problems: &mut Problems) -> Vec<SubnetSurvey> {
     let mut surveys = Vec::new();
     for subnet in &wanted.subnets {
         let (purpose, spec) = (subnet.purpose, subnet.spec.clone());
-        let suitable: Vec<_> = found.iter().filter(|found| purpose.suits(found.cidr)).cloned().collect();
-        let existing = job.scope.pick(&suitable, job.known.get(Key::subnet(purpose)), &spec.name)?;
+        let existing = found.iter().find(|(its, _)| *its == purpose).map(|(_, existing)| existing.clone());
         match existing.map(Source::Exists).or_else(|| subnet.range.clone().map(Source::ToMake)) {
             Some(source) => surveys.push(SubnetSurvey { purpose, spec, source }),
             None => {
@@ -89,7 +101,7 @@ fn subnets(
             }
         }
     }
-    Ok(surveys)
+    surveys
 }
 
 async fn check_pools(job: &Job<'_>, subnets: &[SubnetSurvey], problems: &mut Problems) -> Result<(), Error> {

@@ -1,4 +1,4 @@
-//! Whether the router's gateway is left as it is.
+//! Whether the router's SNAT is left as it is.
 //!
 //! Upstream's backends differ: Terraform ignores `useSNAT: false`, and flow applies it. So a
 //! take-over or a switch could cut a shoot off by "mending" what has worked for years. The
@@ -15,25 +15,18 @@ pub(super) fn signature(wanted: &GatewaySpec) -> String {
 }
 
 pub(super) fn is_held(job: &Job<'_>, wanted: &GatewaySpec, router: &Router) -> bool {
-    let is_take_over = job.known.get(Key::PROJECT).is_none() && job.scope.claim(router) != Claim::Ours;
-    let was_held = router.gateway.is_some() && job.known.get(Key::HELD_GATEWAY) == Some(&signature(wanted));
-    let is_held = (is_take_over || job.is_switch() || was_held) && !wanted.is_met_by(router);
-    if is_held {
-        job.journal.warn(format!("{} {}", router.title(), difference(wanted, router)));
-    }
-    is_held
+    let is_take_over =
+        job.known.get(Key::PROJECT).is_none() && job.scope.claim(router) == Claim::Unmarked && !job.is_new;
+    let was_held = job.known.get(Key::HELD_GATEWAY) == Some(&signature(wanted));
+    let is_on_pool = !GatewaySpec::needs_address(&wanted.network_id, Some(router));
+    (is_take_over || job.is_switch() || was_held) && is_on_pool && !wanted.is_met_by(router)
 }
 
-fn difference(wanted: &GatewaySpec, router: &Router) -> String {
-    const LEFT: &str = "a take-over or switch leaves that as it is. To apply it, use `openstack router set`";
-    match &router.gateway {
-        None => "has no gateway; the next reconcile gives it one".into(),
-        Some(found) if found.network_id != wanted.network_id => {
-            format!("has its gateway on network {}, not on the floating pool; {LEFT}", found.network_id)
-        }
-        Some(found) => {
-            let state = if found.enable_snat.unwrap_or(true) { "on" } else { "off" };
-            format!("has SNAT {state}, against the profile's useSNAT; {LEFT}")
-        }
-    }
+pub(super) fn difference(wanted: &GatewaySpec, router: &Router) -> String {
+    format!(
+        "{} has SNAT {}, against the profile's useSNAT; a take-over or switch leaves that as it is. \
+         To apply it, use `openstack router set`",
+        router.title(),
+        if wanted.snat == Some(true) { "off" } else { "on" }
+    )
 }

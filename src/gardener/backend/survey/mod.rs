@@ -2,25 +2,28 @@
 
 mod checks;
 mod gateway;
+mod immutable;
+mod overlaps;
 mod read;
 mod warnings;
 
+pub use self::overlaps::subnet_description;
 pub use self::read::floating_pool;
-use super::{Job, layout};
+use super::Job;
 use crate::gardener::error::Error;
 use crate::gardener::inventory::{Inventory, Item, SubnetItem};
+use crate::gardener::state::Key;
 use crate::gardener::wanted::{Purpose, Wanted, WantedSubnet};
 use crate::openstack::manila::ShareNetwork;
 use crate::openstack::neutron::{Network, Port, Router, SecurityGroup, Subnet};
 use crate::openstack::nova::KeyPair;
 use crate::resources::router::GatewaySpec;
 use crate::resources::subnet::{Range, Spec};
-use crate::resources::twins::Spare;
-use crate::resources::{Named, interface, key_pair};
+use crate::resources::{self, Named, Write, interface, key_pair};
 
 #[derive(Default)]
 pub struct Survey {
-    /// What is wanted, in the layout that runs.
+    /// With the subnets that are left from a time as a dual-stack shoot.
     pub wanted: Wanted,
     pub floating_pool: Network,
     pub gateway: GatewaySpec,
@@ -34,7 +37,10 @@ pub struct Survey {
     pub security_group: Option<SecurityGroup>,
     pub key_pair: Option<KeyPair>,
     pub share_network: Option<ShareNetwork>,
-    pub spares: Vec<Spare>,
+    /// One that the config no longer asks for. Its deletion is among the repairs.
+    pub unwanted_share_network: Option<ShareNetwork>,
+    pub repairs: Vec<Write>,
+    pub drift: Vec<String>,
 }
 
 pub struct SubnetSurvey {
@@ -52,9 +58,11 @@ impl Survey {
     /// Fails if the config cannot be met in this cloud.
     pub async fn take(job: &Job<'_>, wanted: &Wanted) -> Result<Self, Error> {
         job.observe("read the cloud", async {
-            let wanted = layout::as_it_runs(job, wanted).await?;
+            immutable::check_layout(job, wanted).await?;
+            let wanted = with_leftover_subnets(job, wanted.clone());
             let found = read::everything(job, &wanted).await?;
-            let survey = checks::complete(job, wanted, found).await?;
+            let mut survey = checks::complete(job, wanted, found).await?;
+            survey.drift = warnings::drift(&survey);
             survey.check_project(job)?;
             warnings::report(job, &survey);
             Ok(survey)
@@ -80,7 +88,6 @@ impl Survey {
         self.holds_gateway.then(|| gateway::signature(&self.gateway))
     }
 
-    /// One that exists stays, also when the config no longer asks for it.
     pub fn has_share_network(&self) -> bool {
         self.wanted.share_network || self.share_network.is_some()
     }
@@ -90,7 +97,7 @@ impl Survey {
     }
 
     /// `None` unless everything exists.
-    pub fn inventory(&self) -> Option<Inventory> {
+    pub fn inventory(&self) -> Option<Result<Inventory, Error>> {
         let subnets: Vec<_> =
             self.subnets.iter().map(|found| Some((found.purpose, found.existing()?))).collect::<Option<_>>()?;
         let parts = (self.router.as_ref()?, self.network.as_ref()?, self.security_group.as_ref()?);
@@ -103,10 +110,13 @@ impl Survey {
         (router, network, group): (&Router, &Network, &SecurityGroup),
         subnets: impl IntoIterator<Item = (Purpose, &'a Subnet)>,
         share_network: Option<&ShareNetwork>,
-    ) -> Inventory {
+    ) -> Result<Inventory, Error> {
+        if router.external_addresses().is_empty() {
+            return Err(resources::Error::Broken(format!("{} has no external address", router.title())).into());
+        }
         let item =
             |(purpose, subnet): (Purpose, &Subnet)| SubnetItem { purpose, id: subnet.id().into(), cidr: subnet.cidr };
-        Inventory {
+        Ok(Inventory {
             floating_pool: Item::of(&self.floating_pool),
             router_id: router.id().into(),
             router_addresses: router.external_addresses(),
@@ -115,7 +125,8 @@ impl Survey {
             security_group: Item::of(group),
             key_name: self.wanted.name.clone(),
             share_network: share_network.map(Item::of),
-        }
+            drift: self.drift.clone(),
+        })
     }
 
     pub fn subnet(&self, purpose: Purpose) -> Option<&Subnet> {
@@ -136,6 +147,21 @@ impl Survey {
             || self.share_network.is_some();
         if finds_some { Ok(()) } else { job.check_empty_project(is_given) }
     }
+}
+
+/// gardenlet finishes a migration from dual stack only while the status has the ranges of both families.
+fn with_leftover_subnets(job: &Job<'_>, mut wanted: Wanted) -> Wanted {
+    for purpose in Purpose::ALL.into_iter().skip(wanted.subnets.len()) {
+        if job.known.get(Key::subnet(purpose)).is_some() {
+            wanted.subnets.push(WantedSubnet {
+                purpose,
+                spec: purpose.subnet_spec(&job.name),
+                range: None,
+                is_leftover: true,
+            });
+        }
+    }
+    wanted
 }
 
 impl SubnetSurvey {

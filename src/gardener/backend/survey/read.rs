@@ -1,31 +1,51 @@
 //! The reads. With a complete state they all go out at once.
 
+use crate::flow::Field;
 use crate::gardener::backend::Job;
 use crate::gardener::error::Error;
 use crate::gardener::state::Key;
 use crate::gardener::validation::{Problems, hint};
-use crate::gardener::wanted::Wanted;
+use crate::gardener::wanted::{Purpose, Wanted};
 use crate::openstack::Cloud;
 use crate::openstack::manila::ShareNetwork;
 use crate::openstack::neutron::{Network, Port, Router, SecurityGroup, Subnet};
 use crate::openstack::nova::KeyPair;
-use crate::resources::twins::{self, Spare, Twin};
-use crate::resources::{self, Named, interface, network, only};
+use crate::resources::duplicates::{self, InUse};
+use crate::resources::{self, Choice, Evidence, Named, Owned, Write, interface, network, only, share_network};
 
 /// What the cloud holds, before it is held against the config.
 pub(super) struct Found {
     pub floating_pool: Result<Network, Problems>,
     pub router: Option<Router>,
     pub network: Option<Network>,
-    /// All of the network's, others' too.
-    pub subnets: Vec<Subnet>,
+    pub subnets: Vec<(Purpose, Subnet)>,
     pub interfaces: Vec<Port>,
     pub security_group: Option<SecurityGroup>,
     pub key_pair: Option<KeyPair>,
-    /// The recorded one, and all with the shoot's name.
-    pub share_networks: Vec<ShareNetwork>,
-    /// Twins to delete. They are in none of the above.
-    pub spares: Vec<Spare>,
+    pub share_network: Option<ShareNetwork>,
+    pub own: Own,
+}
+
+/// What follows from which of the resources are the shoot's.
+#[derive(Default)]
+pub(super) struct Own {
+    pub repairs: Vec<Write>,
+    /// Each resource's title, and what its mark says.
+    pub claims: Vec<(String, resources::Claim)>,
+}
+
+impl Own {
+    fn take<T: Named>(&mut self, choice: Choice<T>, repair: impl Fn(&Owned<T>) -> Option<Write>) -> Option<T> {
+        self.repairs.extend(choice.duplicates.iter().map(Write::deletion));
+        let chosen = choice.chosen?;
+        self.repairs.extend([Write::mark(&chosen), repair(&chosen)].into_iter().flatten());
+        self.claims.push((chosen.title(), chosen.claim().clone()));
+        Some(chosen.into_inner())
+    }
+}
+
+fn switch_on<T: Named>(resource: &Owned<T>, field: &str, value: Option<bool>) -> Option<Write> {
+    (value == Some(false)).then(|| Write::update(resource, Field::changed(field, false, true)))
 }
 
 pub(super) async fn everything(job: &Job<'_>, wanted: &Wanted) -> Result<Found, Error> {
@@ -36,20 +56,35 @@ pub(super) async fn everything(job: &Job<'_>, wanted: &Wanted) -> Result<Found, 
             result => result.map(Ok),
         }
     };
-    let (floating_pool, router, (network, (mut subnets, interfaces)), group, key_pair, shares) = tokio::try_join!(
+    let (floating_pool, router, (network, (in_network, interfaces)), group, key_pair, mut share_networks) = tokio::try_join!(
         pool,
-        given_or_own(job, wanted.router_id.as_deref(), known.own_router(), &wanted.name),
+        given_or_own::<Router>(job, wanted.router_id.as_deref(), Key::ROUTER),
         network_and_contents(job, wanted),
-        given_or_own(job, None, known.get(Key::SECURITY_GROUP), &wanted.name),
+        given_or_own(job, None, Key::SECURITY_GROUP),
         async { Ok(scope.cloud.get::<KeyPair>(&wanted.name).await?) },
         share_networks(job, wanted),
     )?;
-    let mut spares: Vec<_> = [router.1, network.1, group.1, shares.1].into_iter().flatten().collect();
+    let mut own = Own::default();
+    let router = own.take(router.own, |it| switch_on(it, "admin_state_up", it.admin_state_up)).or(router.given);
+    let network =
+        own.take(network.own, |it| switch_on(it, "port_security_enabled", it.port_security_enabled)).or(network.given);
+    let mut subnets = Vec::new();
     for subnet in &wanted.subnets {
-        spares.extend(take_spares(job, &mut subnets, known.get(Key::subnet(subnet.purpose)), &subnet.spec.name).await?);
+        let (purpose, key) = (subnet.purpose, Key::subnet(subnet.purpose));
+        let fits = |one: &&Subnet| one.name() == subnet.spec.name || Some(one.id()) == known.get(key);
+        let candidates = in_network.iter().filter(fits).filter(|one| purpose.suits(one.cidr)).cloned().collect();
+        let dhcp = |it: &Owned<Subnet>| switch_on(it, "enable_dhcp", it.enable_dhcp.filter(|_| purpose.is_routed()));
+        subnets.extend(own.take(choose(job, candidates, key).await?, dhcp).map(|found| (purpose, found)));
     }
-    let (router, network, security_group, share_networks) = (router.0, network.0, group.0, shares.0);
-    Ok(Found { floating_pool, router, network, subnets, interfaces, security_group, key_pair, share_networks, spares })
+    let security_group = own.take(group.own, |_| None);
+    let nodes = subnets.first().filter(|(purpose, _)| *purpose == Purpose::Nodes);
+    share_networks.retain(|one| {
+        job.evidence(Key::SHARE_NETWORK, one.id()) == Evidence::Recorded
+            || nodes.is_some_and(|(_, nodes)| share_network::is_on(one, nodes))
+    });
+    let shares = choose(job, share_networks, Key::SHARE_NETWORK).await?;
+    let share_network = own.take(shares, |it| (!wanted.share_network).then(|| Write::deletion(it)));
+    Ok(Found { floating_pool, router, network, subnets, interfaces, security_group, key_pair, share_network, own })
 }
 
 /// The external network of this name. Where several have it, the recorded one.
@@ -69,58 +104,36 @@ pub async fn floating_pool(cloud: &Cloud, name: &str, recorded: Option<&str>) ->
     })
 }
 
-type WithSpares<T> = (T, Vec<Spare>);
+/// One of the two is empty.
+struct GivenOrOwn<T> {
+    given: Option<T>,
+    own: Choice<T>,
+}
 
-async fn given_or_own<T: Twin>(
-    job: &Job<'_>,
-    given: Option<&str>,
-    recorded: Option<&str>,
-    name: &str,
-) -> Result<WithSpares<Option<T>>, Error> {
+/// A list by name costs what a read by ID does, and shows duplicates too.
+async fn given_or_own<T: InUse>(job: &Job<'_>, given: Option<&str>, key: Key) -> Result<GivenOrOwn<T>, Error> {
     if given.is_some() {
-        return Ok((job.scope.recorded(given).await?, Vec::new()));
+        return Ok(GivenOrOwn { given: job.scope.recorded(given).await?, own: Choice::default() });
     }
-    let mut found = Box::pin(candidates(job, recorded, name)).await?;
-    let spares = take_spares(job, &mut found, recorded, name).await?;
-    Ok((job.scope.pick(&found, recorded, name)?, spares))
+    let candidates = Box::pin(job.scope.candidates(&[&job.name], job.recorded(key))).await?;
+    Ok(GivenOrOwn { given: None, own: choose(job, candidates, key).await? })
 }
 
-/// A list by name costs what a read by ID does, and shows twins too.
-async fn candidates<T: Named>(job: &Job<'_>, recorded: Option<&str>, name: &str) -> Result<Vec<T>, Error> {
-    let mut found: Vec<T> = job.scope.named(&[name]).await?;
-    if !found.iter().any(|one| Some(one.id()) == recorded) {
-        found.extend(job.scope.recorded(recorded).await?);
-    }
-    Ok(found)
-}
-
-/// With the state lost, `providerStatus` may still tell which twin the other controllers use.
-async fn take_spares<T: Twin>(
-    job: &Job<'_>,
-    found: &mut Vec<T>,
-    recorded: Option<&str>,
-    name: &str,
-) -> Result<Vec<Spare>, Error> {
-    let reported = job.input.infra.provider_status();
-    let is_known = |id: &str| Some(id) == recorded || reported.is_some_and(|status| status.to_string().contains(id));
-    // Boxed, as are the reads above: so many at once make a future too large for a debug build's stack.
-    Ok(Box::pin(twins::take_spares(&job.scope, found, name, is_known)).await?)
+async fn choose<T: InUse>(job: &Job<'_>, candidates: Vec<T>, key: Key) -> Result<Choice<T>, Error> {
+    let found = job.scope.resolve(candidates, |one| job.evidence(key, one.id()));
+    // Boxed, as are the reads: so many at once make a future too large for a debug build's stack.
+    Ok(Box::pin(duplicates::choose(&job.scope.cloud, found)).await?)
 }
 
 type Contents = (Vec<Subnet>, Vec<Port>);
 
 /// The contents are read alongside the network, in the hope that it is the expected one.
-async fn network_and_contents(
-    job: &Job<'_>,
-    wanted: &Wanted,
-) -> Result<(WithSpares<Option<Network>>, Contents), Error> {
+async fn network_and_contents(job: &Job<'_>, wanted: &Wanted) -> Result<(GivenOrOwn<Network>, Contents), Error> {
     let (given, recorded) = (wanted.network_id.as_deref(), job.known.own_network());
     let expected = given.or(recorded).filter(|id| !id.is_empty());
-    let (network, hoped) = tokio::try_join!(
-        given_or_own::<Network>(job, given, recorded, &wanted.name),
-        contents(&job.scope.cloud, expected),
-    )?;
-    let found = network.0.as_ref().map(Named::id);
+    let (network, hoped) =
+        tokio::try_join!(given_or_own::<Network>(job, given, Key::NETWORK), contents(&job.scope.cloud, expected),)?;
+    let found = network.given.as_ref().or(network.own.chosen.as_deref()).map(Named::id);
     let contents = if found == expected { hoped } else { contents(&job.scope.cloud, found).await? };
     Ok((network, contents))
 }
@@ -131,12 +144,10 @@ async fn contents(cloud: &Cloud, network_id: Option<&str>) -> Result<Contents, E
     Ok(tokio::try_join!(subnets, interface::in_network(cloud, id))?)
 }
 
-async fn share_networks(job: &Job<'_>, wanted: &Wanted) -> Result<WithSpares<Vec<ShareNetwork>>, Error> {
+async fn share_networks(job: &Job<'_>, wanted: &Wanted) -> Result<Vec<ShareNetwork>, Error> {
     let recorded = job.known.get(Key::SHARE_NETWORK);
     if !wanted.share_network {
-        return Ok((job.scope.recorded(recorded).await?.into_iter().collect(), Vec::new()));
+        return Ok(Vec::from_iter(job.scope.recorded(recorded).await?));
     }
-    let mut found = Box::pin(candidates(job, recorded, &wanted.name)).await?;
-    let spares = take_spares(job, &mut found, recorded, &wanted.name).await?;
-    Ok((found, spares))
+    Ok(Box::pin(job.scope.candidates(&[&wanted.name], recorded)).await?)
 }

@@ -2,20 +2,35 @@
 
 use super::Survey;
 use crate::gardener::backend::Job;
-use crate::gardener::backend::layout::warn_of_change;
 use crate::gardener::state::Key;
 use crate::gardener::wanted::Purpose;
 use crate::resources::router::GatewaySpec;
-use crate::resources::{Named, interface, share_network};
+use crate::resources::{Named, interface, security_group, share_network};
+
+/// The settings that someone has chosen against the spec.
+pub(super) fn drift(survey: &Survey) -> Vec<String> {
+    let held = survey.router.iter().filter(|_| survey.holds_gateway);
+    let mut drift: Vec<_> = held.map(|router| super::gateway::difference(&survey.gateway, router)).collect();
+    let Some(group) = &survey.security_group else { return drift };
+    let mut rules = security_group::unknown(&survey.wanted.rules(), group);
+    // Gardener's Bastion controller adds one of these for each bastion.
+    rules.retain(|rule| {
+        rule.direction == "ingress" && !(rule.remote_group_id.is_some() && rule.port_range_max == Some(22))
+    });
+    rules.sort_by_key(|rule| &rule.id);
+    drift.extend(rules.into_iter().map(|rule| {
+        let admitted = security_group::describe_ingress(rule);
+        format!("{} admits {admitted} by rule {}, which is not ours and is left", group.title(), rule.id)
+    }));
+    drift
+}
 
 pub(super) fn report(job: &Job<'_>, survey: &Survey) {
     gateway(job, survey);
     subnets(job, survey);
     vanished(job, survey);
+    survey.drift.iter().for_each(|difference| job.journal.warn(difference));
     let Some(found) = &survey.share_network else { return };
-    if !survey.wanted.share_network {
-        warn_of_change(job, "networks.shareNetwork", &format!("{} stays until the shoot is deleted", found.title()));
-    }
     if survey.subnet(Purpose::Nodes).is_none_or(|nodes| !share_network::is_on(found, nodes)) {
         job.journal.warn(format!("{} is on another subnet than the nodes; delete it to get a new one", found.title()));
     }
@@ -23,13 +38,6 @@ pub(super) fn report(job: &Job<'_>, survey: &Survey) {
 
 fn gateway(job: &Job<'_>, survey: &Survey) {
     let (wanted, Some(router)) = (&survey.wanted, &survey.router) else { return };
-    if let Some(before) = job.known.get(Key::FLOATING_NETWORK_NAME).filter(|name| *name != wanted.floating_pool) {
-        warn_of_change(job, "floatingPoolName", &format!("it was {before:?}"));
-    }
-    let patterns = wanted.floating_subnet.as_deref().zip(job.known.get(Key::FLOATING_SUBNET_PATTERN));
-    if patterns.is_some_and(|(now, before)| now != before) {
-        warn_of_change(job, "floatingPoolSubnetName", "the router keeps its address");
-    }
     if wanted.router_id.is_some() && GatewaySpec::needs_address(survey.floating_pool.id(), Some(router)) {
         job.journal.warn(format!("the gateway of {} is not on {:?}", router.title(), wanted.floating_pool));
     }
@@ -37,18 +45,12 @@ fn gateway(job: &Job<'_>, survey: &Survey) {
 
 fn subnets(job: &Job<'_>, survey: &Survey) {
     for wanted in &survey.wanted.subnets {
-        let (purpose, Some(subnet)) = (wanted.purpose, survey.subnet(wanted.purpose)) else { continue };
-        if wanted.range.as_ref().is_some_and(|range| !range.describes(subnet)) {
-            warn_of_change(job, purpose.config_field(), &format!("{} keeps {}", subnet.title(), subnet.cidr));
-        }
+        let purpose = wanted.purpose;
         // A port that we have just added is waited for. An older one is the cloud's trouble.
-        let is_new = job.known.get(Key::pending_interface(purpose)).is_some();
+        let is_new = job.awaits_interface(purpose);
         if let Some(port) = survey.interface(purpose).filter(|port| !is_new && !interface::is_active(port)) {
             job.journal.warn(format!("router port {} is {}", port.header.id, port.status));
         }
-    }
-    if !survey.wanted.is_dual_stack() && job.known.get(Key::subnet(Purpose::NodesIpv6)).is_some() {
-        job.journal.warn("the shoot is no longer dual-stack; its IPv6 subnets stay until it is deleted");
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use crate::gardener::backend::Files;
-use crate::gardener::backend::survey::{SubnetSurvey, Survey};
+use crate::gardener::backend::survey::{SubnetSurvey, Survey, subnet_description};
 use crate::gardener::error::Error;
 use crate::gardener::state::terraform::address;
 use crate::gardener::wanted::{GROUP_DESCRIPTION, Purpose};
@@ -91,7 +91,7 @@ pub fn found_in_cloud(survey: &Survey) -> BTreeMap<String, Option<String>> {
         add(&format!("{}.{}", address::INTERFACE_TYPE, interface_label(purpose)), port);
     }
     add(address::SECURITY_GROUP, survey.security_group.as_ref().map(Named::id));
-    for rule in rules(survey) {
+    for rule in wanted.rules() {
         add(&format!("{}.{}", address::RULE_TYPE, rule_label(&rule)), rule_id(survey, &rule));
     }
     add(address::KEY_PAIR, survey.key_pair.as_ref().map(|pair| &*pair.name));
@@ -118,21 +118,18 @@ fn values(survey: &Survey, owner: &Owner) -> Result<Value, Error> {
             "subnet_id": gateway.subnet_ids.first(),
         },
         "given_network_id": wanted.network_id,
-        "subnets": survey.subnets.iter().map(|subnet| subnet_values(survey, subnet)).collect::<Value>(),
+        "subnets": survey.subnets.iter().map(|subnet| subnet_values(survey, subnet, owner)).collect::<Value>(),
         "interfaces": routed(survey).map(interface).collect::<Value>(),
         "share_network": survey.has_share_network(),
         "group_description": owner.describe(GROUP_DESCRIPTION),
-        "rules": rules(survey).map(|rule| rule_values(survey, &rule)).collect::<Value>(),
+        "rules": wanted.rules().iter().map(|rule| rule_values(survey, rule)).collect::<Value>(),
         "public_key": survey.key_pair_decision().public_key()?,
     }))
 }
 
-/// A range that differs from the subnet's is rendered as it is asked for, and the plan then refused.
-fn subnet_values(survey: &Survey, subnet: &SubnetSurvey) -> Value {
+fn subnet_values(survey: &Survey, subnet: &SubnetSurvey, owner: &Owner) -> Value {
     let wanted = survey.wanted.subnets.iter().find(|wanted| wanted.purpose == subnet.purpose);
-    let range = wanted.and_then(|wanted| wanted.range.as_ref());
-    let as_wanted = subnet.existing().filter(|existing| range.is_none_or(|range| range.describes(existing)));
-    let (cidr, pool_id, prefix_length) = match (as_wanted, range) {
+    let (cidr, pool_id, prefix_length) = match (subnet.existing(), wanted.and_then(|wanted| wanted.range.as_ref())) {
         (Some(existing), _) => (Some(existing.cidr), existing.subnetpool_id.as_ref(), None),
         (None, Some(Range::Cidr(cidr))) => (Some(*cidr), None, None),
         (None, Some(Range::Pool { id, prefix_length })) => (None, Some(id), *prefix_length),
@@ -143,15 +140,18 @@ fn subnet_values(survey: &Survey, subnet: &SubnetSurvey) -> Value {
         Purpose::Services => Some(Purpose::Pods),
         Purpose::Nodes | Purpose::NodesIpv6 => None,
     };
+    let after = after.filter(|purpose| survey.subnets.iter().any(|other| other.purpose == *purpose));
+    let present = || subnet.existing().map(|existing| existing.dns_nameservers.clone()).unwrap_or_default();
     json!({
         "label": address::subnet_label(subnet.purpose),
+        "description": subnet_description(&survey.wanted, subnet.purpose, owner),
         "name": subnet.spec.name,
         "ip_version": subnet.spec.ip_version,
         "cidr": cidr,
         "pool_id": pool_id,
         "prefix_length": prefix_length,
         "slaac": subnet.spec.slaac,
-        "dns_servers": subnet.spec.dns_servers,
+        "dns_servers": subnet.spec.dns_servers.as_ref().map_or_else(|| json!(present()), |wanted| json!(wanted)),
         "after": after.map(address::subnet_label),
     })
 }
@@ -168,11 +168,6 @@ fn rule_values(survey: &Survey, rule: &Rule) -> Value {
         "from_group": rule.remote == Remote::Group,
         "exists": rule_id(survey, rule).is_some(),
     })
-}
-
-/// Upstream's Terraform has no IPv6 egress rule, and a single-stack shoot needs none.
-fn rules(survey: &Survey) -> impl Iterator<Item = Rule> {
-    survey.wanted.rules().into_iter().filter(|rule| rule.ethertype == "IPv4" || survey.wanted.is_dual_stack())
 }
 
 fn rule_id<'a>(survey: &'a Survey, rule: &Rule) -> Option<&'a str> {

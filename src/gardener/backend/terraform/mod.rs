@@ -22,7 +22,7 @@ use super::ledger::Ledger;
 use super::remains::Remains;
 use super::survey::Survey;
 use super::tasks::Teardown;
-use super::{Job, Reconciler, Target, key_owners, record, spares, teardown};
+use super::{Job, Reconciler, Target, key_owners, record, repairs, teardown};
 use crate::flow::Plan;
 use crate::gardener::error::Error;
 use crate::gardener::inventory::Inventory;
@@ -42,20 +42,21 @@ impl Reconciler for Terraform {
         let (_, planned) = session::plan(&self.0, job, &configuration, &relay(job).await?).await?;
         let blockers =
             changes::refusals(&planned.changes, job.is_switch()).into_iter().map(|it| it.to_string()).collect();
-        let mut changes = spares::changes(job, &survey);
+        let mut changes = repairs::changes(job, &survey);
         changes.extend(planned.changes.iter().flat_map(changes::describe));
-        Ok(Plan { blockers, ..super::forecast::plan(job, &survey, changes).await })
+        let plan = super::forecast::plan(job, &survey, changes).await;
+        Ok(Plan { blockers: [blockers, plan.blockers].concat(), ..plan })
     }
 
     async fn reconcile(&self, job: &Job<'_>, wanted: &Wanted) -> Result<Inventory, Error> {
         let _turn = session::wait_for_turn(&self.0, job).await?;
         let ledger = Ledger::open(job);
-        let survey = self.converge(job, wanted, &ledger).await?;
+        let survey = ledger.recording_creates(self.converge(job, wanted, &ledger)).await?;
         let users = key_owners::hand_over(job, &wanted.name).await;
         ledger.record(|state| state.set(Key::KEY_PAIR_USERS, Some(&users))).await?;
         let inventory = survey.inventory().ok_or_else(|| {
             crate::resources::Error::Broken("a resource was gone again right after the program had run".into())
-        })?;
+        })??;
         ledger.close().await?;
         Ok(inventory)
     }
@@ -68,8 +69,10 @@ impl Reconciler for Terraform {
     async fn delete(&self, job: &Job<'_>, target: &Target<'_>) -> Result<(), Error> {
         let (remains, ledger) = (Remains::find(job, target).await?, Ledger::open(job));
         teardown::note(job, &remains, &ledger).await?;
-        // The program knows no load balancers or routes, and cannot name the floating IPs on an interface.
-        let is_in_the_way = |task| matches!(task, Teardown::LoadBalancers | Teardown::Routes | Teardown::Interfaces);
+        // The program knows no load balancers or routes, and cannot name what is on a subnet, such as a share server.
+        let is_in_the_way = |task| {
+            matches!(task, Teardown::LoadBalancers | Teardown::ShareNetwork | Teardown::Routes | Teardown::Interfaces)
+        };
         teardown::run_tasks(job, target, &remains, is_in_the_way).await?;
         // The provider would retry a blocked deletion for ten minutes, and then name no cause.
         if remains.obstacles(&job.scope.cloud).await?.is_empty() {
@@ -90,7 +93,7 @@ impl Terraform {
         let look = async || {
             let survey = Box::pin(Survey::take(&job.knowing(ledger.known()), wanted)).await?;
             ledger.record(|state| record::survey(state, &survey, &job.scope)).await?;
-            spares::remove(job, &survey).await?;
+            repairs::apply(job, &survey, ledger).await?;
             Ok::<_, Error>(survey)
         };
         let (mut survey, mut full_subnets, mut repeats) =
@@ -141,8 +144,9 @@ impl Terraform {
         let (tfstate, changes) = (ledger.tfstate(), remains.changes());
         let is_doomed = |id: &str| changes.iter().any(|change| change.id.as_deref() == Some(id));
         let is_ours = |instance: &Instance| match &*instance.address {
-            address::KEY_PAIR => remains.key_pair.as_ref().is_some_and(|pair| pair.name == instance.id),
-            // Rules go with their group, and the interfaces are gone already.
+            address::KEY_PAIR => remains.key_pair.as_ref().is_some_and(|deletion| deletion.name == instance.id),
+            // Rules go with their group. The interfaces and the share network are gone already.
+            address::SHARE_NETWORK => false,
             other => address::key(other).is_some() && is_doomed(&instance.id),
         };
         let configuration = Configuration::to_destroy(&tfstate, is_ours);

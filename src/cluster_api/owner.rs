@@ -1,0 +1,32 @@
+//! Which object a cloud resource is for, in terms that survive a move or a restore.
+//!
+//! Both give an object a new UID and keep its annotations, so its first UID is kept in one.
+
+use kube::ResourceExt;
+
+use super::held::Reconciled;
+use super::names::{self, ADOPT, OWNER};
+use crate::operator::objects::Object;
+use crate::resources::Owner;
+
+/// `kind` is a short word such as `server`.
+pub fn of<K: Reconciled>(object: &K, kind: &str, name: &str) -> Owner {
+    names::owner(kind, object.home(), name).with_uid(uid(object).as_deref()).adopting(adopts(object))
+}
+
+/// What makes the object `name` in the same namespace the owner that `object` is now.
+pub fn annotations<K: Reconciled>(object: &K, name: &str) -> Vec<(&'static str, String)> {
+    let Some(uid) = uid(object) else { return Vec::new() };
+    let adopt = adopts(object).then(|| (ADOPT, "true".into()));
+    [(OWNER, format!("{}/{name}/{uid}", object.home()))].into_iter().chain(adopt).collect()
+}
+
+/// Whether another controller has served the object before, and may have made something for it.
+pub fn adopts<K: Reconciled>(object: &K) -> bool {
+    let is_inherited = object.has_finalizer(K::FINALIZER) && object.annotation(OWNER).is_none();
+    is_inherited || object.annotation(ADOPT) == Some("true") || uid(object).is_none()
+}
+
+fn uid(object: &impl Object) -> Option<String> {
+    names::own_annotation(object, OWNER).map(Into::into).or(object.uid()).filter(|uid| !uid.is_empty())
+}

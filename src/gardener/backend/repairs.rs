@@ -1,0 +1,40 @@
+//! The writes that both backends make themselves, before their own work: marks, settings that were
+//! switched off by hand, and the removal of what the shoot has to spare.
+
+use super::Job;
+use super::ledger::Ledger;
+use super::survey::Survey;
+use crate::flow::{Action, Change};
+use crate::gardener::error::Error;
+use crate::gardener::state::Key;
+use crate::resources::Write;
+
+pub fn changes(job: &Job<'_>, survey: &Survey) -> Vec<Change> {
+    due(job, survey).map(|write| write.change.clone()).collect()
+}
+
+/// The shoot works with something to spare beside it, so a deletion that is refused is only a warning.
+pub async fn apply(job: &Job<'_>, survey: &Survey, ledger: &Ledger<'_>) -> Result<(), Error> {
+    for write in due(job, survey) {
+        let Change { action, kind, name, id, .. } = &write.change;
+        let applied = job.stop.run_until_cancelled(write.apply(&job.scope.cloud, job.journal));
+        match applied.await.ok_or(Error::Interrupted)? {
+            Err(error) if *action == Action::Delete => {
+                let id = id.as_deref().unwrap_or_default();
+                job.journal.warn(format!("the spare {kind} {name:?} ({id}) stays until the next reconcile: {error}"));
+            }
+            Err(error) => return Err(error.into()),
+            Ok(()) if *action == Action::Delete && id.as_deref() == ledger.known().get(Key::SHARE_NETWORK) => {
+                ledger.record(|state| super::record::share_network(state, None)).await?;
+            }
+            Ok(()) => {}
+        }
+    }
+    Ok(())
+}
+
+/// A switch destroys nothing.
+fn due<'a>(job: &Job<'_>, survey: &'a Survey) -> impl Iterator<Item = &'a Write> {
+    let is_switch = job.is_switch();
+    survey.repairs.iter().filter(move |write| !is_switch || write.change.action != Action::Delete)
+}

@@ -1,0 +1,36 @@
+//! Which shoot an Infrastructure is for, in terms that survive a move to another seed or namespace.
+
+use super::api::annotation::OWNER_UID;
+use super::api::{Cluster, Infrastructure};
+use super::state::{FlowState, Key, Stored};
+use super::status::Operation;
+use crate::resources::Owner;
+
+pub struct Identity {
+    /// The name of its cloud resources.
+    pub name: String,
+    pub owner: Owner,
+    /// The Shoot is being created, and nothing shows that it has been worked on yet.
+    pub is_new: bool,
+}
+
+impl Identity {
+    pub fn of(operation: Operation, infra: &Infrastructure, cluster: Option<&Cluster>, stored: &Stored) -> Self {
+        let known = stored.known();
+        let name = name(infra, cluster, &known).to_owned();
+        let chosen = infra.annotation(OWNER_UID).filter(|uid| !uid.is_empty());
+        let uid = chosen.or(known.get(Key::OWNER_UID)).or(cluster.and_then(Cluster::shoot_uid));
+        let has_history = chosen.is_some() || stored.backend().is_some() || infra.provider_status().is_some();
+        // A shoot that was refused for a namesake's sake has no history, and its deletion must spare that namesake.
+        let adopts = has_history || uid.is_none() || operation != Operation::Delete;
+        let is_new = !has_history && uid.is_some() && cluster.is_some_and(Cluster::shoot_is_being_created);
+        Self { owner: Owner::new("gardener", &name).with_uid(uid).adopting(adopts), name, is_new }
+    }
+}
+
+/// The two differ only for a self-hosted shoot, which lives in `kube-system`. What was named after that stays so.
+fn name<'a>(infra: &'a Infrastructure, cluster: Option<&'a Cluster>, known: &FlowState) -> &'a str {
+    let is_named_after_namespace =
+        [Key::KEY_PAIR, Key::SECURITY_GROUP_NAME].into_iter().any(|key| known.get(key) == Some(infra.shoot()));
+    cluster.and_then(Cluster::technical_id).filter(|_| !is_named_after_namespace).unwrap_or(infra.shoot())
+}
