@@ -10,6 +10,9 @@ const MOST_DOCUMENTS: usize = 100_000;
 const MOST_NODES: usize = 5_000_000;
 const MOST_ALIASED_NODES: usize = 100_000;
 
+const MAX_TEXT: usize = 64 << 20;
+const MAX_ANCHORS: usize = 50_000;
+
 const QUOTE_IT: &str = "if it is text, put it in quotes";
 
 /// PowerShell's `>` writes UTF-16, and Notepad may put a mark before UTF-8.
@@ -33,6 +36,10 @@ pub fn decode(bytes: &[u8]) -> anyhow::Result<String> {
 }
 
 pub fn parse(text: &str) -> anyhow::Result<Vec<Value>> {
+    parse_as(text)
+}
+
+pub fn parse_as<T: serde::de::DeserializeOwned>(text: &str) -> anyhow::Result<Vec<T>> {
     let options = serde_saphyr::options! {
         with_snippet: false,
         // Each of these would otherwise change a password or an ID that is not in quotes.
@@ -44,12 +51,15 @@ pub fn parse(text: &str) -> anyhow::Result<Vec<Value>> {
             max_depth: DEEPEST_NESTING,
             max_documents: MOST_DOCUMENTS,
             max_nodes: MOST_NODES,
+            max_total_scalar_bytes: MAX_TEXT,
+            max_aliases: MAX_ANCHORS,
+            max_anchors: MAX_ANCHORS,
             max_events: 2 * MOST_NODES,
         },
     };
     serde_saphyr::from_str_multiple_with_options(text, options).or_else(|error| {
         // `jq` prints one object after another, which is not YAML.
-        let stream: Result<Vec<Value>, _> = serde_json::Deserializer::from_str(text).into_iter().collect();
+        let stream: Result<Vec<T>, _> = serde_json::Deserializer::from_str(text).into_iter().collect();
         stream.ok().filter(|values| values.len() > 1).ok_or_else(|| anyhow!(explain(&error, text)))
     })
 }
@@ -82,8 +92,20 @@ fn cause(error: &Error, line: &str) -> String {
         | Error::Budget { breach: BudgetBreach::RecordedAnchorEvents { .. }, .. } => {
             format!("its aliases expand to more than the limit of {MOST_ALIASED_NODES} values")
         }
-        Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => too_deep(),
-        Error::Budget { breach, .. } => format!("it is over a size limit: {breach:?}"),
+        Error::Budget { breach, .. } => match breach {
+            BudgetBreach::Depth { .. } => too_deep(),
+            BudgetBreach::Documents { .. } => format!("it has more than the limit of {MOST_DOCUMENTS} documents"),
+            BudgetBreach::Nodes { .. } | BudgetBreach::Events { .. } => {
+                format!("it has more than the limit of {MOST_NODES} values")
+            }
+            BudgetBreach::ScalarBytes { .. } | BudgetBreach::RecordedAnchorBytes { .. } => {
+                format!("with its aliases expanded, its text is over the limit of {} MiB", MAX_TEXT >> 20)
+            }
+            BudgetBreach::Aliases { .. } | BudgetBreach::Anchors { .. } => {
+                format!("it has more than the limit of {MAX_ANCHORS} anchors or aliases")
+            }
+            _ => "it has too many aliases or merge keys for its size; write the values out".into(),
+        },
         _ => format!("the value cannot be read as YAML; {QUOTE_IT}"),
     }
 }

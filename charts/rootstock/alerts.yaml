@@ -1,4 +1,5 @@
 # Prometheus rules. The chart wraps them in a PrometheusRule; any Prometheus can also load this file as it is.
+# Gardener's Alertmanager groups alerts by `service`, and sends on only those that have a `visibility`.
 groups:
   - name: rootstock
     rules:
@@ -7,6 +8,8 @@ groups:
         for: 10m
         labels:
           severity: critical
+          service: rootstock
+          visibility: operator
         annotations:
           summary: No replica runs the controllers, so no OpenStack shoot can be created or deleted.
       - alert: RootstockHoldsBack
@@ -14,6 +17,8 @@ groups:
         for: 15m
         labels:
           severity: warning
+          service: rootstock
+          visibility: operator
         annotations:
           summary: Upstream's Infrastructure controller is still on in this seed, so Rootstock does nothing.
       - alert: RootstockOperationsKeepFailing
@@ -21,6 +26,8 @@ groups:
         for: 30m
         labels:
           severity: warning
+          service: rootstock
+          visibility: operator
         annotations:
           summary: Infrastructure operations have been failing with {{ $labels.code }} for half an hour.
       - alert: RootstockCloudIsFailing
@@ -30,6 +37,8 @@ groups:
         for: 15m
         labels:
           severity: warning
+          service: rootstock
+          visibility: operator
         annotations:
           summary: Over a quarter of the requests to {{ $labels.service }} get no answer, a 429 or a server error.
       - alert: RootstockInfrastructureDrifted
@@ -37,5 +46,7 @@ groups:
         for: 1h
         labels:
           severity: info
+          service: rootstock
+          visibility: operator
         annotations:
           summary: The cloud differs from some shoots' specs. Their InfrastructureInSync conditions say how.

@@ -29,9 +29,9 @@ ignoreOperationAnnotation: false
 infrastructure:
   # For an object with no state and no use-flow annotation: flow or terraform.
   defaultBackend: flow
-  # The newest of v1.44, v1.45 and v1.55 that is not newer than the seed's provider-openstack,
-  # whose Worker and ControlPlane controllers refuse a providerStatus with keys that they do not know.
-  providerStatusVersion: v1.45
+  # provider-openstack refuses a providerStatus with keys that it does not know. auto finds the seed's version.
+  # To set it, give the newest of v1.44, v1.45 and v1.55 that is not newer than that.
+  providerStatusVersion: auto
   maxConcurrentReconciles: 5
   # The pause between two rounds of drift detection, such as 1h. Empty means none.
   driftInterval: ""
@@ -45,6 +45,8 @@ clusterAPI:
   watchFilter: ""
   # How often an unchanged object is compared with the cloud, such as 10m. Empty means the program's default.
   syncPeriod: ""
+  # Loopback and link-local ranges from which an Image may be downloaded all the same.
+  imageAllowedRanges: []
   # A Secret in the release's namespace whose key ca.crt is trusted for credentials that bring no cacert.
   caCertsSecret: ""
 
@@ -95,10 +97,10 @@ metrics:
 # A PrometheusRule with the rules of alerts.yaml. It needs the Prometheus operator's CRDs.
 alerts:
   enabled: false
-  # Where the Prometheus that scrapes the extensions looks for rules, and by which labels.
+  # Where a Prometheus that has an Alertmanager looks for rules, and by which labels.
   namespace: garden
   labels:
-    prometheus: seed
+    prometheus: aggregate
 
 health:
   port: 8081

@@ -3,8 +3,9 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
+use super::flags::Given;
 use super::output::{self, Format};
-use super::standalone::{self, Access, Bench, Goal, hosts, servers};
+use super::standalone::{self, Access, Bench, Family, Goal, hosts, servers};
 
 const TIMEOUT: Duration = Duration::from_secs(600);
 
@@ -21,14 +22,30 @@ pub struct Args {
     timeout: Option<Duration>,
 }
 
-pub async fn run(args: Args, goal: Goal) -> anyhow::Result<ExitCode> {
-    let manifests = args.common.manifests()?;
-    if hosts::are_meant(&manifests) {
-        return Box::pin(hosts::apply(&args.common, &manifests, goal, args.output, args.timeout)).await;
+#[derive(clap::Args)]
+pub struct DeleteArgs {
+    #[command(flatten)]
+    args: Args,
+    /// Do not ask before deleting what only its name shows to be the object's
+    #[arg(short, long)]
+    yes: bool,
+}
+
+impl From<DeleteArgs> for Args {
+    fn from(DeleteArgs { mut args, yes }: DeleteArgs) -> Self {
+        args.common.is_confirmed = yes;
+        args
     }
-    let timeout = args.timeout.unwrap_or(TIMEOUT);
-    if servers::are_meant(&manifests) {
-        return Box::pin(servers::apply(&args.common, &manifests, goal, args.output, timeout)).await;
+}
+
+pub async fn run(args: Args, goal: Goal, given: &Given) -> anyhow::Result<ExitCode> {
+    let (manifests, timeout) = (args.common.manifests()?, args.timeout.unwrap_or(TIMEOUT));
+    match args.common.family(&manifests, given)? {
+        Family::Hosts => {
+            return Box::pin(hosts::apply(&args.common, &manifests, goal, args.output, args.timeout)).await;
+        }
+        Family::Servers => return Box::pin(servers::apply(&args.common, &manifests, goal, args.output, timeout)).await,
+        Family::Infrastructures => {}
     }
     let (bench, subjects) = Bench::open(&args.common, &manifests, goal, Access::Write).await?;
     let (mut objects, mut code) = (Vec::new(), ExitCode::SUCCESS);

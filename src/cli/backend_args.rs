@@ -13,10 +13,10 @@ const TERRAFORM: &str = "Terraform";
 #[derive(Clone, clap::Args)]
 pub struct BackendArgs {
     /// The backend for an object with no state and no use-flow annotation
-    #[arg(long, default_value = "terraform", value_name = "BACKEND")]
+    #[arg(long, default_value = "flow", value_name = "BACKEND")]
     default_backend: Backend,
     /// The oldest release of upstream's extension that has to read providerStatus
-    #[arg(long, default_value = "v1.45", value_name = "VERSION")]
+    #[arg(long, default_value = "auto", value_name = "VERSION")]
     provider_status_version: ProviderStatusVersion,
     /// The program to run [default: terraform, else tofu, on PATH]
     #[arg(long, help_heading = TERRAFORM, value_name = "PROGRAM")]

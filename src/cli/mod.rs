@@ -6,6 +6,7 @@ mod cluster_args;
 mod completions;
 mod crds;
 mod demo;
+mod flags;
 mod graph;
 mod logging;
 mod orphans;
@@ -21,7 +22,7 @@ mod state;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::standalone::Goal;
 #[cfg(test)]
@@ -52,7 +53,7 @@ enum Verb {
     /// Bring the cloud to what the files describe, with no cluster
     Reconcile(apply::Args),
     /// Delete what the files describe from the cloud, with no cluster
-    Delete(apply::Args),
+    Delete(apply::DeleteArgs),
     /// List what a project holds for shoots that are on none of the given seeds
     Orphans(orphans::Args),
     /// Show a stored state in readable form
@@ -71,32 +72,33 @@ enum Verb {
 
 /// Runs the `rootstock` program with the process's arguments.
 pub fn main() -> ExitCode {
-    let verb = Cli::parse().verb;
+    let matches = Cli::command().get_matches();
+    let verb = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).verb;
     crate::openstack::choose_tls_provider();
     // The work is all waiting. More threads would only cost memory on a large node.
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
     let result = runtime.map_err(Into::into).and_then(|runtime| {
-        let result = runtime.block_on(verb.run());
+        let result = runtime.block_on(verb.run(&flags::Given::of(&matches)));
         runtime.shutdown_timeout(std::time::Duration::from_secs(1));
         result
     });
     result.unwrap_or_else(|error| {
         output::note(&format!("error: {error:#}"));
-        ExitCode::FAILURE
+        if error.is::<flags::Usage>() { 2.into() } else { ExitCode::FAILURE }
     })
 }
 
 impl Verb {
-    async fn run(self) -> anyhow::Result<ExitCode> {
+    async fn run(self, given: &flags::Given) -> anyhow::Result<ExitCode> {
         match self {
             Self::Run(args) => return Ok(run::run(*args).await),
-            Self::Plan(args) => return plan::run(args).await,
-            Self::Reconcile(args) => return apply::run(args, Goal::Exists).await,
-            Self::Delete(args) => return apply::run(args, Goal::Gone).await,
+            Self::Plan(args) => return plan::run(args, given).await,
+            Self::Reconcile(args) => return apply::run(args, Goal::Exists, given).await,
+            Self::Delete(args) => return apply::run(args.into(), Goal::Gone, given).await,
             Self::Demo(args) => demo::run(&args).await?,
-            Self::Orphans(args) => orphans::run(args).await?,
+            Self::Orphans(args) => orphans::run(args, given).await?,
             Self::State(args) => state::run(args).await?,
-            Self::Render(args) => render::run(args).await?,
+            Self::Render(args) => render::run(args, given).await?,
             Self::Graph(args) => graph::run(&args)?,
             Self::Crds(args) => crds::run(&args)?,
             Self::Completions(args) => completions::run(&args)?,

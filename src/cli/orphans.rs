@@ -1,17 +1,21 @@
 //! `rootstock orphans`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Context;
 
+use super::flags::Given;
 use super::output::{self, Format};
 use super::{cluster_args, standalone};
+use crate::cluster_api;
 use crate::gardener::orphans::{self, Living, Orphan};
-use crate::openstack::{Connector, Settings};
+use crate::openstack::cinder::Volume;
+use crate::openstack::{Connector, Resource, Settings};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A seed. Give each one whose shoots use the project, or their resources are listed too
+    /// A seed or a management cluster. Give each one whose objects use the project, or their resources are listed too
     #[arg(long, visible_alias = "seed", required = true, num_args = 1.., value_name = "FILE")]
     kubeconfig: Vec<PathBuf>,
     /// A file with the project's `cloudprovider` Secret [default: --os-cloud, else OS_*]
@@ -28,17 +32,46 @@ pub struct Args {
     output: Option<Format>,
 }
 
-pub async fn run(args: Args) -> anyhow::Result<()> {
+pub async fn run(args: Args, given: &Given) -> anyhow::Result<()> {
+    if args.secret.is_some() {
+        given.refuse(&["os_cloud"], "with -f, which gives the credentials")?;
+    }
     let (credentials, region) = standalone::credentials::of_project(args.secret.as_deref(), args.os_cloud.as_deref())?;
     let region = args.region.or(region).context("no region is known; give --region")?;
     let cloud = Connector::new(Settings::default()).connect(&credentials, &region).await?;
     let (candidates, mut living) = (orphans::candidates(&cloud).await?, Living::default());
-    // A seed that cannot be read ends the run: all of its shoots would look like orphans.
+    let (volumes, mut servers, mut has_seed) = (cluster_api::orphans::candidates(&cloud).await?, None, false);
+    // A cluster that cannot be read ends the run: all that it has would look like orphans.
     for path in &args.kubeconfig {
-        let client = cluster_args::client_of(path).await?;
-        living.add_seed(&client).await.with_context(|| format!("reading the seed of {}", path.display()))?;
+        let (client, reading) =
+            (cluster_args::client_of(path).await?, || format!("reading the seed of {}", path.display()));
+        // Whoever looks only for shoots needs no right to list servers.
+        let its_servers = if volumes.is_empty() {
+            None
+        } else {
+            cluster_api::orphans::living(&client).await.with_context(reading)?
+        };
+        if orphans::is_seed(&client).await.with_context(reading)? {
+            let problems = living.add_seed(&client).await.with_context(reading)?;
+            problems
+                .iter()
+                .for_each(|problem| output::note(&format!("warning: {problem}; its shoot counts as living")));
+            has_seed = true;
+        }
+        its_servers.into_iter().for_each(|its| servers.get_or_insert_with(BTreeSet::new).extend(its));
     }
-    let found = living.orphans(candidates);
+    if !has_seed {
+        output::note("warning: none of the clusters is a seed, so no resource of a shoot is listed");
+    }
+    let mut found = if has_seed { living.orphans(candidates) } else { Vec::new() };
+    let left = volumes.into_iter().filter(|(server, _)| servers.as_ref().is_some_and(|all| !all.contains(server)));
+    found.extend(left.map(|(shoot, Volume { header, .. })| Orphan {
+        shoot,
+        kind: Volume::LABEL,
+        name: header.name,
+        id: header.id,
+        evidence: "mark",
+    }));
     let (project, shoots) = (cloud.project_id(), living.count());
     output::note(&format!(
         "Project {project} in {region}: {} resources belong to none of the seeds' {shoots} shoots.",

@@ -1,9 +1,12 @@
-//! Printing that does not panic when the reader has gone, as with `| head`.
+//! All printing. No text reaches a terminal with a control character in it, and a reader
+//! that has gone, as with `| head`, causes no panic.
 
 use std::io::{ErrorKind, Write};
 
 use anyhow::Context;
 use serde::Serialize;
+
+use crate::flow::text::printable;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -13,6 +16,10 @@ pub enum Format {
 
 /// Writes a result to standard output.
 pub fn print(text: &str) -> anyhow::Result<()> {
+    write(&printable(text))
+}
+
+fn write(text: &str) -> anyhow::Result<()> {
     let mut out = std::io::stdout().lock();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
@@ -22,7 +29,7 @@ pub fn print(text: &str) -> anyhow::Result<()> {
 
 /// Writes a line to standard error.
 pub fn note(line: &str) {
-    let _ = writeln!(std::io::stderr(), "{line}");
+    let _ = writeln!(std::io::stderr(), "{}", printable(line));
 }
 
 /// Aligned columns, as kubectl prints them. Names come from the cloud, so control characters are escaped.
@@ -49,6 +56,8 @@ impl Format {
     }
 
     pub fn print(self, value: &impl Serialize) -> anyhow::Result<()> {
-        print(&self.encode(value)?)
+        let text = self.encode(value)?;
+        // The escapes are JSON's. YAML has its own, and would read them as text.
+        if self == Self::Json { print(&text) } else { write(&text) }
     }
 }

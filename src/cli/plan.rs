@@ -5,8 +5,9 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::cluster_args::ClusterArgs;
+use super::flags::Given;
 use super::output::{self, Format};
-use super::standalone::{self, Access, Bench, Goal, hosts, servers};
+use super::standalone::{self, Access, Bench, Family, Goal, hosts, servers};
 use crate::gardener::actuator::Preview;
 
 const HAS_CHANGES: u8 = 3;
@@ -33,7 +34,11 @@ pub struct Args {
     cluster: ClusterArgs,
 }
 
-pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub async fn run(args: Args, given: &Given) -> anyhow::Result<ExitCode> {
+    match given.has("files") {
+        true => given.refuse(&["kubeconfig", "master"], "with -f, which reads no cluster")?,
+        false => given.refuse(&["os_cloud"], "on live objects, which are planned with their own Secrets")?,
+    }
     if args.all_namespaces {
         let report = super::plan_seed::run(&args.common, &args.cluster.client().await?).await?;
         report.print(args.output)?;
@@ -44,13 +49,12 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
         Some(namespace) => Bench::open_live(&args.common, &args.cluster.client().await?, namespace, goal).await?,
         None => {
             let manifests = args.common.manifests()?;
-            if hosts::are_meant(&manifests) {
-                let (failed, has_changes) = Box::pin(hosts::plan(&args.common, &manifests, goal, args.output)).await?;
-                return Ok(exit_code(failed, has_changes && args.exit_code));
-            }
-            if servers::are_meant(&manifests) {
-                let (failed, has_changes) =
-                    Box::pin(servers::plan(&args.common, &manifests, goal, args.output)).await?;
+            let others = match args.common.family(&manifests, given)? {
+                Family::Hosts => Some(Box::pin(hosts::plan(&args.common, &manifests, goal, args.output)).await?),
+                Family::Servers => Some(Box::pin(servers::plan(&args.common, &manifests, goal, args.output)).await?),
+                Family::Infrastructures => None,
+            };
+            if let Some((failed, has_changes)) = others {
                 return Ok(exit_code(failed, has_changes && args.exit_code));
             }
             Bench::open(&args.common, &manifests, goal, Access::Read).await?
@@ -64,7 +68,8 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
             failed = true;
             continue;
         };
-        has_changes |= !plan.changes.is_empty() || switches_from.is_some();
+        failed |= !plan.blockers.is_empty();
+        has_changes |= plan.has_changes() || switches_from.is_some();
         let switches_from = switches_from.map(|old| old.to_string());
         if args.output.is_none() {
             let switch = switches_from.as_ref().map(|old| format!(", switching from {old}")).unwrap_or_default();

@@ -11,7 +11,11 @@ use crate::flow::Plan;
 use crate::gardener::actuator::Preview;
 use crate::gardener::api::Infrastructure;
 use crate::gardener::error::Error;
+use crate::gardener::rival::Upstream;
+use crate::gardener::seed::Unreadable;
+use crate::gardener::state::Stored;
 use crate::gardener::terraformer::Terraformer;
+use crate::gardener::upstream_version::Version;
 use crate::gardener::{Backend, rival, seed};
 
 const AT_ONCE: usize = 5;
@@ -38,34 +42,49 @@ struct Item {
 
 pub async fn run(args: &standalone::Args, client: &kube::Client) -> anyhow::Result<Report> {
     let (bench, all) = (Bench::without_input(args)?, seed::infrastructures(client, None).await?);
-    let last_write = all.iter().filter_map(|infra| rival::last_write(&infra.metadata)).max();
-    let rival = rival::running_pod(client, &["shoot".into()]).await?.or_else(|| rival::recent_write(last_write));
-    let items = stream::iter(all).map(|infra| item(&bench, client, infra)).buffered(AT_ONCE).collect().await;
-    Ok(Report { blockers: rival.into_iter().collect(), items })
+    let last_write = all.iter().flatten().filter_map(|infra| rival::last_write(&infra.metadata)).max();
+    let Upstream { rival, version } = Upstream::of_seed(client, &["shoot".into()]).await?;
+    let items = stream::iter(all).map(|infra| item(&bench, client, infra, version)).buffered(AT_ONCE).collect().await;
+    Ok(Report { blockers: Vec::from_iter(rival.or_else(|| rival::recent_write(last_write))), items })
 }
 
-async fn item(bench: &Bench, client: &kube::Client, infra: Infrastructure) -> Item {
-    let mut item = Item { infrastructure: infra.title(), ..Item::default() };
-    if let Err(error) = fill(&mut item, bench, client, infra).await {
-        item.blocks_take_over.push(error.to_string());
-    }
+async fn item(
+    bench: &Bench,
+    client: &kube::Client,
+    infra: Result<Infrastructure, Unreadable>,
+    upstream: Option<Version>,
+) -> Item {
+    let title = infra.as_ref().map_or_else(|unreadable| unreadable.stand_in.title(), Infrastructure::title);
+    let mut item = Item { infrastructure: title, ..Item::default() };
+    let filled = match infra {
+        Ok(infra) => fill(&mut item, bench, client, infra, upstream).await,
+        Err(unreadable) => Err(unreadable.error()),
+    };
+    item.blocks_take_over.extend(filled.err().map(|error| error.to_string()));
     item
 }
 
-async fn fill(item: &mut Item, bench: &Bench, client: &kube::Client, infra: Infrastructure) -> Result<(), Error> {
+async fn fill(
+    item: &mut Item,
+    bench: &Bench,
+    client: &kube::Client,
+    infra: Infrastructure,
+    upstream: Option<Version>,
+) -> Result<(), Error> {
     Terraformer::of(client, &infra).settled_state().await?;
-    let goal = if infra.metadata.deletion_timestamp.is_some() { Goal::Gone } else { Goal::Exists };
-    let subject = sources::from_object(client, infra, goal).await?;
+    let subject = sources::from_object(client, infra, Goal::Exists, upstream).await?;
     if subject.cluster.as_ref().is_some_and(|cluster| cluster.shoot_has_failed()) {
         item.blocks_take_over.push("the Shoot has failed, so nothing is done until it is retried".into());
     }
     let Preview { backend, switches_from, mut plan } = bench.preview(&subject).await?;
     item.blocks_take_over.append(&mut plan.blockers);
-    if backend == Backend::Terraform {
-        item.blocks_hand_back.push("upstream would see our Terraform state as empty; switch to flow first".into());
+    let is_ours = matches!(subject.input()?.stored()?, Stored::Terraform(state) if state.is_ours());
+    if backend == Backend::Terraform && is_ours && subject.terraformer_state.is_none() {
+        let advice = "reconcile it with terraformer.takeOver on, or switch it to flow";
+        item.blocks_hand_back.push(format!("upstream would find no state in Terraformer's ConfigMap; {advice}"));
     }
     if plan.leaves_differences {
-        item.blocks_hand_back.push("upstream would change the router's gateway or SNAT; see the warning".into());
+        item.blocks_hand_back.push("upstream would change the router's SNAT; see the warning".into());
     }
     (item.backend, item.switches_from) = (Some(backend.to_string()), switches_from.map(|old| old.to_string()));
     item.plan = plan;
@@ -79,7 +98,7 @@ impl Report {
     }
 
     pub fn has_changes(&self) -> bool {
-        self.items.iter().any(|item| !item.plan.changes.is_empty() || item.switches_from.is_some())
+        self.items.iter().any(|item| item.plan.has_changes() || item.switches_from.is_some())
     }
 
     pub fn print(&self, format: Option<Format>) -> anyhow::Result<()> {
@@ -100,7 +119,8 @@ impl Item {
         let (title, take_over) = (self.infrastructure.clone(), verdict(&self.blocks_take_over));
         let Some(backend) = &self.backend else { return [title, "?".into(), "?".into(), take_over, "?".into()] };
         let backend = self.switches_from.as_ref().map_or_else(|| backend.clone(), |old| format!("{old} -> {backend}"));
-        [title, backend, self.plan.changes.len().to_string(), take_over, verdict(&self.blocks_hand_back)]
+        let changes = self.plan.changes.len() + self.plan.status_changes.len();
+        [title, backend, changes.to_string(), take_over, verdict(&self.blocks_hand_back)]
     }
 
     fn details(&self) -> String {
@@ -108,6 +128,7 @@ impl Item {
         for change in &self.plan.changes {
             let _ = writeln!(text, "  {}", change.title());
         }
+        text.extend(self.plan.status_changes.iter().map(|field| format!("  ~ {field}\n")));
         let lists = [
             ("Warning", &self.plan.warnings),
             ("Blocks the take-over", &self.blocks_take_over),

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail, ensure};
 
+use super::flags::Given;
 use super::output;
 use super::standalone::{self, Bench};
 
@@ -20,8 +21,13 @@ pub struct Args {
     out: Option<PathBuf>,
 }
 
-pub async fn run(args: Args) -> anyhow::Result<()> {
+pub async fn run(args: Args, given: &Given) -> anyhow::Result<()> {
     let reads_cloud = args.resolve || args.common.implies_cloud();
+    given.refuse(&["host_config"], "on the files that are printed")?;
+    given.refuse(standalone::BACKEND_FLAGS, "on the files that are printed")?;
+    if !reads_cloud || given.has("sim") {
+        given.refuse(&["os_cloud"], "unless a real cloud is read, with --resolve")?;
+    }
     let (bench, subjects) = Bench::open_to_render(&args.common, reads_cloud).await?;
     let [subject] = &subjects[..] else { bail!("the input has {} Infrastructures; render takes one", subjects.len()) };
     let files = bench.render(subject, reads_cloud).await.map_err(|error| anyhow!("{}: {error}", subject.title()))?;

@@ -69,6 +69,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
 async fn live(client: &kube::Client, namespace: &str) -> anyhow::Result<Vec<Found>> {
     let mut found = Vec::new();
     for infra in seed::infrastructures(client, Some(namespace)).await? {
+        let infra = infra.map_err(|unreadable| unreadable.error())?;
         let terraformers = Terraformer::of(client, &infra).state().await?;
         found.push(Found { source: infra.title(), state: infra.state().cloned(), terraformers });
     }

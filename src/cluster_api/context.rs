@@ -31,6 +31,7 @@ pub struct Settings {
     /// Used in place of whatever an object names, in a standalone run.
     pub identity: Option<Identity>,
     pub upload_turns: UploadTurns,
+    pub image_allowed_ranges: Vec<ipnet::IpNet>,
 }
 
 /// When to run again, after a run that went well.

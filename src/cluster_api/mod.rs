@@ -16,6 +16,7 @@ pub mod compute;
 
 pub(crate) mod context;
 pub(crate) mod names;
+pub(crate) mod orphans;
 pub(crate) mod server;
 
 mod cluster;

@@ -74,7 +74,7 @@ impl Journal {
 
     /// The same warning is recorded once.
     pub fn warn(&self, text: impl Into<String>) {
-        let entry = Entry::Warning(text.into());
+        let entry = Entry::Warning(super::text::one_line(&text.into()));
         if !self.entries().contains(&entry) {
             self.record(entry);
         }

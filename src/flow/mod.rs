@@ -6,6 +6,7 @@ mod graph;
 mod journal;
 mod plan;
 mod run;
+pub mod text;
 
 pub use graph::Graph;
 pub use journal::{Entry, Journal, Outcome};

@@ -5,6 +5,8 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::text::one_line;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
@@ -38,6 +40,19 @@ pub struct Field {
 }
 
 impl Field {
+    /// The leaves in which two documents differ. A list counts as a leaf, and null as absent.
+    pub fn differences(path: &str, from: &Value, to: &Value) -> Vec<Self> {
+        let (Value::Object(before), Value::Object(after)) = (from, to) else {
+            return Vec::from_iter((from != to).then(|| Self::changed(path, from.clone(), to.clone())));
+        };
+        let keys: std::collections::BTreeSet<_> = before.keys().chain(after.keys()).collect();
+        keys.into_iter().flat_map(|key| Self::differences(&format!("{path}.{key}"), &from[key], &to[key])).collect()
+    }
+
+    fn values(&self) -> String {
+        let from = self.from.as_ref().map(|from| format!("{from} -> ")).unwrap_or_default();
+        from + &self.to.as_ref().map_or_else(|| "(known after apply)".into(), Value::to_string)
+    }
     pub fn set(name: &str, to: impl Into<Value>) -> Self {
         Self { name: name.into(), from: None, to: Some(to.into()) }
     }
@@ -95,18 +110,24 @@ impl fmt::Display for Change {
         let evidence = if self.by_name_only { ", found by name alone" } else { "" };
         writeln!(f, "  {}{evidence}", self.title())?;
         let width = self.fields.iter().map(|field| field.name.len()).max().unwrap_or(0);
-        for Field { name, from, to } in &self.fields {
-            let from = from.as_ref().map(|from| format!("{from} -> ")).unwrap_or_default();
-            let to = to.as_ref().map_or_else(|| "(known after apply)".into(), Value::to_string);
-            writeln!(f, "      {name:width$} = {from}{to}")?;
-        }
-        Ok(())
+        self.fields
+            .iter()
+            .try_for_each(|field| writeln!(f, "      {:width$} = {}", one_line(&field.name), field.values()))
+    }
+}
+
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} = {}", one_line(&self.name), self.values())
     }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Plan {
     pub changes: Vec<Change>,
+    /// The fields of the object's status that would change, by their paths.
+    #[serde(rename = "statusChanges", skip_serializing_if = "Vec::is_empty")]
+    pub status_changes: Vec<Field>,
     pub warnings: Vec<String>,
     /// What would keep the changes from being made.
     pub blockers: Vec<String>,
@@ -119,6 +140,9 @@ pub struct Plan {
 }
 
 impl Plan {
+    pub fn has_changes(&self) -> bool {
+        !self.changes.is_empty() || !self.status_changes.is_empty()
+    }
     pub fn count(&self, action: Action) -> usize {
         self.changes.iter().filter(|change| change.action == action).count()
     }
@@ -127,10 +151,11 @@ impl Plan {
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.changes.iter().try_for_each(|change| writeln!(f, "{change}"))?;
-        self.warnings.iter().try_for_each(|warning| writeln!(f, "Warning: {warning}"))?;
-        self.blockers.iter().try_for_each(|blocker| writeln!(f, "Blocked: {blocker}"))?;
+        self.status_changes.iter().try_for_each(|field| writeln!(f, "  ~ {field}"))?;
+        self.warnings.iter().try_for_each(|warning| writeln!(f, "Warning: {}", one_line(warning)))?;
+        self.blockers.iter().try_for_each(|blocker| writeln!(f, "Blocked: {}", one_line(blocker)))?;
         if self.changes.is_empty() {
-            return writeln!(f, "No changes.");
+            return writeln!(f, "No changes{}.", if self.status_changes.is_empty() { "" } else { " in the cloud" });
         }
         let [create, update, replace, delete] =
             [Action::Create, Action::Update, Action::Replace, Action::Delete].map(|action| self.count(action));

@@ -8,12 +8,14 @@ use super::api::{Cluster, Infrastructure, annotation};
 use super::backend::{self, Files, Job, Reconciler, Target};
 use super::error::Error;
 use super::identity::Identity;
+use super::inventory::Inventory;
 use super::state::{SaveError, StateStore, Stored};
 use super::status::{Operation, Update};
+use super::upstream_version::Reader;
 use super::validation::{self, Problems, Validated};
 use super::wanted::Wanted;
 use super::{Backend, ProviderStatusVersion, selector};
-use crate::flow::{Journal, Plan};
+use crate::flow::{Field, Journal, Plan};
 use crate::openstack::{Auth, Cloud, Connector, Credentials, Reference};
 use crate::terraform::Program;
 
@@ -38,6 +40,7 @@ pub struct Input {
     pub credentials: Result<Credentials, Problems>,
     /// The tfstate in Terraformer's ConfigMap, if there is one.
     pub terraformer_state: Option<String>,
+    pub reader: Reader,
 }
 
 /// Where an operation reports to, and what can stop it.
@@ -89,6 +92,18 @@ impl Input {
         Stored::choose(self.infra.state(), self.terraformer_state.as_deref())
     }
 
+    fn reason_to_leave_cloud(&self) -> Option<&'static str> {
+        let is_forced = self.infra.metadata.deletion_timestamp.is_some()
+            && self.cluster.as_ref().is_some_and(Cluster::forces_deletion);
+        match (self.operation, self.reader) {
+            (Operation::Migrate, _) => Some("the shoot moves to another seed, so nothing is done in the cloud"),
+            (Operation::Delete, Reader::InSeed(_)) if is_forced => {
+                Some("the Shoot is force-deleted, so its resources stay in the cloud")
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn identity(&self, stored: &Stored) -> Identity {
         Identity::of(self.operation, &self.infra, self.cluster.as_ref(), stored)
     }
@@ -110,7 +125,7 @@ impl Actuator {
         let (status, drift) = match wanted {
             Some(wanted) => {
                 let inventory = self.reconciler(&job).reconcile(&job, &wanted).await?;
-                (inventory.status(&wanted, self.provider_status_version), inventory.drift)
+                (self.status(input, &wanted, &inventory), inventory.drift)
             }
             None => self.reconciler(&job).delete(&job, &Target::of(&job)).await.map(|()| Default::default())?,
         };
@@ -123,9 +138,17 @@ impl Actuator {
     /// What `act` would change. It writes nothing, to the cloud or to the store.
     pub async fn preview(&self, input: &Input, context: Context<'_>) -> Result<Preview, Error> {
         let stored = input.stored()?;
+        if let Some(reason) = input.reason_to_leave_cloud() {
+            let (backend, plan) = (self.select(input, &stored, context.journal), Plan::default());
+            return Ok(Preview { backend, switches_from: None, plan: Plan { warnings: vec![reason.into()], ..plan } });
+        }
         let (job, wanted) = self.prepare(input, &stored, context).await?;
         let plan = match wanted {
-            Some(wanted) => self.reconciler(&job).plan(&job, &wanted).await?,
+            Some(wanted) => {
+                let (plan, inventory) = self.reconciler(&job).plan(&job, &wanted).await?;
+                let status_changes = inventory.map(|inventory| self.status_changes(input, &wanted, &inventory));
+                Plan { status_changes: status_changes.unwrap_or_default(), ..plan }
+            }
             None => self.reconciler(&job).plan_deletion(&job, &Target::of(&job)).await?,
         };
         let plan = Plan { warnings: context.journal.warnings(), ..plan };
@@ -141,6 +164,21 @@ impl Actuator {
         }
         let Validated { wanted, errors, .. } = input.validated(&Stored::Nothing);
         backend::render_offline(errors.or(wanted)?, &input.identity(&Stored::Nothing).owner, context.journal)
+    }
+
+    fn status(&self, input: &Input, wanted: &Wanted, inventory: &Inventory) -> Update {
+        let before = input.infra.provider_status();
+        inventory.status(wanted, self.provider_status_version.for_shoot(input.reader, before, wanted), before)
+    }
+
+    /// Empty for an object that comes without a status to compare with.
+    fn status_changes(&self, input: &Input, wanted: &Wanted, inventory: &Inventory) -> Vec<Field> {
+        let Some(before) = input.infra.status.as_ref().filter(|status| status.provider_status.is_some()) else {
+            return Vec::new();
+        };
+        let before = serde_json::json!(before);
+        let each = self.status(input, wanted, inventory).into_iter();
+        each.flat_map(|(name, after)| Field::differences(&format!("status.{name}"), &before[&name], &after)).collect()
     }
 
     /// Nothing is wanted of a deletion, so its config need not be valid.

@@ -5,28 +5,11 @@ use std::net::IpAddr;
 use ipnet::IpNet;
 use serde_json::{Map, Value, json};
 
+use super::ProviderStatusVersion;
 use super::api::PROVIDER_API_VERSION;
 use super::wanted::{Purpose, Wanted};
 use crate::resources::Named;
 use crate::resources::subnet::Range;
-
-/// The oldest release of upstream's extension that has to read `providerStatus`.
-///
-/// Its Worker and ControlPlane controllers fail on any key that they do not know.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
-#[non_exhaustive]
-pub enum ProviderStatusVersion {
-    /// v1.44 and older: no `externalFixedIP` and no `cidr`.
-    #[value(name = "v1.44")]
-    V1_44,
-    /// v1.45 and newer: `cidr` only where a subnet pool chose it.
-    #[default]
-    #[value(name = "v1.45")]
-    V1_45,
-    /// v1.55 and newer: every key.
-    #[value(name = "v1.55")]
-    V1_55,
-}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Item {
@@ -76,19 +59,27 @@ pub fn reported_range(purpose: Purpose, cidr: IpNet) -> IpNet {
 }
 
 impl Inventory {
-    /// The fields of the Infrastructure's status that describe the cloud.
-    pub fn status(&self, wanted: &Wanted, version: ProviderStatusVersion) -> Map<String, Value> {
+    /// The fields of the Infrastructure's status that describe the cloud. `before` is the present `providerStatus`.
+    pub fn status(
+        &self,
+        wanted: &Wanted,
+        version: ProviderStatusVersion,
+        before: Option<&Value>,
+    ) -> Map<String, Value> {
         let from_pool = wanted.subnets.first().is_some_and(|nodes| matches!(nodes.range, Some(Range::Pool { .. })));
         let egress: Vec<_> = self.router_addresses.iter().map(|address| IpNet::from(*address)).collect();
         Map::from_iter([
-            ("providerStatus".into(), self.provider_status(from_pool, version)),
+            ("providerStatus".into(), self.provider_status(from_pool, version, before)),
             ("egressCIDRs".into(), if egress.is_empty() { Value::Null } else { json!(egress) }),
             ("networking".into(), self.networking(wanted, from_pool)),
         ])
     }
 
-    fn provider_status(&self, from_pool: bool, version: ProviderStatusVersion) -> Value {
-        let first_address = self.router_addresses.first().map(ToString::to_string).unwrap_or_default();
+    fn provider_status(&self, from_pool: bool, version: ProviderStatusVersion, before: Option<&Value>) -> Value {
+        // Upstream reports whichever address Neutron lists first, and a take-over is to change nothing.
+        let reported = before.and_then(|status| status["networks"]["router"]["ip"].as_str()?.parse::<IpAddr>().ok());
+        let first_address = reported.filter(|address| self.router_addresses.contains(address));
+        let first_address = first_address.or(self.router_addresses.first().copied());
         let mut router = json!({"id": self.router_id, "ip": first_address});
         if version >= ProviderStatusVersion::V1_45 {
             router["externalFixedIP"] = json!(self.router_addresses);

@@ -28,7 +28,8 @@ mod identity;
 mod inventory;
 #[cfg(test)]
 mod tests;
+pub(crate) mod upstream_version;
 mod wanted;
 
-pub use inventory::ProviderStatusVersion;
 pub use selector::Backend;
+pub use upstream_version::ProviderStatusVersion;

@@ -15,7 +15,7 @@ use crate::openstack::neutron::{Network, Router, SecurityGroup, Subnet};
 use crate::openstack::nova::KeyPair;
 use crate::openstack::octavia::LoadBalancer;
 use crate::openstack::{self, Cloud, Kind, Resource};
-use crate::operator::requests::patiently;
+use crate::operator::requests::{absent_as_none, patiently};
 use crate::resources::{Named, Owner};
 
 /// How Gardener starts a shoot's technical name.
@@ -41,13 +41,25 @@ pub struct Living {
 
 impl Living {
     /// A Cluster counts too: in a migration, a shoot has no Infrastructure for a while.
-    pub async fn add_seed(&mut self, client: &Client) -> Result<(), Error> {
+    ///
+    /// So does an Infrastructure that cannot be read, whose problem is returned.
+    pub async fn add_seed(&mut self, client: &Client) -> Result<Vec<Error>, Error> {
         let (api, all) = (Api::<Cluster>::all(client.clone()), ListParams::default());
         let clusters = patiently(|| api.list_metadata(&all)).await;
         let clusters = clusters.map_err(|error| Error::Operator(format!("listing Cluster objects: {error}")))?;
         self.shoots.extend(clusters.iter().map(ResourceExt::name_any));
-        seed::infrastructures(client, None).await?.iter().for_each(|infra| self.add(infra));
-        Ok(())
+        let mut problems = Vec::new();
+        for found in seed::infrastructures(client, None).await? {
+            match found {
+                Ok(infra) => self.add(&infra),
+                Err(unreadable) => {
+                    self.add(&unreadable.stand_in);
+                    self.mentions += &unreadable.object.data.to_string();
+                    problems.push(unreadable.error());
+                }
+            }
+        }
+        Ok(problems)
     }
 
     pub fn count(&self) -> usize {
@@ -67,6 +79,11 @@ impl Living {
         candidates.sort();
         candidates
     }
+}
+
+pub async fn is_seed(client: &Client) -> Result<bool, Error> {
+    let (api, one) = (Api::<Cluster>::all(client.clone()), ListParams::default().limit(1));
+    Ok(absent_as_none(patiently(|| api.list_metadata(&one)).await)?.is_some())
 }
 
 /// All in the project that belongs to some shoot. Read it before the seeds,

@@ -10,6 +10,7 @@ use kube::api::{ListParams, ObjectMeta};
 use kube::{Api, Client, ResourceExt};
 
 use super::seed::has_ended;
+use super::upstream_version::Version;
 use crate::operator::requests::{self, patiently};
 
 /// The label of upstream's pods, and the name under which it writes.
@@ -17,26 +18,41 @@ const UPSTREAM: &str = "gardener-extension-provider-openstack";
 /// How long a status write of upstream's counts. While it works on an object, it writes more often.
 pub const QUIET_TIME: Duration = Duration::from_secs(120);
 
-/// Says why, if a pod of upstream's has its Infrastructure controller on for one of these classes.
-pub async fn running_pod(client: &Client, classes: &[String]) -> Result<Option<String>, requests::Error> {
-    let api = Api::<Pod>::all(client.clone());
-    // From the server's cache: asking etcd would read every pod of the seed.
-    let params = ListParams::default().labels(&format!("app.kubernetes.io/name={UPSTREAM}")).match_any();
-    let pods = match patiently(|| api.list(&params)).await {
-        // The chart grants this only with the take-over. Upstream's writes still show.
-        Err(error) if error.has_code(403) => return Ok(None),
-        result => result?,
-    };
-    let is_rival = |pod: &&Pod| {
-        !has_ended(pod)
-            && pod.spec.iter().flat_map(|spec| spec.containers.first()).any(|it| serves_infrastructure(it, classes))
-    };
-    Ok(pods.iter().find(is_rival).map(|pod| {
-        let title = format!("{}/{}", pod.namespace().unwrap_or_default(), pod.name_any());
-        format!(
-            "upstream's pod {title} reconciles Infrastructure too; run it with --disable-controllers=infrastructure"
-        )
-    }))
+/// What upstream's pods show.
+#[derive(Clone)]
+pub struct Upstream {
+    /// Says why, if one may have its Infrastructure controller on for a class that we serve.
+    pub rival: Option<String>,
+    /// The oldest that runs.
+    pub version: Option<Version>,
+}
+
+impl Upstream {
+    pub async fn of_seed(client: &Client, classes: &[String]) -> Result<Self, requests::Error> {
+        let api = Api::<Pod>::all(client.clone());
+        // From the server's cache: asking etcd would read every pod of the seed.
+        let params = ListParams::default().labels(&format!("app.kubernetes.io/name={UPSTREAM}")).match_any();
+        let pods = match patiently(|| api.list(&params)).await {
+            Err(error) if error.has_code(403) => {
+                let rival = "without the right to list pods, nothing shows that upstream's controller is off".into();
+                return Ok(Self { rival: Some(rival), version: None });
+            }
+            result => result?,
+        };
+        let running = || {
+            pods.iter()
+                .filter(|pod| !has_ended(pod))
+                .filter_map(|pod| Some((pod, pod.spec.as_ref()?.containers.first()?)))
+        };
+        let rival = running().find(|(_, container)| serves_infrastructure(container, classes)).map(|(pod, _)| {
+            let title = format!("{}/{}", pod.namespace().unwrap_or_default(), pod.name_any());
+            format!(
+                "upstream's pod {title} reconciles Infrastructure too; run it with --disable-controllers=infrastructure"
+            )
+        });
+        let version = running().filter_map(|(_, container)| Version::of_image(container.image.as_ref()?)).min();
+        Ok(Self { rival, version })
+    }
 }
 
 /// When upstream last wrote this object's status. This shows a controller that runs anywhere.

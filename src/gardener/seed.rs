@@ -2,25 +2,59 @@
 //! Secrets should not lie around, and Clusters are large.
 
 use k8s_openapi::api::core::v1::{Pod, Secret};
+use kube::api::{ApiResource, DynamicObject};
 use kube::{Api, Client};
 
 use super::actuator::Input;
 use super::api::{Cluster, Infrastructure, PROVIDER_TYPE};
 use super::error::Error;
 use super::status::Operation;
+use super::upstream_version::Reader;
 use super::validation::{Problems, secret};
 use crate::operator::requests::patiently;
 
+/// An Infrastructure that does not decode. It must harm nothing but itself.
+pub struct Unreadable {
+    pub object: Box<DynamicObject>,
+    /// Has its metadata, type and class.
+    pub stand_in: Box<Infrastructure>,
+    problem: String,
+}
+
+impl Unreadable {
+    pub fn error(&self) -> Error {
+        Error::Operator(format!("Infrastructure {} cannot be read: {}", self.stand_in.title(), self.problem))
+    }
+}
+
+pub fn undecoded_api(client: &Client, namespace: Option<&str>) -> Api<DynamicObject> {
+    let kind = ApiResource::erase::<Infrastructure>(&());
+    namespace.map_or_else(|| Api::all_with(client.clone(), &kind), |it| Api::namespaced_with(client.clone(), it, &kind))
+}
+
+pub fn decode(object: DynamicObject) -> Result<Infrastructure, Unreadable> {
+    serde_path_to_error::deserialize(serde_json::json!(object)).map_err(|error| {
+        let text = |key: &str| object.data["spec"][key].as_str().map(String::from);
+        let mut stand_in = Infrastructure::new("", Default::default());
+        (stand_in.metadata, stand_in.spec.class) = (object.metadata.clone(), text("class"));
+        stand_in.spec.provider = text("type").unwrap_or_default();
+        Unreadable {
+            problem: format!("{}: {}", error.path(), error.inner()),
+            stand_in: stand_in.into(),
+            object: object.into(),
+        }
+    })
+}
+
 /// Those of type `openstack`, in one namespace or in all.
-pub async fn infrastructures(client: &Client, namespace: Option<&str>) -> Result<Vec<Infrastructure>, Error> {
-    let api =
-        namespace.map_or_else(|| Api::all(client.clone()), |namespace| Api::namespaced(client.clone(), namespace));
-    let everything = Default::default();
+pub async fn infrastructures(
+    client: &Client,
+    namespace: Option<&str>,
+) -> Result<Vec<Result<Infrastructure, Unreadable>>, Error> {
+    let (api, everything) = (undecoded_api(client, namespace), Default::default());
     let list = patiently(|| api.list(&everything)).await;
-    let mut found: Vec<Infrastructure> =
-        list.map_err(|error| Error::Operator(format!("listing Infrastructure objects: {error}")))?.items;
-    found.retain(|infra| infra.spec.provider == PROVIDER_TYPE);
-    Ok(found)
+    let found = list.map_err(|error| Error::Operator(format!("listing Infrastructure objects: {error}")))?.items;
+    Ok(found.into_iter().filter(|object| object.data["spec"]["type"] == PROVIDER_TYPE).map(decode).collect())
 }
 
 pub async fn cluster(client: &Client, infra: &Infrastructure) -> Result<Cluster, Error> {
@@ -45,7 +79,14 @@ pub async fn input(
     let found = found.map_err(|error| Error::Operator(format!("reading Secret {title}: {error}")))?;
     let data = found.data.into_iter().flatten().map(|(key, value)| (key, value.0)).collect();
     let credentials = secret::credentials(&title, &data, cluster.profile(), &infra.spec.region);
-    Ok(Input { operation, infra, cluster: Some(cluster), credentials, terraformer_state: None })
+    Ok(Input {
+        operation,
+        infra,
+        cluster: Some(cluster),
+        credentials,
+        terraformer_state: None,
+        reader: Reader::InSeed(None),
+    })
 }
 
 pub fn has_ended(pod: &Pod) -> bool {

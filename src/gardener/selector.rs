@@ -11,9 +11,9 @@ use super::status::Operation;
 #[non_exhaustive]
 pub enum Backend {
     /// Calls OpenStack directly.
+    #[default]
     Flow,
     /// Renders templates and runs Terraform or OpenTofu.
-    #[default]
     Terraform,
 }
 

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::gate::{Budget, Gate};
 use super::session::Session;
-use super::transport::{Observer, Transport};
+use super::tls::{self, choose_tls_provider};
+use super::transport::{Guard, Observer, Transport};
 use super::{Cloud, Credentials, Error, Exchange, Kind, RetryPolicy, Tls};
 
 /// Rotated and deleted credentials are forgotten after this long.
@@ -38,6 +39,7 @@ pub struct Connector {
     settings: Settings,
     budget: Option<Budget>,
     observer: Option<Observer>,
+    guard: Option<Guard>,
     cache: Mutex<Cache>,
 }
 
@@ -59,6 +61,11 @@ impl Connector {
         Self { budget, ..self }
     }
 
+    /// `guard` is asked right before each request, and says why if that must not be sent.
+    pub fn guarded_by(self, guard: Guard) -> Self {
+        Self { guard: Some(guard), ..self }
+    }
+
     pub fn observed_by(self, observer: impl Fn(&Exchange<'_>) + Send + Sync + 'static) -> Self {
         Self { observer: Some(Arc::new(observer)), ..self }
     }
@@ -68,10 +75,9 @@ impl Connector {
         Cloud::new(self.session(credentials)?, region).await
     }
 
-    /// For hosts that are no part of a cloud. It has no token, trusts the system's roots and follows redirects.
-    pub fn download_client(&self) -> Result<reqwest::Client, Error> {
-        // A `Referer` would hand a signed query to the next host.
-        let builder = || self.common_builder().referer(false);
+    /// For a host that is no part of a cloud, at these addresses. It has no token, and trusts the system's roots.
+    pub fn download_client(&self, host: &str, addresses: &[std::net::SocketAddr]) -> Result<reqwest::Client, Error> {
+        let builder = || self.common_builder().resolve_to_addrs(host, addresses);
         builder()
             .build()
             .or_else(|_| builder().tls_certs_only([]).build())
@@ -99,6 +105,7 @@ impl Connector {
             retry: self.settings.retry,
             max_create_time: self.settings.max_create_time,
             observer: self.observer.clone(),
+            guard: self.guard,
             gate,
             sender: fastrand::u64(..),
         };
@@ -110,9 +117,12 @@ impl Connector {
     fn build_client(&self, tls: &Tls) -> Result<reqwest::Client, Error> {
         let fail = |message: String| Error::new(Kind::Certificate, "setting up TLS", message);
         let built = match tls.certificates().map_err(|problem| fail(format!("the CA text {problem}")))? {
-            Some(certificates) => self.builder(tls).tls_certs_only(certificates).build(),
+            Some(certificates) if !tls.insecure => {
+                let config = tls::trusting(certificates).map_err(|error| fail(error.to_string()))?;
+                self.builder(tls).tls_backend_preconfigured(config).build()
+            }
             // A system without root certificates trusts nobody, but can still reach the embedded cloud.
-            None => self.builder(tls).build().or_else(|_| self.builder(tls).tls_certs_only([]).build()),
+            _ => self.builder(tls).build().or_else(|_| self.builder(tls).tls_certs_only([]).build()),
         };
         built.map_err(|error| {
             fail(std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string))
@@ -120,26 +130,18 @@ impl Connector {
     }
 
     fn builder(&self, tls: &Tls) -> reqwest::ClientBuilder {
-        self.common_builder()
-            .timeout(self.settings.request_timeout)
-            // Following one would carry the token or the password to another host.
-            .redirect(reqwest::redirect::Policy::none())
-            .tls_danger_accept_invalid_certs(tls.insecure)
+        self.common_builder().timeout(self.settings.request_timeout).tls_danger_accept_invalid_certs(tls.insecure)
     }
 
     fn common_builder(&self) -> reqwest::ClientBuilder {
         choose_tls_provider();
         let builder = reqwest::Client::builder()
+            // Following one would carry the token or the password to another host.
+            .redirect(reqwest::redirect::Policy::none())
             .user_agent(concat!("rootstock/", env!("CARGO_PKG_VERSION")))
             .connect_timeout(self.settings.request_timeout.min(Duration::from_secs(10)));
         if self.settings.use_proxies { builder } else { builder.no_proxy() }
     }
-}
-
-/// Leaves a provider that the program has chosen already.
-#[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds without CMake or OpenSSL")]
-pub fn choose_tls_provider() {
-    let _ = rustls::crypto::ring::default_provider().install_default();
 }
 
 #[cfg(test)]
@@ -150,7 +152,7 @@ mod tests {
     use crate::openstack::Auth;
 
     #[tokio::test]
-    async fn a_silent_server_times_out_after_one_more_try() {
+    async fn a_silent_server_costs_one_timeout() {
         // The system completes the connections, and nobody reads them.
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}/v3", listener.local_addr().unwrap()).parse().unwrap();
@@ -167,7 +169,7 @@ mod tests {
         .observed_by(move |_| _ = counter.fetch_add(1, Ordering::Relaxed));
 
         let error = connector.connect(&Credentials::new(url, auth, Tls::default()), "one").await.err().unwrap();
-        assert_eq!((error.kind(), tries.load(Ordering::Relaxed)), (Kind::TimedOut, 2), "{error}");
+        assert_eq!((error.kind(), tries.load(Ordering::Relaxed)), (Kind::TimedOut, 1), "{error}");
         assert!(error.to_string().ends_with("/v3/auth/tokens: no answer in time"), "{error}");
     }
 }

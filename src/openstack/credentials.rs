@@ -1,6 +1,8 @@
 //! Who logs in, and where.
 
 use ring::digest;
+use rustls::pki_types::CertificateDer;
+use rustls::pki_types::pem::PemObject;
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Value, json};
 use url::Url;
@@ -119,11 +121,11 @@ impl Credentials {
 
 impl Tls {
     /// The certificates of `ca`; an error if it is set and holds none.
-    pub fn certificates(&self) -> Result<Option<Vec<reqwest::Certificate>>, String> {
+    pub fn certificates(&self) -> Result<Option<Vec<CertificateDer<'static>>>, String> {
         let Some(pem) = &self.ca else { return Ok(None) };
         // Windows puts a mark before the first line, which would hide the first certificate.
         let pem = pem.trim_start_matches('\u{feff}');
-        match reqwest::Certificate::from_pem_bundle(pem.as_bytes()) {
+        match CertificateDer::pem_slice_iter(pem.as_bytes()).collect::<Result<Vec<_>, _>>() {
             Ok(certificates) if !certificates.is_empty() => Ok(Some(certificates)),
             _ => Err("holds no PEM certificate".into()),
         }

@@ -117,6 +117,11 @@ impl Error {
         self
     }
 
+    pub(super) fn not_before(mut self, delay: Duration) -> Self {
+        self.0.retry_after = Some(delay);
+        self
+    }
+
     pub fn kind(&self) -> Kind {
         self.0.kind
     }
@@ -205,10 +210,14 @@ fn classify(status: u16, fault: Option<&Fault>, is_login: bool) -> Kind {
     if status == 429 {
         return Kind::RateLimited;
     }
+    // Also a proxy's own page: behind it may be a Keystone that counts each failure.
+    if status == 401 && is_login {
+        return Kind::Unauthenticated;
+    }
     let Some(fault) = fault else { return Kind::Unavailable };
     let names_quota = fault.message.to_lowercase().contains("quota");
     match (status, fault.type_name.as_deref().unwrap_or_default()) {
-        (401 | 403 | 404, _) if is_login => Kind::Unauthenticated,
+        (403 | 404, _) if is_login => Kind::Unauthenticated,
         (_, "OverQuota" | "SubnetPoolQuotaExceeded") => Kind::Quota,
         (_, "IpAddressGenerationFailure" | "ExternalIpAddressExhausted" | "SubnetAllocationError") => Kind::Exhausted,
         (403, _) if names_quota && !fault.message.contains("os-quota") => Kind::Quota,

@@ -77,7 +77,8 @@ pub(super) async fn log_in(transport: &Transport, credentials: &Credentials) -> 
     let mut retries = transport.retry.start();
     loop {
         match try_log_in(transport, credentials, &request).await {
-            Err(error) if request.may_retry(&error) => retries.pause(error).await?,
+            // Everyone with this credential waits for it, each on a worker.
+            Err(error) if request.may_retry(&error) && error.kind() != Kind::TimedOut => retries.pause(error).await?,
             result => return result,
         }
     }

@@ -19,6 +19,7 @@ mod intents;
 mod keystone;
 mod redact;
 mod session;
+mod tls;
 mod transport;
 pub mod user_config;
 
@@ -32,12 +33,13 @@ pub mod sysinv;
 
 pub use catalog::Service;
 pub use cloud::{Cloud, Resource};
-pub use connector::{Connector, Settings, choose_tls_provider};
+pub use connector::{Connector, Settings};
 pub use credentials::{Auth, Credentials, Reference, Tls, User};
 pub use error::{Error, Kind};
 pub use forward::Forwarded;
 pub use gate::Budget;
 pub use intents::Intents;
+pub use tls::choose_tls_provider;
 pub use transport::{Exchange, RetryPolicy};
 
 use serde::{Deserialize, Deserializer};

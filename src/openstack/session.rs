@@ -1,39 +1,83 @@
 //! One credential's token, shared by everything that uses the credential.
 
 use std::sync::Arc;
+use std::sync::PoisonError;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use reqwest::{Body, StatusCode};
 use secrecy::ExposeSecret;
 use tokio::sync::Mutex;
+use tokio::time::{Instant, timeout};
 
 use super::keystone::{self, Token};
 use super::transport::{Reply, Request, Transport};
-use super::{Credentials, Error, RetryPolicy};
+use super::{Credentials, Error, Kind, RetryPolicy};
+
+/// Keystone locks a user out after a few failures. The pause doubles with each; other credentials are another session.
+const FIRST_PAUSE: Duration = Duration::from_secs(5 * 60);
+const MAX_PAUSE: Duration = Duration::from_secs(3600);
+/// How long a login is waited for after the last has timed out, so that a Keystone that is back costs no failure.
+const PATIENCE_AFTER_TIMEOUT: Duration = Duration::from_millis(500);
+
+/// The last login's failure.
+#[derive(Clone)]
+struct Failure {
+    error: Error,
+    at: Instant,
+    pause: Duration,
+}
 
 pub(super) struct Session {
     pub transport: Transport,
     credentials: Credentials,
     last_login: Mutex<Option<Result<Arc<Token>, Error>>>,
     logins: AtomicU64,
+    failure: std::sync::Mutex<Option<Failure>>,
 }
 
 impl Session {
     pub fn new(transport: Transport, credentials: Credentials) -> Self {
-        Self { transport, credentials, last_login: Mutex::new(None), logins: AtomicU64::new(0) }
+        Self { transport, credentials, last_login: Mutex::new(None), logins: AtomicU64::new(0), failure: None.into() }
     }
 
     pub fn retry_policy(&self) -> RetryPolicy {
         self.transport.retry
     }
 
-    pub async fn token(&self) -> Result<Arc<Token>, Error> {
+    pub async fn token(self: &Arc<Self>) -> Result<Arc<Token>, Error> {
         self.token_other_than(None).await
     }
 
-    /// All who wait for a login share its result, a refusal too: a wrong
-    /// password tried once for each waiter could lock the account.
-    async fn token_other_than(&self, refused: Option<&Arc<Token>>) -> Result<Arc<Token>, Error> {
+    async fn token_other_than(self: &Arc<Self>, refused: Option<&Arc<Token>>) -> Result<Arc<Token>, Error> {
+        let failure = self.failure().clone();
+        match failure {
+            Some(Failure { error, at, pause }) if at.elapsed() < pause => {
+                Err(error.not_before(pause.saturating_sub(at.elapsed())))
+            }
+            // Detached, so that it goes on and holds no worker.
+            Some(Failure { error, .. }) if error.kind() == Kind::TimedOut => {
+                let session = self.clone();
+                let login = tokio::spawn(async move { session.shared_login(None).await });
+                timeout(PATIENCE_AFTER_TIMEOUT, login).await.ok().and_then(Result::ok).unwrap_or(Err(error))
+            }
+            _ => self.shared_login(refused).await,
+        }
+    }
+
+    fn failure(&self) -> std::sync::MutexGuard<'_, Option<Failure>> {
+        self.failure.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn note(&self, error: Option<&Error>) {
+        let mut failure = self.failure();
+        let pause = (failure.as_ref().map_or(Duration::ZERO, |last| last.pause) * 2).clamp(FIRST_PAUSE, MAX_PAUSE);
+        let pause = |error: &Error| if error.kind() == Kind::Unauthenticated { pause } else { Duration::ZERO };
+        *failure = error.map(|error| Failure { error: error.clone(), at: Instant::now(), pause: pause(error) });
+    }
+
+    /// All who wait for a login share its result.
+    async fn shared_login(&self, refused: Option<&Arc<Token>>) -> Result<Arc<Token>, Error> {
         let logins_before = self.logins.load(Ordering::Acquire);
         let mut last = self.last_login.lock().await;
         let just_made = self.logins.load(Ordering::Acquire) != logins_before;
@@ -45,13 +89,14 @@ impl Session {
             _ => {}
         }
         let result = keystone::log_in(&self.transport, &self.credentials).await.map(Arc::new);
+        self.note(result.as_ref().err());
         *last = Some(result.clone());
         self.logins.fetch_add(1, Ordering::Release);
         result
     }
 
     /// Sends the request once, since its body cannot be read again.
-    pub async fn stream(&self, request: &Request, data: Body) -> Result<(), Error> {
+    pub async fn stream(self: &Arc<Self>, request: &Request, data: Body) -> Result<(), Error> {
         let token = self.token().await?;
         let reply = self.transport.stream(request, &token.value, data).await?;
         let secrets = [token.value.expose_secret(), self.credentials.secret().expose_secret()];
@@ -59,7 +104,11 @@ impl Session {
     }
 
     /// Sends the request, repeating it where that is safe, and reads its reply with `read`.
-    pub async fn send<T>(&self, request: &Request, read: impl Fn(&Reply) -> Result<T, Error>) -> Result<T, Error> {
+    pub async fn send<T>(
+        self: &Arc<Self>,
+        request: &Request,
+        read: impl Fn(&Reply) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let mut retries = self.transport.retry.start();
         let mut token = self.token().await?;
         let mut renewed = false;

@@ -77,6 +77,8 @@ pub struct Exchange<'a> {
     pub elapsed: Duration,
 }
 
+pub type Guard = fn() -> Result<(), String>;
+
 pub(super) type Observer = Arc<dyn Fn(&Exchange<'_>) + Send + Sync>;
 
 #[derive(Clone)]
@@ -181,6 +183,7 @@ pub(super) struct Transport {
     pub retry: RetryPolicy,
     pub max_create_time: Duration,
     pub observer: Option<Observer>,
+    pub guard: Option<Guard>,
     pub gate: Arc<Gate>,
     /// Tells this credential from the gate's others.
     pub sender: u64,
@@ -210,6 +213,8 @@ impl Transport {
         token: Option<&SecretString>,
         data: Option<Body>,
     ) -> Result<Reply, Error> {
+        let admitted = self.guard.map_or(Ok(()), |guard| guard());
+        admitted.map_err(|reason| Error::new(Kind::Suspended, request.describe(), reason))?;
         let started = Instant::now();
         let reply = self.send(request, token, data).await;
         self.gate.note(self.sender, request, started, reply.as_ref().err());

@@ -9,6 +9,17 @@ use serde_json::Value;
 use super::{Auth, Credentials, Reference, Tls, User};
 
 const AUTH_TYPES: [&str; 4] = ["password", "v3password", "v3applicationcredential", "applicationcredential"];
+const OVERRIDE: &str = "_endpoint_override";
+/// Going on without one of these would log in as someone else, or fail for a reason that names something else.
+const UNSUPPORTED: [(&str, &str); 4] = [
+    ("cert", "a client certificate"),
+    ("trust_id", "a trust"),
+    ("system_scope", "a system scope"),
+    ("passcode", "a one-time passcode"),
+];
+/// These do no harm beside settings that are complete.
+const NO_SUBSTITUTE: [(&str, &str); 3] =
+    [("token", "a token"), ("profile", "a vendor's profile"), ("cloud", "a vendor's profile")];
 const LARGEST_CA_FILE: u64 = 4 << 20;
 
 /// Settings by their `clouds.yaml` names; `OS_AUTH_URL` is `auth_url`.
@@ -55,9 +66,11 @@ impl UserConfig {
         folders.into_iter().flatten().map(|folder| folder.join(name)).collect()
     }
 
-    /// For settings from someone who has no business with this machine's files.
-    pub fn without_files(mut self) -> Self {
-        self.values.remove("cacert");
+    /// For a Secret of Cluster API's. Upstream reads none of these there, and its author has no business with this machine's files.
+    pub fn as_in_a_secret(mut self) -> Self {
+        let is_ignored =
+            |key: &str| ["cacert", "insecure", "interface", "cert", "key"].contains(&key) || key.ends_with(OVERRIDE);
+        self.values.retain(|key, _| !is_ignored(key));
         self
     }
 
@@ -70,6 +83,24 @@ impl UserConfig {
     }
 
     pub fn credentials(&self) -> Result<Credentials, String> {
+        let unsupported = |(key, what): (&str, &str)| {
+            self.get(&[key]).map(|_| format!("{} is set, and {what} is not supported", self.spell(key)))
+        };
+        let overrides = self
+            .values
+            .keys()
+            .filter(|key| key.ends_with(OVERRIDE))
+            .map(|key| (&**key, "an endpoint outside the catalog"));
+        if let Some(problem) = UNSUPPORTED.into_iter().chain(overrides).find_map(unsupported) {
+            return Err(problem);
+        }
+        self.supported_credentials().map_err(|problem| match NO_SUBSTITUTE.into_iter().find_map(unsupported) {
+            Some(cause) if problem.ends_with("must be set") => format!("{cause}, so {problem}"),
+            _ => problem,
+        })
+    }
+
+    fn supported_credentials(&self) -> Result<Credentials, String> {
         let url = Credentials::parse_auth_url(self.require(&["auth_url"])?);
         let url = url.map_err(|problem| format!("{} {problem}", self.spell("auth_url")))?;
         let mut credentials = Credentials::new(url, self.auth()?, self.tls()?);

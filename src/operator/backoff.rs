@@ -57,3 +57,24 @@ mod tests {
         assert!(backoff.after_failure("a", None) <= FIRST_DELAY);
     }
 }
+
+/// For a watch that has failed. Nothing is seen during a pause, so it stays short however long the outage is.
+#[derive(Default)]
+pub struct WatchBackoff {
+    failures: u32,
+}
+
+impl Iterator for WatchBackoff {
+    type Item = Duration;
+
+    fn next(&mut self) -> Option<Duration> {
+        self.failures = (self.failures + 1).min(4);
+        Some((Duration::from_millis(125) * (1 << self.failures)).mul_f32(1.0 + fastrand::f32() / 2.0))
+    }
+}
+
+impl kube::runtime::utils::Backoff for WatchBackoff {
+    fn reset(&mut self) {
+        self.failures = 0;
+    }
+}

@@ -28,12 +28,36 @@ pub struct Election {
     /// The last record seen and since when. Expiry goes by our clock alone, since nodes' clocks differ.
     observed: Option<(LeaseSpec, Instant)>,
     renewed: Instant,
+    /// A process that is known to have stopped writing, so that its lease need not be waited out.
+    predecessor: Option<String>,
 }
 
 impl Election {
     pub fn new(runtime: &Runtime, namespace: &str, name: &str) -> Self {
         let api = Api::namespaced(runtime.client.clone(), namespace);
-        Self { api, name: name.into(), identity: runtime.identity.clone(), observed: None, renewed: Instant::now() }
+        Self {
+            api,
+            name: name.into(),
+            identity: runtime.identity.clone(),
+            observed: None,
+            renewed: Instant::now(),
+            predecessor: None,
+        }
+    }
+
+    /// For another lease, which this one's last holder may have had too.
+    pub fn followed_by(&self, runtime: &Runtime, namespace: &str, name: &str) -> Self {
+        Self { predecessor: self.predecessor.clone(), ..Self::new(runtime, namespace, name) }
+    }
+
+    /// Runs `work` while this process leads. Losing the lease drops it, which stops it at once.
+    pub async fn lead<E: From<Error>>(&mut self, work: impl Future<Output = Result<(), E>>) -> Result<(), E> {
+        let result = tokio::select! {
+            lost = self.hold() => return Err(lost.into()),
+            result = work => result,
+        };
+        self.resign().await;
+        result
     }
 
     /// Returns once this process leads.
@@ -50,7 +74,7 @@ impl Election {
     }
 
     /// Renews the lease, and returns only when it is lost.
-    pub async fn hold(&mut self) -> Error {
+    async fn hold(&mut self) -> Error {
         loop {
             let deadline = self.renewed + RENEW_DEADLINE;
             let renew = async {
@@ -96,10 +120,15 @@ impl Election {
                     return Ok(false);
                 }
                 let lease = Lease { metadata, spec: Some(self.record(&spec)) };
-                once(self.api.replace(&self.name, &PostParams::default(), &lease)).await?
+                let written = once(self.api.replace(&self.name, &PostParams::default(), &lease)).await?;
+                if !self.holds(&spec) {
+                    self.predecessor = spec.holder_identity;
+                }
+                written
             }
         };
         self.renewed = started;
+        super::fence::extend(&self.name, started + RENEW_DEADLINE);
         Ok(true)
     }
 
@@ -111,7 +140,9 @@ impl Election {
         self.observed.take_if(|(seen, _)| seen != spec);
         let unchanged_for = self.observed.get_or_insert_with(|| (spec.clone(), Instant::now())).1.elapsed();
         let duration = Duration::from_secs(spec.lease_duration_seconds.unwrap_or(0).unsigned_abs().into());
-        self.holds(spec) || spec.holder_identity.as_deref().unwrap_or_default().is_empty() || unchanged_for > duration
+        let is_free =
+            spec.holder_identity.as_deref().unwrap_or_default().is_empty() || spec.holder_identity == self.predecessor;
+        self.holds(spec) || is_free || unchanged_for > duration
     }
 
     fn record(&self, before: &LeaseSpec) -> LeaseSpec {

@@ -8,6 +8,7 @@ pub(crate) mod crds;
 pub(crate) mod election;
 pub(crate) mod endpoints;
 pub(crate) mod events;
+mod fence;
 pub(crate) mod metrics;
 pub(crate) mod objects;
 pub(crate) mod requests;
@@ -72,6 +73,7 @@ fn connector(metrics: &Arc<Metrics>, budget: Budget) -> Arc<Connector> {
     let metrics = metrics.clone();
     Connector::new(Settings::default())
         .with_budget(Some(budget))
+        .guarded_by(fence::check)
         .observed_by(move |exchange| metrics.request(exchange))
         .into()
 }

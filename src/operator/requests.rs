@@ -47,6 +47,7 @@ impl From<kube::Error> for Error {
 
 /// One try, with a time limit.
 pub async fn once<T>(request: impl Future<Output = kube::Result<T>>) -> Result<T, Error> {
+    super::fence::check().map_err(Error::Other)?;
     Ok(tokio::time::timeout(TIMEOUT, request).await.map_err(|_| Error::Unreachable("no answer in time".into()))??)
 }
 

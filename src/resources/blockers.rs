@@ -1,6 +1,7 @@
 //! Naming what keeps a resource from being deleted.
 
 use super::{Error, Named, Owned};
+use crate::flow::text::one_line;
 use crate::openstack::neutron::{FloatingIp, Network, Port, Router, SecurityGroup, Subnet};
 use crate::openstack::{self, Cloud, Kind};
 
@@ -91,12 +92,12 @@ pub fn describe_floating_ip(address: &FloatingIp) -> String {
     format!("floating IP {} ({})", address.floating_ip_address, address.header.id)
 }
 
-/// A list short enough for a status.
+/// One line, short enough for a status.
 pub fn summarise(blockers: &[String]) -> String {
-    match blockers.split_at_checked(MOST_NAMED) {
+    one_line(&match blockers.split_at_checked(MOST_NAMED) {
         Some((named, rest)) if !rest.is_empty() => format!("{} and {} more", named.join(", "), rest.len()),
         _ => blockers.join(", "),
-    }
+    })
 }
 
 /// Deletes a resource, or names the ports in its way.

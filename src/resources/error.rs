@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::Named;
+use crate::flow::text::one_line;
 use crate::openstack;
 
 #[derive(Debug, thiserror::Error)]
@@ -11,18 +12,18 @@ pub enum Error {
     Cloud(#[from] openstack::Error),
     #[error("several {kind}s are named {name:?} ({}); rename or delete all but one", ids.join(", "))]
     Ambiguous { kind: &'static str, name: String, ids: Vec<String> },
-    #[error("the recorded {kind} {id} belongs to {owner}")]
+    #[error("the recorded {kind} {id} belongs to {}", one_line(owner))]
     Foreign { kind: &'static str, id: String, owner: String },
     /// `uid` is that of the other owner, if its mark has one.
-    #[error("{what} {}", uid.as_ref().map_or("was made for something else of this name".into(), |uid| format!("belongs to another owner of this name, whose UID is {uid}")))]
+    #[error("{what} {}", uid.as_ref().map_or("was made for something else of this name".into(), |uid| format!("belongs to another owner of this name, whose UID is {}", one_line(uid))))]
     Contested { what: String, uid: Option<String> },
     #[error("{what} is still in use by {}", super::blockers::summarise(blockers))]
     Blocked { what: String, blockers: Vec<String> },
     /// The cloud is at work. Nothing is wrong yet.
-    #[error("waiting for {reason}")]
+    #[error("waiting for {}", one_line(reason))]
     Waiting { reason: String, delay: Duration },
     /// The cloud accepted a request and then failed at it.
-    #[error("{0}")]
+    #[error("{}", one_line(.0))]
     Broken(String),
 }
 

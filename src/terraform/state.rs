@@ -111,6 +111,17 @@ impl State {
         Self(fields)
     }
 
+    /// OpenTofu and Terraform each write their own registry into a provider's address, and find no provider by the other's.
+    pub fn without_registries(mut self) -> Self {
+        for resource in self.0.get_mut("resources").and_then(Value::as_array_mut).into_iter().flatten() {
+            let address = resource["provider"].as_str().and_then(|provider| provider.strip_prefix("provider[\""));
+            if let Some((_, rest)) = address.and_then(|it| it.split_once('/')).filter(|(_, rest)| rest.contains('/')) {
+                resource["provider"] = format!("provider[\"{rest}").into();
+            }
+        }
+        self
+    }
+
     pub fn without_output(mut self, name: &str) -> Self {
         self.0.get_mut("outputs").and_then(Value::as_object_mut).map(|outputs| outputs.remove(name));
         self

@@ -80,8 +80,8 @@ spec:
         seccompProfile:
           type: RuntimeDefault
       containers:
-        {{- /* clusterctl looks for a container of the second name. */}}
-        - name: {{ if $gardener }}rootstock{{ else }}manager{{ end }}
+        {{- /* Gardener parses the logs of a container by the first name, and clusterctl looks for the second. */}}
+        - name: {{ if $gardener }}gardener-extension-rootstock{{ else }}manager{{ end }}
           image: {{ include "rootstock.image" . | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
@@ -107,6 +107,9 @@ spec:
             {{- end }}
             {{- with $clusterAPI.watchFilter }}
             - --watch-filter={{ . }}
+            {{- end }}
+            {{- with $clusterAPI.imageAllowedRanges }}
+            - --image-allowed-ranges={{ join "," . }}
             {{- end }}
             {{- with $shared.syncPeriod }}
             - --sync-period={{ . }}

@@ -22,17 +22,21 @@ rules:
   - apiGroups: [events.k8s.io]
     resources: [events]
     verbs: [create]
+  # Upstream's pods show its version, and whether it would be a second writer.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list]
   {{- if .Values.terraformer.takeOver }}
-  # Terraformer's objects: read the state, remove the finalizers, delete them.
+  # Terraformer's objects: keep the state up to date, remove the finalizers, delete them.
   - apiGroups: [""]
     resources: [configmaps]
-    verbs: [get, patch, delete]
+    verbs: [get, create, patch, delete]
   - apiGroups: [""]
     resources: [secrets]
     verbs: [patch, delete]
   - apiGroups: [""]
     resources: [pods]
-    verbs: [list, delete]
+    verbs: [delete]
   {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -1,6 +1,8 @@
-{{- $election := dict "role" "rootstock-leader-election" "lease" .Values.leaderElection.id "namespace" .Release.Namespace }}
-{{- $heartbeat := dict "role" "rootstock-heartbeat" "lease" "gardener-extension-heartbeat" "namespace" (include "rootstock.heartbeatNamespace" .) }}
-{{- range empty (include "rootstock.gardener" .) | ternary (list $election) (list $election $heartbeat) }}
+{{- $election := dict "role" "rootstock-leader-election" "leases" (list .Values.leaderElection.id) "namespace" .Release.Namespace }}
+{{- $heartbeat := dict "role" "rootstock-heartbeat" "leases" (list "gardener-extension-heartbeat") "namespace" (include "rootstock.heartbeatNamespace" .) }}
+{{- $classes := list "rootstock-infrastructure-shoot" "rootstock-infrastructure-seed" "rootstock-infrastructure-garden" }}
+{{- $seed := dict "role" (printf "rootstock:%s" .Release.Name) "leases" $classes "namespace" "kube-system" }}
+{{- range empty (include "rootstock.gardener" .) | ternary (list $election) (list $election $heartbeat $seed) }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -16,7 +18,7 @@ rules:
     verbs: [create]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    resourceNames: [{{ .lease | quote }}]
+    resourceNames: {{ toJson .leases }}
     verbs: [get, update, patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

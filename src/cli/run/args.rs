@@ -190,6 +190,12 @@ impl Args {
         self.leader_election_id.as_deref().unwrap_or(default)
     }
 
+    /// In a fixed order, so that two processes cannot each hold one that the other waits for.
+    pub fn seed_lease_names(&self) -> impl Iterator<Item = String> {
+        let classes = std::collections::BTreeSet::from_iter(&self.extension_classes);
+        classes.into_iter().map(|class| format!("rootstock-infrastructure-{class}"))
+    }
+
     pub fn infrastructure_options(&self) -> controller::Options {
         controller::Options {
             max_concurrent_reconciles: self.infrastructure_max_concurrent_reconciles,

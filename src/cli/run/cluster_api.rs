@@ -20,6 +20,9 @@ pub struct Args {
     /// How many clusters are worked on at once
     #[arg(long, help_heading = HEADING, default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..), value_name = "COUNT")]
     openstackcluster_concurrency: u16,
+    /// Loopback and link-local ranges from which images may be downloaded all the same
+    #[arg(long, help_heading = HEADING, value_delimiter = ',', value_name = "CIDRS")]
+    image_allowed_ranges: Vec<ipnet::IpNet>,
 }
 
 impl Args {
@@ -32,6 +35,7 @@ impl Args {
             server_concurrency: self.openstackserver_concurrency,
             machine_concurrency: self.openstackmachine_concurrency,
             cluster_concurrency: self.openstackcluster_concurrency,
+            image_allowed_ranges: self.image_allowed_ranges.clone(),
             ..Options::new(controllers)
         })
     }

@@ -15,10 +15,14 @@ pub use self::args::Args;
 use self::args::Name;
 use super::{logging, signals};
 use crate::gardener::{controller, heartbeat};
+use crate::operator::Error;
 use crate::operator::election::Election;
 use crate::operator::requests::patiently;
 use crate::operator::{Runtime, endpoints};
+use futures::future::BoxFuture;
 
+/// Every cluster has it.
+const SEED_LEASE_NAMESPACE: &str = "kube-system";
 /// Longer than any one task may take, and shorter than the chart's termination grace.
 const LONGEST_SHUTDOWN: Duration = Duration::from_secs(100);
 
@@ -60,27 +64,46 @@ async fn lead(args: &Args, runtime: &Runtime) -> anyhow::Result<()> {
     let namespace = args.leader_election_namespace.as_deref().filter(|namespace| !namespace.is_empty());
     let namespace = namespace.unwrap_or(runtime.client.default_namespace());
     if !args.leader_election {
-        return controllers(args, runtime, namespace).await;
+        return controllers(args, runtime, namespace, Vec::new()).await;
     }
     let mut election = Election::new(runtime, namespace, args.lease_name());
-    let result = match runtime.stop.run_until_cancelled(election.win()).await {
-        None => Ok(()),
-        // Losing the lease drops the controllers, which stops their work at once.
-        Some(()) => tokio::select! {
-            lost = election.hold() => return Err(lost.into()),
-            result = controllers(args, runtime, namespace) => result,
-        },
-    };
-    election.resign().await;
-    result
+    if runtime.stop.run_until_cancelled(election.win()).await.is_none() {
+        election.resign().await;
+        return Ok(());
+    }
+    let of_seed =
+        args.seed_lease_names().map(|name| election.followed_by(runtime, SEED_LEASE_NAMESPACE, &name)).collect();
+    election.lead(controllers(args, runtime, namespace, of_seed)).await
 }
 
-async fn controllers(args: &Args, runtime: &Runtime, namespace: &str) -> anyhow::Result<()> {
+/// Each registration has its own namespace and its own leader, and only one of those may serve a class of objects.
+fn infrastructure<'a>(
+    args: &'a Args,
+    runtime: &'a Runtime,
+    mut elections: Vec<Election>,
+) -> BoxFuture<'a, Result<(), Error>> {
+    Box::pin(async move {
+        let Some(mut election) = elections.pop() else {
+            return controller::start(runtime, args.infrastructure_options()).await;
+        };
+        match runtime.stop.run_until_cancelled(election.win()).await {
+            Some(()) => election.lead(infrastructure(args, runtime, elections)).await,
+            None => Ok(()),
+        }
+    })
+}
+
+async fn controllers(
+    args: &Args,
+    runtime: &Runtime,
+    namespace: &str,
+    mut of_seed: Vec<Election>,
+) -> anyhow::Result<()> {
     runtime.metrics.leader.set(1);
     let (mut running, mut of_cluster_api) = (Vec::new(), Vec::new());
     for name in args.enabled() {
         match name {
-            Name::Infrastructure => running.push(controller::start(runtime, args.infrastructure_options()).boxed()),
+            Name::Infrastructure => running.push(infrastructure(args, runtime, std::mem::take(&mut of_seed))),
             Name::Heartbeat => running.push(heartbeat::start(runtime, args.heartbeat_options(namespace)).boxed()),
             Name::Host => running.push(crate::starlingx::start(runtime, args.starlingx.options(&args.shared)?).boxed()),
             other => of_cluster_api.extend(other.of_cluster_api()),

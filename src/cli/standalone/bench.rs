@@ -11,7 +11,7 @@ use super::manifests::Manifests;
 use super::sources::{self, Cloud};
 use super::state_file::{Access, StateFile};
 use super::subject::{self, Goal, Subject};
-use super::{Args, documents, embedded, progress};
+use super::{Args, confirm, documents, embedded, progress};
 use crate::cli::logging::{self, LogFormat};
 use crate::cli::output::note;
 use crate::cli::signals;
@@ -30,6 +30,7 @@ pub struct Bench {
     state_file: Option<StateFile>,
     sim: Option<Sim>,
     stop: CancellationToken,
+    asks_before_deleting: bool,
 }
 
 /// Keeps the newest state for the printed object, and in the state file if there is one.
@@ -92,11 +93,12 @@ impl Bench {
         access: Access,
         cloud: Cloud<'_>,
     ) -> anyhow::Result<(Self, Vec<Subject>)> {
-        let state_file = args.state.as_deref().map(|path| StateFile::open(path, access, args.sim)).transpose()?;
+        let state_file = args.state_file(manifests, access)?;
         let sim = if args.sim { Some(embedded::start(args.state.as_deref(), access).await?) } else { None };
         let subjects =
             sources::from_files(manifests, goal, sim.as_ref().map_or(cloud, Cloud::Embedded), state_file.as_ref())?;
-        Ok((Self::new(&args.backends.options(), args.backend, state_file, sim)?, subjects))
+        let bench = Self::new(&args.backends.options(), args.backend, state_file, sim)?;
+        Ok((Self { asks_before_deleting: args.asks_before_deleting(), ..bench }, subjects))
     }
 
     fn new(
@@ -109,7 +111,7 @@ impl Bench {
         signals::cancel_on_signal(&stop)?;
         let connector = embedded::connector(sim.as_ref());
         let actuator = Actuator { forced_backend, ..options.actuator(connector.into(), None) };
-        Ok(Self { actuator, state_file, sim, stop })
+        Ok(Self { actuator, state_file, sim, stop, asks_before_deleting: false })
     }
 
     pub fn sim(&self) -> Option<&Sim> {
@@ -127,7 +129,11 @@ impl Bench {
     /// Runs the operation, again while the cloud needs time, and leaves the result in the subject's status.
     pub async fn apply(&self, subject: &mut Subject, timeout: Duration) -> Result<Vec<Change>, Error> {
         let (journal, started, operation) = (progress::journal(), Instant::now(), subject.operation);
+        let mut confirmed = Some(self.confirm(subject).await);
         let result = loop {
+            if let Some(Err(error)) = confirmed.take() {
+                break Err(error);
+            }
             let result = self.attempt(subject, &journal).await;
             let Err(error) = &result else { break result };
             let Some(delay) = error.waiting().filter(|_| started.elapsed() < timeout) else { break result };
@@ -141,6 +147,18 @@ impl Bench {
         };
         subject::update_status(&mut subject.document, status);
         result.map(|_| journal.applied())
+    }
+
+    async fn confirm(&self, subject: &Subject) -> Result<(), Error> {
+        if subject.operation != Operation::Delete || !self.asks_before_deleting {
+            return Ok(());
+        }
+        let plan = self.preview(subject).await?.plan;
+        if !plan.changes.iter().any(|change| change.by_name_only) {
+            return Ok(());
+        }
+        let shown = format!("Infrastructure {}:\n\n{plan}", subject.title());
+        confirm::deletion(&shown, &self.stop).await.map_err(|error| Error::Operator(error.to_string()))
     }
 
     async fn attempt(&self, subject: &mut Subject, journal: &Journal) -> Result<Update, Error> {

@@ -23,7 +23,8 @@ pub fn find(
     let (namespace, name) = infra.secret();
     let title = format!("{namespace}/{name}");
     if let Some(data) = manifests.secret(namespace, name)? {
-        note(&format!("Using the credentials of Secret {title}."));
+        let unused = os_cloud.map(|name| format!(", and not those of cloud {name:?}")).unwrap_or_default();
+        note(&format!("Using the credentials of Secret {title}{unused}."));
         return Ok(secret::credentials(&title, &data, cluster.and_then(Cluster::profile), &infra.spec.region));
     }
     // A slip in the name would otherwise lead, unnoticed, to whichever cloud the shell is set up for.

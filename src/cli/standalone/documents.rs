@@ -3,9 +3,10 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, anyhow, ensure};
 use serde_json::Value;
 
+use super::objects::Objects;
 use crate::openstack::Tls;
 use crate::yaml::decode;
 pub use crate::yaml::parse;
@@ -32,11 +33,12 @@ pub fn read(paths: &[PathBuf]) -> anyhow::Result<Vec<Document>> {
 }
 
 pub fn from_text(source: &str, text: &str) -> anyhow::Result<Vec<Document>> {
-    let mut objects = Vec::new();
-    for value in parse(text).with_context(|| format!("reading {source}"))? {
-        open_lists(value, &mut objects).with_context(|| format!("reading {source}"))?;
+    let mut objects = Objects::default();
+    for document in crate::yaml::parse_as(text).with_context(|| format!("reading {source}"))? {
+        objects.extend(document);
     }
-    Ok(objects.into_iter().map(|value| Document { source: source.into(), value }).collect())
+    ensure!(!objects.has_text, "reading {source}: it holds plain text where a Kubernetes object should be");
+    Ok(objects.into_values().map(|value| Document { source: source.into(), value }).collect())
 }
 
 fn files(path: &Path) -> std::io::Result<Vec<PathBuf>> {
@@ -70,18 +72,4 @@ pub fn read_ca(path: &Path) -> anyhow::Result<String> {
     let text = read_text(path)?;
     Tls { ca: Some(text.clone()), insecure: false }.certificates().map_err(|problem| anyhow!("it {problem}"))?;
     Ok(text)
-}
-
-fn open_lists(mut value: Value, objects: &mut Vec<Value>) -> anyhow::Result<()> {
-    let is_list = value["kind"].as_str().is_some_and(|kind| kind.ends_with("List"));
-    if let Some(items) = value.get_mut("items").filter(|_| is_list) {
-        value = items.take();
-    }
-    match value {
-        Value::Null => {}
-        Value::Array(items) => items.into_iter().try_for_each(|item| open_lists(item, objects))?,
-        Value::Object(_) => objects.push(value),
-        _ => bail!("it holds plain text where a Kubernetes object should be"),
-    }
-    Ok(())
 }

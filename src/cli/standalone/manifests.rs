@@ -8,10 +8,12 @@ use base64::engine::general_purpose::STANDARD;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::Family;
 use super::documents::Document;
 use crate::gardener::api::{Cluster, EXTENSIONS_GROUP, Infrastructure, PROVIDER_TYPE};
 use crate::gardener::terraformer;
 use crate::gardener::validation::{Fields, Problems, decode_base64};
+use crate::{cluster_api, starlingx};
 
 pub const TOP: &[&str] = &["apiVersion", "kind", "metadata", "spec", "status"];
 const SPEC: &[&str] = &["type", "class", "region", "secretRef", "sshPublicKey", "providerConfig"];
@@ -95,8 +97,20 @@ impl Manifests {
         Some(found.value["data"][terraformer::STATE_KEY].as_str().unwrap_or_default().into())
     }
 
-    pub fn has_infrastructures(&self) -> bool {
-        self.extensions("Infrastructure").next().is_some()
+    /// The objects that ask for something in a cloud. Those with no family need a cluster to run in.
+    pub fn subjects(&self) -> Vec<(Option<Family>, &Document)> {
+        let is_ours =
+            |document: &&Document| document.value["spec"]["type"].as_str().is_none_or(|kind| kind == PROVIDER_TYPE);
+        let kinds = [
+            (Some(Family::Infrastructures), EXTENSIONS_GROUP, "Infrastructure"),
+            (Some(Family::Servers), cluster_api::api::GROUP, "OpenStackServer"),
+            (Some(Family::Hosts), starlingx::api::GROUP, "Host"),
+            (None, cluster_api::api::GROUP, "OpenStackCluster"),
+            (None, cluster_api::api::GROUP, "OpenStackMachine"),
+        ];
+        let of_kind =
+            |(family, group, kind)| self.of_kind(group, kind).filter(is_ours).map(move |found| (family, found));
+        kinds.into_iter().flat_map(of_kind).collect()
     }
 
     /// The documents of a kind, in whatever version.

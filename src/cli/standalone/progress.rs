@@ -17,7 +17,7 @@ pub fn journal() -> Journal {
         let mut spinners = spinners.lock().unwrap_or_else(PoisonError::into_inner);
         match entry {
             Entry::Started(task) => {
-                let spinner = screen.add(ProgressBar::new_spinner().with_message(task.clone()));
+                let spinner = screen.add(ProgressBar::new_spinner().with_message(crate::flow::text::one_line(task)));
                 spinner.enable_steady_tick(Duration::from_millis(100));
                 spinners.insert(task.clone(), spinner);
             }

@@ -11,8 +11,11 @@ use crate::cli::output::note;
 use crate::gardener::actuator::Input;
 use crate::gardener::api::{Infrastructure, PROVIDER_TYPE};
 use crate::gardener::error::Error;
+use crate::gardener::rival::Upstream;
 use crate::gardener::seed;
+use crate::gardener::status::Operation;
 use crate::gardener::terraformer::Terraformer;
+use crate::gardener::upstream_version::{Reader, Version};
 use crate::gardener::validation::Problems;
 use crate::sim::Sim;
 
@@ -44,7 +47,10 @@ pub fn from_files(
             Cloud::Unused => Err(Problems::one("spec.secretRef", "has not been read")),
         };
         let is_embedded = matches!(cloud, Cloud::Embedded(_));
-        match state_file.and_then(|file| file.get(&infra.title())) {
+        match state_file
+            .filter(|file| !file.is_fallback || infra.state().is_none())
+            .and_then(|file| file.get(&infra.title()))
+        {
             // The file records a deletion, so all that the status says is out of date.
             Some(Value::Null) => document["status"] = Value::Null,
             Some(state) => subject::set_state(&mut document, state),
@@ -61,6 +67,7 @@ pub fn from_files(
             cluster,
             credentials,
             terraformer_state,
+            reader: Reader::Standalone,
         })
     };
     manifests.infrastructures()?.into_iter().map(subject).collect()
@@ -68,18 +75,27 @@ pub fn from_files(
 
 /// The objects of a namespace, as the controller would see them.
 pub async fn from_seed(client: &kube::Client, namespace: &str, goal: Goal) -> anyhow::Result<Vec<Subject>> {
-    let mut subjects = Vec::new();
+    let (mut subjects, upstream) = (Vec::new(), Upstream::of_seed(client, &["shoot".into()]).await?.version);
     for infra in seed::infrastructures(client, Some(namespace)).await? {
-        subjects.push(from_object(client, infra, goal).await?);
+        subjects.push(from_object(client, infra.map_err(|unreadable| unreadable.error())?, goal, upstream).await?);
     }
     ensure!(!subjects.is_empty(), "namespace {namespace} has no Infrastructure of type {PROVIDER_TYPE}");
     Ok(subjects)
 }
 
-pub async fn from_object(client: &kube::Client, infra: Infrastructure, goal: Goal) -> Result<Subject, Error> {
+pub async fn from_object(
+    client: &kube::Client,
+    infra: Infrastructure,
+    goal: Goal,
+    upstream: Option<Version>,
+) -> Result<Subject, Error> {
     let (document, cluster) = (serde_json::json!(infra), seed::cluster(client, &infra).await?);
     let terraformer_state = Terraformer::of(client, &infra).state().await?;
-    let Input { operation, cluster, credentials, .. } =
-        seed::input(client, goal.operation(&infra), infra, cluster).await?;
-    Ok(Subject { document, operation, cluster, credentials, terraformer_state })
+    let operation = match Operation::of(&infra) {
+        _ if goal == Goal::Gone => Operation::Delete,
+        Operation::Delete | Operation::Reconcile if infra.has_migrated() => Operation::Migrate,
+        asked => asked,
+    };
+    let Input { cluster, credentials, .. } = seed::input(client, operation, infra, cluster).await?;
+    Ok(Subject { document, operation, cluster, credentials, terraformer_state, reader: Reader::InSeed(upstream) })
 }

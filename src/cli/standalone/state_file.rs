@@ -39,6 +39,8 @@ struct Contents {
 pub struct StateFile {
     path: PathBuf,
     contents: Mutex<Contents>,
+    /// The user has not asked for it, so a status in the manifest outranks it.
+    pub is_fallback: bool,
     /// On a file of its own, because each save replaces the state file. The system frees it if we die.
     _lock: Option<File>,
 }
@@ -71,9 +73,13 @@ impl StateFile {
             // Before the lock too, so that a wrong path leaves no lock file behind.
             read(&path)?;
             let lock = (access == Access::Write).then(|| lock(&path)).transpose()?;
-            anyhow::Ok(Self { contents: read(&path)?.for_cloud(sim)?.into(), path, _lock: lock })
+            anyhow::Ok(Self { contents: read(&path)?.for_cloud(sim)?.into(), path, is_fallback: false, _lock: lock })
         };
         open().with_context(|| format!("opening state file {}", path.display()))
+    }
+
+    pub fn as_fallback(self) -> Self {
+        Self { is_fallback: true, ..self }
     }
 
     pub fn get(&self, key: &str) -> Option<Value> {

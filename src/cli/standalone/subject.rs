@@ -7,6 +7,7 @@ use crate::gardener::actuator::Input;
 use crate::gardener::api::{Cluster, Infrastructure};
 use crate::gardener::error::Error;
 use crate::gardener::status::{Operation, Update};
+use crate::gardener::upstream_version::Reader;
 use crate::gardener::validation::Problems;
 use crate::openstack::Credentials;
 
@@ -23,6 +24,7 @@ pub struct Subject {
     pub cluster: Option<Cluster>,
     pub credentials: Result<Credentials, Problems>,
     pub terraformer_state: Option<String>,
+    pub reader: Reader,
 }
 
 impl Goal {
@@ -51,6 +53,7 @@ impl Subject {
             cluster: self.cluster.clone(),
             credentials: self.credentials.clone(),
             terraformer_state: self.terraformer_state.clone(),
+            reader: self.reader,
         })
     }
 

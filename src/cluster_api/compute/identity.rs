@@ -21,7 +21,7 @@ impl Identity {
         let documents = yaml::parse(text).map_err(|error| fail(error.to_string()))?;
         let mut file = documents.into_iter().find(|document| !document.is_null()).unwrap_or_default();
         keep_digits(&mut file, text, cloud_name);
-        let config = UserConfig::from_clouds_yaml(&[file], cloud_name).map_err(fail)?.without_files();
+        let config = UserConfig::from_clouds_yaml(&[file], cloud_name).map_err(fail)?.as_in_a_secret();
         let credentials =
             config.credentials().map_err(|problem| fail(format!("in cloud {cloud_name:?}, {problem}")))?;
         Ok(Self { credentials, region: config.region() })
@@ -77,6 +77,26 @@ mod tests {
     fn a_file_that_the_entry_names_is_not_read() {
         let identity = with("password: pw", "cacert: /no/such/file, region_name: one").unwrap();
         assert_eq!((identity.credentials.tls.ca, identity.region.as_deref()), (None, Some("one")));
+    }
+
+    #[test]
+    fn only_verify_and_endpoint_type_count_as_for_upstream() {
+        let read = |entry| {
+            with("password: pw", entry).map(|it| (it.credentials.tls.insecure, it.credentials.interface)).unwrap()
+        };
+        assert_eq!(read("insecure: true, interface: internal"), (false, "public".into()));
+        assert_eq!(read("verify: false, interface: admin, endpoint_type: internalURL"), (true, "internal".into()));
+    }
+
+    #[test]
+    fn a_key_that_is_not_supported_is_named_and_not_what_follows_from_it() {
+        for (auth, cause) in [
+            ("token: t", "token is set, and a token is not supported"),
+            ("password: pw, trust_id: t", "trust_id is set"),
+        ] {
+            let error = with(auth, "").unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
     }
 
     #[test]

@@ -7,8 +7,8 @@ use crate::cluster_api::api::{
 use crate::cluster_api::lookup::the_one;
 use crate::cluster_api::names::given;
 use crate::cluster_api::{Error, ErrorKind};
+use crate::openstack::Cloud;
 use crate::openstack::nova::{Flavor, ServerGroup};
-use crate::openstack::{Cloud, glance};
 
 /// What has been found stays in `status`, also if something else fails.
 pub(super) async fn complete(
@@ -72,9 +72,7 @@ async fn image_id(cloud: &Cloud, param: &ImageParam, image: Option<&Image>) -> R
     let name = given(&filter.name).map(|name| ("name", name));
     let query: Vec<_> = name.into_iter().chain(filter.tags.iter().map(|tag| ("tag", &**tag))).collect();
     let asked = query.iter().map(|(key, value)| format!("{key}={value:?}")).collect::<Vec<_>>().join(", ");
-    let mut found: Vec<glance::Image> = cloud.list(&query).await?;
-    // Glance reads a name that starts with `in:` as a list of names.
-    found.retain(|one| name.is_none_or(|(_, name)| one.name.eq_ignore_ascii_case(name)));
+    let found = cloud.find_images(given(&filter.name), &filter.tags, None).await?;
     let one = the_one("spec.image.filter", "image", &asked, found, |one| format!("{:?} ({})", one.name, one.id))?;
     Ok(Some(one.id))
 }

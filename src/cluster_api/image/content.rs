@@ -6,8 +6,10 @@
 use std::time::Duration;
 
 use k8s_openapi::jiff::Timestamp;
+use serde_json::json;
 
 use super::download::Source;
+use super::fetch::Fetcher;
 use super::report::{self, DOWNLOADING, INVALID, SUCCESS, Stop, TRANSIENT, UNDER_WAY};
 use super::upload::{Failure, State};
 use crate::cluster_api::api::{ConditionStatus, Image};
@@ -20,6 +22,9 @@ use crate::resources::{Scope, image};
 const MOST_ATTEMPTS: i64 = 5;
 /// It triples with each attempt, so that a short outage does not use them all up.
 const FIRST_PAUSE: Duration = Duration::from_secs(10);
+/// A property that an image has from before its upload until its data has been checked. Unlike a status, it survives a move.
+const UNCHECKED: &str = "rootstock_unchecked";
+const THE_UPLOAD: &str = "the upload";
 /// After this long Glance itself takes an import's task for dead.
 const IMPORT_LOCK_SECONDS: i64 = 3600;
 
@@ -51,24 +56,61 @@ impl Supply<'_> {
             }
             (Some(State::Failed(failure)), "queued") => Err(self.failed(failure)),
             (_, "queued") => Err(self.go_on(image).await?),
+            (None, "active") if self.is_unchecked(image) && !self.has_right_size(image).await => {
+                *seen = None;
+                Err(self
+                    .discard(image, Failure::new("it broke off, and nothing shows that Glance has all the data"))
+                    .await)
+            }
             (_, "active") => {
+                if image.property(UNCHECKED) == "true" {
+                    self.scope.cloud.update_image(&image.id, &json!({UNCHECKED: "false"})).await?;
+                }
                 self.cx.upload.clear();
                 if report::find(self.held, DOWNLOADING).is_some_and(|downloading| downloading.reason != SUCCESS) {
                     self.set(ConditionStatus::False, SUCCESS, "Glance has the data");
                 }
                 Ok(())
             }
+            (_, status @ ("importing" | "uploading" | "saving")) if self.age(image) >= IMPORT_LOCK_SECONDS => {
+                Err(self.discard(image, Failure::new(format!("Glance has left it {status} for an hour"))).await)
+            }
             // A failure is kept until Glance has made up its mind.
             _ => Ok(()),
         }
+    }
+
+    fn is_unchecked(&self, image: &glance::Image) -> bool {
+        let downloading = report::find(self.held, DOWNLOADING).filter(|it| it.status == ConditionStatus::True);
+        match image.property(UNCHECKED) {
+            "" => downloading.is_some_and(|it| it.message.contains(THE_UPLOAD)),
+            noted => noted == "true",
+        }
+    }
+
+    /// The length says nothing of a hash, which only the whole download shows.
+    async fn has_right_size(&self, image: &glance::Image) -> bool {
+        let size = image.size.and_then(|size| u64::try_from(size).ok());
+        self.source.hash.is_none() && size.is_some() && size == self.source.size(&self.fetcher()).await
+    }
+
+    /// Of the attempt, in seconds.
+    fn age(&self, image: &glance::Image) -> i64 {
+        let downloading = report::find(self.held, DOWNLOADING).filter(|it| it.status == ConditionStatus::True);
+        let began =
+            downloading.map(|it| it.last_transition_time.0).or_else(|| image.property("updated_at").parse().ok());
+        began.map_or(0, |began| Timestamp::now().as_second() - began.as_second())
+    }
+
+    fn fetcher(&self) -> Fetcher {
+        Fetcher { connector: self.cx.connector.clone(), allowed: self.cx.settings.image_allowed_ranges.clone() }
     }
 
     /// For an image that is queued, with no upload of this process. Even at best the run has to wait.
     async fn go_on(&mut self, image: &glance::Image) -> Result<Stop, Stop> {
         let last = report::find(self.held, DOWNLOADING).cloned().unwrap_or_default();
         if last.status == ConditionStatus::True {
-            let age = Timestamp::now().as_second() - last.last_transition_time.0.as_second();
-            return Ok(match image.has_import_task() && age < IMPORT_LOCK_SECONDS {
+            return Ok(match image.has_import_task() && self.age(image) < IMPORT_LOCK_SECONDS {
                 true => self.under_way("Glance's download"),
                 false if image.property("os_glance_failed_import").is_empty() => {
                     self.failed(Failure::new("it broke off"))
@@ -85,7 +127,9 @@ impl Supply<'_> {
         if self.attempts() >= MOST_ATTEMPTS {
             return Ok(self.failed(Failure::new("the image has no data")));
         }
-        if self.source.suits_web_download()
+        // Glance gets one try. It may not reach what we do, and would then fail each time.
+        if self.attempts() == 0
+            && self.source.suits_web_download()
             && self.scope.cloud.offers_web_download().await?
             && let Some(stop) = self.import(image).await?
         {
@@ -96,9 +140,9 @@ impl Supply<'_> {
 
     /// `None` if Glance will not fetch this URL. By default it refuses all ports but 80 and 443.
     async fn import(&mut self, image: &glance::Image) -> Result<Option<Stop>, Stop> {
-        if let Some(problem) = self.source.error_page(&self.cx.connector.download_client()?).await {
+        if let Some(failure) = self.source.objection(&self.fetcher()).await {
             self.count();
-            return Ok(Some(self.failed(Failure::new(problem))));
+            return Ok(Some(self.failed(failure)));
         }
         match self.scope.cloud.import_image(&image.id, self.source.url()).await {
             Ok(()) => self.count(),
@@ -115,20 +159,21 @@ impl Supply<'_> {
 
     async fn upload(&mut self, image: &glance::Image) -> Result<Stop, Stop> {
         let turn = self.cx.settings.upload_turns.take().ok_or_else(|| Error::waiting("other uploads to end"))?;
-        let client = self.cx.connector.download_client()?;
+        if image.property(UNCHECKED) != "true" {
+            self.scope.cloud.update_image(&image.id, &json!({UNCHECKED: "true"})).await?;
+        }
         self.count();
-        let waiting = self.under_way("the upload");
+        let waiting = self.under_way(THE_UPLOAD);
         // Saved first, so that an upload that takes the process down with it is counted.
         self.held.save(self.cx).await?;
-        self.cx.upload.start(turn, client, self.source.clone(), self.scope.cloud.clone(), image.id.clone());
+        self.cx.upload.start(turn, self.fetcher(), self.source.clone(), self.scope.cloud.clone(), image.id.clone());
         Ok(waiting)
     }
 
     /// A proxy before Glance may pass a request that broke off on as a whole one.
     async fn discard(&mut self, image: &glance::Image, failure: Failure) -> Stop {
         if let Err(error) = image::delete(self.scope, image, &self.cx.journal).await {
-            let problem =
-                format!("{}; the image is active all the same, and deleting it failed: {error}", failure.message);
+            let problem = format!("{}; deleting the image failed: {error}", failure.message);
             return Error::new(ErrorKind::Cloud, problem).into();
         }
         (self.held.status.id, self.held.status.resource) = (None, None);

@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use bytes::Bytes;
-use reqwest::header::{ACCEPT_ENCODING, CONTENT_TYPE, TRANSFER_ENCODING};
-use reqwest::{Client, Response, StatusCode};
+use reqwest::header::{CONTENT_TYPE, TRANSFER_ENCODING};
+use reqwest::{Response, StatusCode};
 use tokio::time::timeout;
 use url::Url;
 
+use super::fetch::Fetcher;
 use super::unpack::digits_of;
+use super::upload::Failure;
 use crate::cluster_api::api::{ImageCompression, ImageContentSourceDownload, ImageHash};
 
 const SILENCE: Duration = Duration::from_secs(60);
@@ -69,9 +71,9 @@ impl Source {
         self.hash.is_none() && self.compression.is_none()
     }
 
-    pub async fn open(&self, client: &Client) -> Result<Download, String> {
-        let download = self.begin(client).await?;
-        download.check_content()?;
+    pub async fn open(&self, fetcher: &Fetcher) -> Result<Download, Failure> {
+        let download = self.begin(fetcher).await?;
+        download.check_content().map_err(Failure::new)?;
         // TLS tells an end from a break, and so do a hash and an archive.
         let response = &download.response;
         let has_an_end = download.length.is_some()
@@ -79,25 +81,34 @@ impl Source {
             || response.url().scheme() == "https";
         match has_an_end || !self.is_plain() {
             true => Ok(download),
-            false => Err(format!("{} does not say how long the file is, so it needs a hash", download.host)),
+            false => {
+                Err(Failure::new(format!("{} does not say how long the file is, so it needs a hash", download.host)))
+            }
         }
     }
 
-    /// Glance takes any reply with status 200. Other trouble says nothing, since Glance may reach what we cannot.
-    pub async fn error_page(&self, client: &Client) -> Option<String> {
-        timeout(LONGEST_LOOK, self.begin(client)).await.ok()?.ok()?.check_content().err()
+    /// Glance takes any reply with status 200, and from any address. Other trouble says nothing, since Glance may reach what we cannot.
+    pub async fn objection(&self, fetcher: &Fetcher) -> Option<Failure> {
+        match timeout(LONGEST_LOOK, self.begin(fetcher)).await.ok()? {
+            Ok(download) => download.check_content().err().map(Failure::new),
+            Err(failure) => Some(failure).filter(|failure| failure.is_final),
+        }
     }
 
-    async fn begin(&self, client: &Client) -> Result<Download, String> {
-        let (host, request) = (self.host(), client.get(self.url.clone()).header(ACCEPT_ENCODING, "identity"));
-        let response = patiently(&host, request.send()).await?;
+    /// The image's size, if the file's length tells it.
+    pub async fn size(&self, fetcher: &Fetcher) -> Option<u64> {
+        timeout(LONGEST_LOOK, self.begin(fetcher)).await.ok()?.ok()?.length.filter(|_| self.compression.is_none())
+    }
+
+    async fn begin(&self, fetcher: &Fetcher) -> Result<Download, Failure> {
+        let (host, response) = (self.host(), fetcher.get(&self.url).await?);
         if response.status() != StatusCode::OK {
-            return Err(format!("{host} answered with status {}", response.status().as_u16()));
+            return Err(Failure::new(format!("{host} answered with status {}", response.status().as_u16())));
         }
         let mut download = Download { length: response.content_length(), response, start: Bytes::new(), host };
         let mut start = Vec::new();
         while start.len() < START
-            && let Some(chunk) = download.next().await?
+            && let Some(chunk) = download.next().await.map_err(Failure::new)?
         {
             start.extend_from_slice(&chunk);
         }
@@ -129,7 +140,7 @@ impl Download {
     }
 }
 
-async fn patiently<T>(host: &str, step: impl Future<Output = reqwest::Result<T>>) -> Result<T, String> {
+pub(super) async fn patiently<T>(host: &str, step: impl Future<Output = reqwest::Result<T>>) -> Result<T, String> {
     let result = timeout(SILENCE, step).await.map_err(|_| format!("{host} has sent nothing for {SILENCE:?}"))?;
     result.map_err(|error| {
         let error = error.without_url();

@@ -7,6 +7,7 @@
 
 mod content;
 mod download;
+mod fetch;
 mod removal;
 mod report;
 mod secret;
@@ -111,7 +112,7 @@ async fn adopt_or_create(
     if let Some(found) = image::find(scope).await?.into_iter().next() {
         return Ok(found);
     }
-    let namesakes: Vec<glance::Image> = scope.cloud.list(&[("name", &wanted.name)]).await?;
+    let namesakes: Vec<glance::Image> = scope.cloud.list(&[("name", &glance::exactly(&wanted.name))]).await?;
     if let Some(other) = namesakes.iter().find(|other| other.name == wanted.name) {
         cx.journal.warn(format!("image {} has the same name, but not this object's mark; it is left alone", other.id));
     }
@@ -124,11 +125,9 @@ async fn find(held: &Held<Image>, cloud: &Cloud, import: &ImageImport) -> Result
         return recorded(cloud, id).await;
     }
     let filter = import.filter.as_ref().ok_or_else(|| Stop::Invalid("spec.import: give an id or a filter".into()))?;
-    let mut query: Vec<_> = filter.tags.iter().map(|tag| ("tag", &**tag)).collect();
-    query.extend(filter.name.as_deref().map(|name| ("name", name)));
-    query.extend(filter.visibility.map(|visibility| ("visibility", visibility.as_str())));
-    let mut found: Vec<glance::Image> = cloud.list(&query).await?;
-    // Glance reads a name such as `in:a` as an operator, and its database may ignore case.
+    let visibility = filter.visibility.map(|visibility| visibility.as_str());
+    let mut found = cloud.find_images(filter.name.as_deref(), &filter.tags, visibility).await?;
+    // Glance's database may ignore case.
     found.retain(|image| filter.name.as_ref().is_none_or(|name| image.name == *name));
     match &found[..] {
         [] => Err(Error::waiting("an image that matches spec.import.filter").into()),

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-use reqwest::Client;
+use super::fetch::Fetcher;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::task::AbortHandle;
 
@@ -43,6 +43,8 @@ pub enum State {
     /// Says how far it is.
     Running(String),
     Failed(Failure),
+    /// Glance has all the data, and it has passed its checks.
+    Done,
 }
 
 #[derive(Clone)]
@@ -73,11 +75,11 @@ impl UploadTurns {
 }
 
 impl UploadSlot {
-    pub(super) fn start(&self, turn: OwnedSemaphorePermit, client: Client, source: Source, cloud: Cloud, id: String) {
+    pub(super) fn start(&self, turn: OwnedSemaphorePermit, fetcher: Fetcher, source: Source, cloud: Cloud, id: String) {
         let progress = Arc::new(Progress::default());
         let shared = progress.clone();
         let task = tokio::spawn(async move {
-            let outcome = transfer(&client, source, &cloud, &id, &shared).await;
+            let outcome = transfer(&fetcher, source, &cloud, &id, &shared).await;
             let was_whole = shared.is_checked.load(Relaxed);
             drop(turn);
             shared.outcome.get_or_init(|| outcome.map_err(|failure| Failure { was_whole, ..failure }));
@@ -85,12 +87,11 @@ impl UploadSlot {
         *self.lock() = Some(Upload { task: task.abort_handle(), progress });
     }
 
-    /// `None` also after one that went well.
     pub(super) fn state(&self) -> Option<State> {
         let slot = self.lock();
         let Upload { task, progress } = slot.as_ref()?;
         match (task.is_finished(), progress.outcome.get()) {
-            (_, Some(outcome)) => outcome.clone().err().map(State::Failed),
+            (_, Some(outcome)) => Some(outcome.clone().map_or_else(State::Failed, |()| State::Done)),
             (true, None) => Some(State::Failed(Failure::new("the upload's task ended unexpectedly"))),
             (false, None) => Some(State::Running(progress.describe())),
         }
@@ -128,13 +129,13 @@ impl Progress {
 }
 
 async fn transfer(
-    client: &Client,
+    fetcher: &Fetcher,
     source: Source,
     cloud: &Cloud,
     id: &str,
     progress: &Progress,
 ) -> Result<(), Failure> {
-    let download = source.open(client).await.map_err(Failure::new)?;
+    let download = source.open(fetcher).await?;
     if let Some(length) = download.length {
         progress.length.get_or_init(|| length);
     }

@@ -16,7 +16,12 @@ use crate::operator::{Error, Runtime, runner};
 /// Dropping the future stops all work at once, which is what a lost lease calls for.
 pub async fn start(runtime: &Runtime, options: Options) -> Result<(), Error> {
     let (ca, watch_filter) = (options.ca_certs.clone(), options.watch_filter.clone());
-    let settings = Arc::new(Settings { ca, watch_filter, ..Settings::default() });
+    let settings = Arc::new(Settings {
+        ca,
+        watch_filter,
+        image_allowed_ranges: options.image_allowed_ranges.clone(),
+        ..Settings::default()
+    });
     let worker = |controller| Worker { controller, options: options.clone(), settings: settings.clone() };
     let workers: Vec<_> = BTreeSet::from_iter(options.controllers.clone()).into_iter().map(worker).collect();
     runner::run(runtime, "Cluster API", options.namespace, workers).await

@@ -47,6 +47,8 @@ pub struct Options {
     pub machine_concurrency: u16,
     /// How many clusters are worked on at once.
     pub cluster_concurrency: u16,
+    /// Loopback and link-local ranges from which images may be downloaded all the same.
+    pub image_allowed_ranges: Vec<ipnet::IpNet>,
 }
 
 impl Options {
@@ -61,6 +63,7 @@ impl Options {
             server_concurrency: 10,
             machine_concurrency: 10,
             cluster_concurrency: 10,
+            image_allowed_ranges: Vec::new(),
         }
     }
 

@@ -153,6 +153,11 @@ impl Infrastructure {
         self.status.as_ref()?.last_operation.as_ref()
     }
 
+    /// The shoot then lives on in another seed, so even a deletion must not touch the cloud.
+    pub(crate) fn has_migrated(&self) -> bool {
+        self.last_operation().is_some_and(|last| last.succeeded() && last.operation == "Migrate")
+    }
+
     /// When gardenlet last asked for something, in the whole seconds that statuses have.
     pub(crate) fn asked_at(&self) -> Option<i64> {
         Some(self.annotation(super::annotation::TIMESTAMP)?.parse::<Timestamp>().ok()?.as_second())

@@ -90,6 +90,9 @@ impl<'a> Ledger<'a> {
             return None;
         }
         Some(match format {
+            Backend::Flow if self.job.input.reader.needs_old_state_kind(self.job.input.infra.state()) => {
+                record.encode_as("FlowState")
+            }
             Backend::Flow => record.encode(),
             Backend::Terraform => TerraformState::encode(tfstate, record),
         })

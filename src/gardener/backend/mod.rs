@@ -38,7 +38,8 @@ pub type Files = Vec<(&'static str, String)>;
 /// A backend. The two planning methods write nothing.
 #[async_trait]
 pub trait Reconciler: Send + Sync {
-    async fn plan(&self, job: &Job<'_>, wanted: &Wanted) -> Result<Plan, Error>;
+    /// With what the shoot has now, if that is everything.
+    async fn plan(&self, job: &Job<'_>, wanted: &Wanted) -> Result<(Plan, Option<Inventory>), Error>;
 
     /// Also restores: all that a restore needs is in the job's state.
     async fn reconcile(&self, job: &Job<'_>, wanted: &Wanted) -> Result<Inventory, Error>;

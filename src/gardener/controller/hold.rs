@@ -11,7 +11,8 @@ use kube::{Resource, ResourceExt};
 use super::Shared;
 use crate::gardener::api::{Infrastructure, annotation};
 use crate::gardener::error::Error;
-use crate::gardener::rival;
+use crate::gardener::rival::{self, Upstream};
+use crate::gardener::upstream_version::Reader;
 use crate::operator::events::Events;
 
 /// How long a look at upstream's pods counts, and so how often a held object is looked at again.
@@ -20,7 +21,7 @@ pub const INTERVAL: Duration = Duration::from_secs(5);
 #[derive(Default)]
 pub(super) struct Hold {
     last_write: Mutex<Option<Timestamp>>,
-    pod: tokio::sync::Mutex<Option<(Instant, Option<String>)>>,
+    pod: tokio::sync::Mutex<Option<(Instant, Upstream)>>,
     /// The UIDs of the objects that are being held back.
     held: Mutex<HashSet<String>>,
 }
@@ -38,13 +39,20 @@ impl Hold {
         if pod.as_ref().is_none_or(|(seen, _)| seen.elapsed() >= INTERVAL) {
             *pod = Some((
                 Instant::now(),
-                rival::running_pod(&shared.runtime.client, &shared.options.extension_classes).await?,
+                Upstream::of_seed(&shared.runtime.client, &shared.options.extension_classes).await?,
             ));
         }
-        let reason =
-            pod.as_ref().and_then(|(_, found)| found.clone()).or_else(|| rival::recent_write(*lock(&self.last_write)));
+        let reason = pod
+            .as_ref()
+            .and_then(|(_, found)| found.rival.clone())
+            .or_else(|| rival::recent_write(*lock(&self.last_write)));
         shared.runtime.metrics.held_back.set(reason.is_some().into());
         Ok(reason)
+    }
+
+    /// As of the last call of `reason`.
+    pub async fn reader(&self) -> Reader {
+        Reader::InSeed(self.pod.lock().await.as_ref().and_then(|(_, upstream)| upstream.version))
     }
 
     /// Whether to work on the object. A held object is not written to at all, since it is upstream's

@@ -2,19 +2,21 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
 use kube::{Api, ResourceExt};
+use serde_json::Value;
 
 use super::Shared;
-use super::reporter::Reporter;
+use super::reporter::{self, Reporter};
 use crate::gardener::Backend;
 use crate::gardener::actuator::{Context, Done, Input};
 use crate::gardener::api::annotation::{OPERATION, RETURN_TO_TERRAFORM};
 use crate::gardener::api::{Cluster, FINALIZER, Infrastructure};
 use crate::gardener::error::Error;
 use crate::gardener::seed;
-use crate::gardener::state::{StateStore, Stored, TerraformState};
+use crate::gardener::state::{SaveError, StateStore, Stored, TerraformState};
 use crate::gardener::status::{Operation, Update};
-use crate::gardener::terraformer::Terraformer;
+use crate::gardener::terraformer::{Found, Terraformer};
 use crate::operator::requests::{absent_as_none, patiently};
 use crate::operator::writes::Writer;
 
@@ -29,10 +31,18 @@ pub(super) async fn run(shared: &Shared, namespace: &str, name: &str, key: &str)
         shared.options.serves(&infra.spec.provider, infra.spec.class.as_deref())
             && infra.annotation(OPERATION) != Some("wait-for-state")
     };
-    let Some(infra) = absent_as_none(patiently(|| api.get(name)).await)?.filter(is_for_us) else { return Ok(()) };
-    if !shared.hold.admits(shared, &infra).await? {
+    let undecoded = seed::undecoded_api(&shared.runtime.client, Some(namespace));
+    let Some(decoded) = absent_as_none(patiently(|| undecoded.get(name)).await)?.map(seed::decode) else {
+        return Ok(());
+    };
+    let known = decoded.as_ref().unwrap_or_else(|unreadable| &unreadable.stand_in);
+    if !is_for_us(known) || !shared.hold.admits(shared, known).await? {
         return Ok(());
     }
+    let infra = match decoded {
+        Ok(infra) => infra,
+        Err(unreadable) => return reporter::unreadable(shared, undecoded, &unreadable).await,
+    };
     let cluster = seed::cluster(&shared.runtime.client, &infra).await;
     if cluster.as_ref().is_ok_and(Cluster::shoot_has_failed) {
         tracing::info!("left alone, since the Shoot has failed");
@@ -47,12 +57,11 @@ pub(super) async fn run(shared: &Shared, namespace: &str, name: &str, key: &str)
     if !is_due(operation, &infra) {
         return Ok(());
     }
-    let cluster = cluster?;
-    if !matches!(operation, Operation::Migrate | Operation::Delete) {
+    if cluster.is_ok() && !matches!(operation, Operation::Migrate | Operation::Delete) {
         writer.add_finalizer(&infra, FINALIZER).await?;
     }
     let reporter = Reporter::begin(shared, &writer, &infra, operation, is_request).await?;
-    match carry_out(shared, &reporter, &writer, &infra, cluster).await {
+    match async { carry_out(shared, &reporter, &writer, &infra, cluster?).await }.await {
         Ok(update) => conclude(&reporter, &writer, &infra, update).await,
         Err(error) => {
             reporter.unfinished(&error, patience(shared, key, &error).is_some()).await;
@@ -67,12 +76,9 @@ pub(super) fn patience(shared: &Shared, key: &str, error: &Error) -> Option<Dura
 }
 
 fn is_due(operation: Operation, infra: &Infrastructure) -> bool {
-    let has_migrated =
-        infra.last_operation().is_some_and(|last| last.succeeded() && last.operation == Operation::Migrate.name());
     match operation {
         Operation::Migrate | Operation::Restore => true,
-        // The shoot lives on in another seed, so even deletion must not touch the cloud.
-        _ if has_migrated => false,
+        _ if infra.has_migrated() => false,
         Operation::Delete => infra.finalizers().iter().any(|name| name == FINALIZER),
         Operation::Create | Operation::Reconcile => true,
     }
@@ -88,11 +94,15 @@ async fn carry_out(
     let (client, operation) = (&shared.runtime.client, reporter.operation);
     let terraformer = shared.options.terraformer_take_over.then(|| Terraformer::of(client, infra));
     let is_forced = operation == Operation::Delete && cluster.forces_deletion();
-    let terraformer_state = match &terraformer {
-        Some(terraformer) if !is_forced => terraformer.settled_state().await?,
-        _ => None,
+    let found = match &terraformer {
+        _ if is_forced => None,
+        Some(terraformer) => terraformer.settled_state().await?,
+        // Its pod outlives upstream's controller, and would be a second writer.
+        None if Stored::choose(infra.state(), None).is_ok_and(|stored| stored.known().is_ours()) => None,
+        None => Terraformer::of(client, infra).check_no_pod_runs().await.map(|()| None)?,
     };
-    let leaves_something = terraformer_state.is_some() || matches!(operation, Operation::Migrate | Operation::Delete);
+    let terraformer_state = found.as_ref().map(|found| found.tfstate.clone());
+    let leaves_something = found.is_some() || matches!(operation, Operation::Migrate | Operation::Delete);
     let update = if is_forced {
         reporter.journal.warn("the Shoot is force-deleted, so its resources stay in the cloud");
         Update::new()
@@ -100,20 +110,57 @@ async fn carry_out(
         keep_terraformers_state(writer, infra, terraformer_state.as_deref()).await?;
         Update::new()
     } else {
-        let input = Input { terraformer_state, ..seed::input(client, operation, infra.clone(), cluster).await? };
-        let done = act(shared, reporter, writer, &input).await?;
+        let input = seed::input(client, operation, infra.clone(), cluster).await?;
+        let input = Input { terraformer_state, reader: shared.hold.reader().await, ..input };
+        let store = Remembering { writer, newest: infra.state().cloned().into() };
+        let done = act(shared, reporter, &store, &input).await;
+        // Also after a failure, which may have made something.
+        let is_gone = operation == Operation::Delete && done.is_ok();
+        let mirrored =
+            mirror(terraformer.as_ref().filter(|_| !is_gone), store.newest.into_inner(), found.as_ref()).await;
+        let (done, is_mirrored) = (done?, mirrored?);
         if let Some(value) = infra.annotation(RETURN_TO_TERRAFORM).filter(|_| done.backend == Backend::Terraform) {
             writer.remove_annotation(infra, RETURN_TO_TERRAFORM, value).await?;
         }
-        let conditions =
-            super::drift::after_success(infra, &done.drift).map(|all| ("conditions".into(), serde_json::json!(all)));
-        done.status.into_iter().chain(conditions).collect()
+        let conditions = super::drift::after_success(infra, &done.drift);
+        let update = done
+            .status
+            .into_iter()
+            .chain(conditions.map(|all| ("conditions".into(), serde_json::json!(all))))
+            .collect();
+        if is_mirrored {
+            return Ok(update);
+        }
+        update
     };
     // Only now is its state safely in ours, or no longer needed.
     if let Some(terraformer) = terraformer.filter(|_| leaves_something) {
         terraformer.remove().await?;
     }
     Ok(update)
+}
+
+struct Remembering<'a> {
+    writer: &'a Writer<Infrastructure>,
+    newest: tokio::sync::Mutex<Option<Value>>,
+}
+
+#[async_trait]
+impl StateStore for Remembering<'_> {
+    async fn save(&self, state: &Value) -> Result<(), SaveError> {
+        self.writer.save(state).await?;
+        *self.newest.lock().await = Some(state.clone());
+        Ok(())
+    }
+}
+
+/// Copies a Terraform state of ours to where upstream would read it. Says whether the state is one.
+async fn mirror(terraformer: Option<&Terraformer>, state: Option<Value>, found: Option<&Found>) -> Result<bool, Error> {
+    let (Some(terraformer), Ok(Stored::Terraform(state))) = (terraformer, Stored::choose(state.as_ref(), None)) else {
+        return Ok(false);
+    };
+    let Some(tfstate) = state.to_text() else { return Ok(false) };
+    terraformer.keep(&tfstate, found).await.map(|()| true)
 }
 
 /// gardenlet has saved the status already, so this is for whoever looks, or asks for the migration again.
@@ -131,14 +178,9 @@ async fn keep_terraformers_state(
     Ok(())
 }
 
-async fn act(
-    shared: &Shared,
-    reporter: &Reporter<'_>,
-    writer: &Writer<Infrastructure>,
-    input: &Input,
-) -> Result<Done, Error> {
+async fn act(shared: &Shared, reporter: &Reporter<'_>, store: &dyn StateStore, input: &Input) -> Result<Done, Error> {
     let stop = shared.runtime.stop.child_token();
-    let act = shared.actuator.act(input, Context { store: writer, journal: &reporter.journal, stop: &stop });
+    let act = shared.actuator.act(input, Context { store, journal: &reporter.journal, stop: &stop });
     let mut act = std::pin::pin!(reporter.showing_progress(act));
     if let Ok(result) = tokio::time::timeout(LONGEST_RUN, &mut act).await {
         return result;

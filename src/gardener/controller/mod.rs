@@ -82,7 +82,7 @@ fn requests(
 ) -> impl Stream<Item = watcher::Result<Watched>> {
     let (mut triggers, watching) = (Triggers::new(shared.options.clone()), shared.clone());
     watcher(api, watcher::Config::default().page_size(PAGE_SIZE))
-        .default_backoff()
+        .backoff(crate::operator::backoff::WatchBackoff::default())
         .modify(move |object| {
             if object.is_served(&watching.options) {
                 watching.hold.watch(object.meta());

@@ -2,8 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use crate::gardener::api::annotation::OPERATION;
+use crate::gardener::seed::Unreadable;
 use async_trait::async_trait;
-use kube::Resource;
+use kube::api::DynamicObject;
+use kube::{Api, Resource};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
@@ -130,6 +133,20 @@ impl<'a> Reporter<'a> {
             Operation::Delete => "InfrastructureDeletion",
         }
     }
+}
+
+/// Tells of an object that does not decode, on that object, and passes its error on.
+pub(super) async fn unreadable(shared: &Shared, api: Api<DynamicObject>, unreadable: &Unreadable) -> Result<(), Error> {
+    let (writer, infra, error) = (Writer::new(api, &*unreadable.object), &*unreadable.stand_in, unreadable.error());
+    let operation = Operation::of(infra);
+    // gardenlet reads no error while its request is still there.
+    writer.remove_annotation(&unreadable.object, OPERATION, "reconcile").await?;
+    writer.ensure_status().await?;
+    writer.replace_status(&operation.failed(infra, 1, &error)).await?;
+    shared.runtime.metrics.error(NAME, "none");
+    let events = Events { runtime: &shared.runtime, regarding: infra.object_ref(&()), action: operation.name() };
+    events.warning("InfrastructureUnreadable", &error.to_string()).await;
+    Err(error)
 }
 
 fn error_predates_request(infra: &Infrastructure) -> bool {

@@ -74,10 +74,14 @@ impl FlowState {
     }
 
     pub fn encode(&self) -> Value {
+        self.encode_as("InfrastructureState")
+    }
+
+    pub fn encode_as(&self, kind: &str) -> Value {
         let mut state = self.clone();
         state.set(Key::VERSION, Some(VERSION));
         state.set(Key::RESOURCES_EXIST, Some("true"));
-        json!({"apiVersion": PROVIDER_API_VERSION, "kind": "InfrastructureState", "data": state.0})
+        json!({"apiVersion": PROVIDER_API_VERSION, "kind": kind, "data": state.0})
     }
 
     pub fn get(&self, key: Key) -> Option<&str> {

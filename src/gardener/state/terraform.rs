@@ -75,8 +75,16 @@ impl TerraformState {
     }
 
     pub fn encode(tfstate: &State, record: &FlowState) -> Value {
-        let tfstate = tfstate.with_output(RECORD, &record.encode()["data"].to_string());
-        json!({"data": STANDARD.encode(tfstate.to_json().to_string()), "encoding": "base64"})
+        json!({"data": STANDARD.encode(Self::text(tfstate, record)), "encoding": "base64"})
+    }
+
+    /// As Terraformer's ConfigMap holds it. `None` unless Rootstock has written this state.
+    pub fn to_text(&self) -> Option<String> {
+        Some(Self::text(&self.tfstate, self.record.as_ref()?))
+    }
+
+    fn text(tfstate: &State, record: &FlowState) -> String {
+        tfstate.with_output(RECORD, &record.encode()["data"].to_string()).without_registries().to_json().to_string()
     }
 
     pub fn is_ours(&self) -> bool {

@@ -57,7 +57,30 @@ impl Image {
     }
 }
 
+/// A filter's value for a name. Glance would read what stands before a colon, as in `ubuntu:24.04`, as an operator.
+pub fn exactly(name: &str) -> String {
+    format!("eq:{name}")
+}
+
 impl Cloud {
+    /// Other projects' community images count only if nothing else matches: anyone can publish one under any name.
+    pub async fn find_images(
+        &self,
+        name: Option<&str>,
+        tags: &[String],
+        visibility: Option<&str>,
+    ) -> Result<Vec<Image>, Error> {
+        let name = name.map(exactly);
+        let mut filters: Vec<_> = tags.iter().map(|tag| ("tag", &**tag)).collect();
+        filters.extend(name.as_deref().map(|name| ("name", name)));
+        filters.extend(visibility.map(|visibility| ("visibility", visibility)));
+        let found = self.list(&filters).await?;
+        if !found.is_empty() || visibility.is_some() {
+            return Ok(found);
+        }
+        filters.push(("visibility", "community"));
+        self.list(&filters).await
+    }
     /// Never repeated after an unknown outcome: the caller must look first.
     pub async fn create_image(&self, fields: &Value) -> Result<Image, Error> {
         self.fetch(self.request::<Image>(Method::POST, &[])?.body(fields.clone()), "").await

@@ -15,6 +15,7 @@ use crate::operator::objects::Place;
 /// Objects are dropped page by page, so this bounds the memory that a list takes.
 const PAGE_SIZE: u32 = 50;
 
+const LOOK_FOR_CRD_AGAIN: std::time::Duration = std::time::Duration::from_secs(5);
 /// How the annotation ends that a controller changes with each try at a create. That is no reason for another try.
 const PENDING_CREATES: &str = "/pending-creates";
 
@@ -55,12 +56,15 @@ struct Watch<'a, C: Controller> {
 pub(super) async fn run<C: Controller>(shared: &Shared<C::Memory>, kind: ApiResource, controller: Option<&C>) {
     let api = shared.api(&kind);
     let mut watch = Watch { shared, kind, controller, seen: HashMap::new(), unconfirmed: HashSet::new() };
-    let mut events = watcher::watcher(api, watcher::Config::default().page_size(PAGE_SIZE)).default_backoff().boxed();
+    let mut events = watcher::watcher(api, watcher::Config::default().page_size(PAGE_SIZE))
+        .backoff(crate::operator::backoff::WatchBackoff::default())
+        .boxed();
     while let Some(event) = events.next().await {
         match event {
             Ok(event) => watch.handle(event),
             Err(watcher::Error::InitialListFailed(kube::Error::Api(status))) if status.code == 404 => {
                 tracing::debug!(kind = watch.kind.kind, "not installed");
+                tokio::time::sleep(LOOK_FOR_CRD_AGAIN).await;
             }
             Err(error) => tracing::warn!(%error, kind = watch.kind.kind, "the watch failed; retrying"),
         }

@@ -10,12 +10,19 @@ use crate::sim::record::{Record, plain};
 use crate::sim::reply::{Outcome, Refusal, Reply};
 use crate::sim::table::Table;
 
+const WITH_OPERATORS: [&str; 5] = ["id", "name", "status", "disk_format", "container_format"];
+
 pub fn list(images: &Table, call: &Call, caller: &Caller) -> Outcome {
     let visibility = call.parameter("visibility");
     if let Some(odd) = visibility.filter(|it| *it != "all" && !VISIBILITIES.contains(it)) {
         return Err(Refusal::new(400, format!("Invalid visibility value: {odd}")));
     }
     let filters = call.filters();
+    let operators =
+        WITH_OPERATORS.iter().filter_map(|key| filters.get(key)).flatten().filter_map(|it| it.split_once(':'));
+    if operators.into_iter().any(|(operator, _)| !matches!(operator, "eq" | "in")) {
+        return Err(Refusal::new(400, "Unable to filter by unknown operator."));
+    }
     let is_listed = |image: &&Record| {
         is_visible(image, caller)
             && image.flag("os_hidden") == call.is_set("os_hidden")
@@ -33,13 +40,12 @@ pub fn list(images: &Table, call: &Call, caller: &Caller) -> Outcome {
 }
 
 fn passes(image: &Record, key: &str, wanted: &str) -> bool {
-    match (key, wanted.strip_prefix("in:")) {
+    match (key, wanted.split_once(':').filter(|_| WITH_OPERATORS.contains(&key))) {
         ("sort" | "os_hidden", _) => true,
         ("visibility", _) if wanted == "all" => true,
         ("tag", _) => image.list("tags").iter().any(|tag| tag == wanted),
-        ("id" | "name" | "status" | "disk_format" | "container_format", Some(choices)) => {
-            choices.split(',').any(|choice| choice.trim_matches('"') == image.text(key))
-        }
+        (_, Some(("eq", value))) => image.text(key) == value,
+        (_, Some((_, choices))) => choices.split(',').any(|choice| choice.trim_matches('"') == image.text(key)),
         _ => image.has(key) && plain(image.get(key)) == wanted,
     }
 }

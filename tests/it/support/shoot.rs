@@ -35,6 +35,10 @@ pub struct Shoot {
     pub status: Value,
     /// Added to each run.
     pub args: Vec<String>,
+    /// Without it, the status is all that carries over.
+    pub keeps_state_file: bool,
+    /// The Shoot's.
+    pub shoot_status: Value,
     pub folder: TempDir,
 }
 
@@ -100,6 +104,8 @@ impl Shoot {
             public_key: Some(public_key(1)),
             status: Value::Null,
             args: Vec::new(),
+            keeps_state_file: false,
+            shoot_status: json!({}),
             folder: TempDir::new().unwrap(),
         }
     }
@@ -127,6 +133,8 @@ impl Shoot {
 
     pub fn cluster_manifest(&self) -> Value {
         let embedded = |kind, spec| json!({"apiVersion": "core.gardener.cloud/v1beta1", "kind": kind, "spec": spec});
+        let mut shoot = embedded("Shoot", json!({"networking": self.networking}));
+        shoot["status"] = self.shoot_status.clone();
         json!({
             "apiVersion": "extensions.gardener.cloud/v1alpha1",
             "kind": "Cluster",
@@ -134,7 +142,7 @@ impl Shoot {
             "spec": {
                 "cloudProfile": embedded("CloudProfile", json!({"providerConfig": self.profile})),
                 "seed": embedded("Seed", json!({})),
-                "shoot": embedded("Shoot", json!({"networking": self.networking})),
+                "shoot": shoot,
             },
         })
     }
@@ -164,6 +172,9 @@ impl Shoot {
         let manifests = json!([self.secret_manifest(), self.cluster_manifest(), self.infrastructure_manifest()]);
         let file = self.folder.path().join("manifests.json");
         std::fs::write(&file, manifests.to_string()).unwrap();
+        if !self.keeps_state_file {
+            let _ = std::fs::remove_file(file.with_added_extension("state"));
+        }
         let mut command = rootstock();
         command.current_dir(self.folder.path()).args(args).args(&self.args);
         command.args(["--log-level", "debug", "-o", "json", "-f"]).arg(file);

@@ -21,13 +21,12 @@ use self::input::Subject;
 use self::rounds::Run;
 use self::store::Files;
 use super::manifests::Manifests;
-use super::state_file::{Access, StateFile};
-use super::{Args, Goal, embedded};
+use super::state_file::Access;
+use super::{Args, Goal, confirm, embedded};
 use crate::cli::output::{self, Format, note};
 use crate::cli::signals;
 use crate::openstack::Connector;
 use crate::sim::Sim;
-use crate::starlingx::api::GROUP;
 use crate::starlingx::context::{Context, Memory, Pace, Settings};
 use crate::starlingx::host;
 use crate::starlingx::switches::Switches;
@@ -36,19 +35,6 @@ use crate::starlingx::switches::Switches;
 const AT_ONCE: usize = 10;
 /// Installing and unlocking one host takes up to an hour, and a system's hosts go in several waves.
 const TIMEOUT: Duration = Duration::from_secs(6 * 3600);
-const NO_STATE: &str = "warning: without --state, the settings that each host had at first are not kept: \
-                        what is later dropped from a profile stays as it is, and a new BMC password goes unnoticed";
-
-/// Files with one of the other kinds are run for that alone.
-pub fn are_meant(manifests: &Manifests) -> bool {
-    let has_hosts = manifests.of_kind(GROUP, "Host").next().is_some();
-    let has_others = manifests.has_infrastructures() || super::servers::are_in(manifests);
-    if has_hosts && has_others {
-        note("warning: the files hold an Infrastructure or an OpenStackServer, so their Hosts are left out");
-    }
-    has_hosts && !has_others
-}
-
 /// Says whether anything failed or is blocked, and whether there are changes.
 pub async fn plan(
     args: &Args,
@@ -89,8 +75,8 @@ pub async fn apply(
     timeout: Option<Duration>,
 ) -> anyhow::Result<ExitCode> {
     let (desk, subjects) = Desk::open(args, manifests, goal, Access::Write).await?;
-    if goal == Goal::Exists && !args.sim && args.state.is_none() {
-        note(NO_STATE);
+    if goal == Goal::Gone && args.asks_before_deleting() {
+        desk.confirm_deletion(&subjects).await?;
     }
     let mut runs: Vec<_> = subjects.into_iter().map(Run::new).collect();
     let result = rounds::drive(&desk, &mut runs, goal, timeout.unwrap_or(TIMEOUT)).await;
@@ -137,7 +123,7 @@ impl Desk {
             endpoint::provide(&objects, &subjects, manifests, args.os_cloud.as_deref())?;
             settings.ca = endpoint::ca()?;
         }
-        let state_file = args.state.as_deref().map(|path| StateFile::open(path, access, args.sim)).transpose()?;
+        let state_file = args.state_file(manifests, access)?;
         let sim = if args.sim { Some(embedded::start(args.state.as_deref(), access).await?) } else { None };
         if let Some(sim) = &sim {
             furnishing::bootstrap(sim, &furnishing::describe(manifests, &objects, &subjects).await)?;
@@ -149,6 +135,18 @@ impl Desk {
         let (connector, stop) = (embedded::connector(sim.as_ref()).into(), CancellationToken::new());
         signals::cancel_on_signal(&stop)?;
         Ok((Self { files: files.into(), connector, settings: settings.into(), sim, stop }, subjects))
+    }
+
+    /// A host takes no mark, so only a recorded ID proves that it is the Host's.
+    async fn confirm_deletion(&self, subjects: &[Subject]) -> anyhow::Result<()> {
+        let mut plans = String::new();
+        for subject in subjects.iter().filter(|subject| self.files.record(&subject.place())["status"]["id"].is_null()) {
+            let cx = self.context(subject, Arc::default());
+            let preview = host::preview(&cx, &subject.namespace, &subject.name, true).await;
+            let preview = preview.map_err(|report| anyhow::anyhow!("{}: {}", subject.title(), report.message))?;
+            plans.extend(preview.has_changes().then(|| format!("{preview}\n")));
+        }
+        if plans.is_empty() { Ok(()) } else { confirm::deletion(&plans, &self.stop).await }
     }
 
     fn context(&self, subject: &Subject, memory: Arc<Memory>) -> Context {

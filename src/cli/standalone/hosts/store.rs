@@ -48,7 +48,8 @@ impl Files {
             host["metadata"]["annotations"][AS_APPLIED] =
                 json!({"status": {"deploymentScope": scope}}).to_string().into();
         }
-        match self.state_file.as_ref().and_then(|file| file.host(&subject.title())) {
+        let file = self.state_file.as_ref().filter(|file| !file.is_fallback || host["status"]["id"].is_null());
+        match file.and_then(|file| file.host(&subject.title())) {
             Some(record) => restore(&mut host, &record),
             None if is_embedded => {
                 if !host["status"]["id"].is_null() {
@@ -82,10 +83,14 @@ impl Files {
         json!({"status": host["status"], "annotations": annotations})
     }
 
-    /// The Host as it was given, with its record.
+    /// The Host as it was given, with its record. A password's digest would let a reader test guesses,
+    /// so that stays in the state file, which only its owner can read.
     pub fn printed(&self, subject: &Subject) -> Value {
-        let mut host = subject.document.clone();
-        restore(&mut host, &self.record(&subject.place()));
+        let (mut host, mut record) = (subject.document.clone(), self.record(&subject.place()));
+        if record["annotations"][SENT].as_str().is_some_and(|sent| sent.contains(DIGESTED)) {
+            record["annotations"] = Value::Null;
+        }
+        restore(&mut host, &record);
         host
     }
 }

@@ -14,12 +14,12 @@ use crate::cli::standalone::manifests::{METADATA, Manifests, TOP, check_names, d
 use crate::cluster_api::api::core::{Cluster, IpAddress, IpAddressClaim};
 use crate::cluster_api::api::{GROUP, IdentityRef, IdentityType, Image, OpenStackClusterIdentity, OpenStackServer};
 use crate::cluster_api::held::Reconciled;
-use crate::cluster_api::names::{CLUSTER_LABEL, INSTANCE, PROJECT};
+use crate::cluster_api::names::{CLUSTER_LABEL, INSTANCE, OWNER, PENDING_CREATES, PROJECT};
 use crate::cluster_api::server::claim_name;
 use crate::gardener::validation::{Fields, Problems};
 use crate::operator::objects::{InMemory, Object, Place};
 
-const OUR_ANNOTATIONS: [&str; 2] = [PROJECT, INSTANCE];
+const OUR_ANNOTATIONS: [&str; 4] = [PROJECT, INSTANCE, OWNER, PENDING_CREATES];
 
 pub struct Subject {
     /// The object as it was given, with the status and our annotations kept up to date.
@@ -95,11 +95,9 @@ impl Subject {
         }
     }
 
-    /// Takes over what a run has left, and returns it for the state file. `None` is an object that is gone.
-    pub fn update(&mut self, stored: Option<&Value>) -> Value {
-        let record = stored.map(record).unwrap_or_default();
-        self.set(&record);
-        record
+    /// Takes over what a run has left. `None` is an object that is gone.
+    pub fn update(&mut self, stored: Option<&Value>) {
+        self.set(&stored.map(record).unwrap_or_default());
     }
 
     fn set(&mut self, record: &Value) {
@@ -134,7 +132,8 @@ impl Subject {
     }
 }
 
-fn record(object: &Value) -> Value {
+/// What the state file keeps of it.
+pub fn record(object: &Value) -> Value {
     let ours =
         OUR_ANNOTATIONS.iter().filter_map(|key| Some((*key, object["metadata"]["annotations"].get(key)?.clone())));
     json!({"status": object["status"], "annotations": ours.collect::<Value>()})

@@ -2,6 +2,7 @@
 
 mod furnishing;
 mod input;
+mod store;
 
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -14,10 +15,10 @@ use tokio_util::sync::CancellationToken;
 use self::input::Subject;
 use super::manifests::{Manifests, decode};
 use super::state_file::{Access, StateFile};
-use super::{Args, Goal, credentials, embedded, one_or_list, progress, results};
+use super::{Args, Goal, confirm, credentials, embedded, one_or_list, progress, results};
 use crate::cli::output::{self, Format, note};
 use crate::cli::signals;
-use crate::cluster_api::api::{GROUP, OpenStackServer};
+use crate::cluster_api::api::OpenStackServer;
 use crate::cluster_api::compute::Identity;
 use crate::cluster_api::context::{Context, Next, Settings};
 use crate::cluster_api::{Controller, ErrorKind, server};
@@ -28,20 +29,7 @@ use crate::sim::Sim;
 
 const POLL: Duration = Duration::from_millis(500);
 
-pub fn are_in(manifests: &Manifests) -> bool {
-    manifests.of_kind(GROUP, "OpenStackServer").next().is_some()
-}
-
-/// Files with an Infrastructure are run for that alone.
-pub fn are_meant(manifests: &Manifests) -> bool {
-    let has_servers = are_in(manifests);
-    if has_servers && manifests.has_infrastructures() {
-        note("warning: the files hold an Infrastructure, so their OpenStackServers are left out");
-    }
-    has_servers && !manifests.has_infrastructures()
-}
-
-/// Says whether anything failed, and whether there are changes.
+/// Says whether anything failed or is blocked, and whether there are changes.
 pub async fn plan(
     args: &Args,
     manifests: &Manifests,
@@ -60,6 +48,7 @@ pub async fn plan(
             failed = true;
             continue;
         };
+        failed |= !plan.blockers.is_empty();
         has_changes |= !plan.changes.is_empty();
         if format.is_none() {
             output::print(&format!("OpenStackServer {}:\n\n{plan}", subject.title()))?;
@@ -114,7 +103,7 @@ struct Desk<'a> {
     manifests: &'a Manifests,
     store: Arc<InMemory>,
     connector: Arc<Connector>,
-    state_file: Option<StateFile>,
+    state_file: Option<Arc<StateFile>>,
     sim: Option<Sim>,
     stop: CancellationToken,
 }
@@ -122,9 +111,10 @@ struct Desk<'a> {
 impl<'a> Desk<'a> {
     async fn open(args: &'a Args, manifests: &'a Manifests, access: Access) -> anyhow::Result<(Self, Vec<Subject>)> {
         let (store, mut subjects) = (Arc::new(input::others(manifests)?), input::servers(manifests)?);
-        let state_file = args.state.as_deref().map(|path| StateFile::open(path, access, args.sim)).transpose()?;
+        let state_file = args.state_file(manifests, access)?.map(Arc::new);
         for subject in &mut subjects {
-            subject.recall(state_file.as_ref().and_then(|file| file.server(&subject.title())), args.sim);
+            let file = state_file.as_ref().filter(|file| !file.is_fallback || subject.document["status"].is_null());
+            subject.recall(file.and_then(|file| file.server(&subject.title())), args.sim);
         }
         let sim = if args.sim { Some(embedded::start(args.state.as_deref(), access).await?) } else { None };
         let (connector, stop) = (embedded::connector(sim.as_ref()).into(), CancellationToken::new());
@@ -143,7 +133,9 @@ impl<'a> Desk<'a> {
             None => self.users_identity(subject, &server)?,
         };
         let settings = Settings { identity, ..Settings::default() };
-        let cx = Context::new(Objects::new(self.store.clone()), self.connector.clone(), settings.into());
+        let (objects, file) = (self.store.clone(), self.state_file.clone());
+        let store = store::Saving { objects, file, server: Place::of(&server), title: subject.title() };
+        let cx = Context::new(Objects::new(Arc::new(store)), self.connector.clone(), settings.into());
         Ok((Context { journal: progress::journal(), ..cx }, server))
     }
 
@@ -151,6 +143,12 @@ impl<'a> Desk<'a> {
     fn users_identity(&self, subject: &Subject, server: &OpenStackServer) -> anyhow::Result<Option<Identity>> {
         let reference = &server.spec.identity_ref;
         if input::has_identity(&self.store, &subject.namespace(), reference) {
+            if let Some(name) = &self.args.os_cloud {
+                note(&format!(
+                    "Using the credentials of {} {:?}, and not those of cloud {name:?}.",
+                    reference.r#type, reference.name
+                ));
+            }
             return Ok(None);
         }
         if let Some(others) = self.manifests.secret_titles() {
@@ -175,13 +173,18 @@ impl<'a> Desk<'a> {
     ) -> anyhow::Result<()> {
         let ((cx, server), started) = (self.prepare(subject, goal).await?, Instant::now());
         let (place, mut last_wait) = (Place::of(&server), String::new());
+        if goal == Goal::Gone && self.args.asks_before_deleting() {
+            let plan = server::preview(&cx, server.clone(), true).await?;
+            if plan.changes.iter().any(|change| change.by_name_only) {
+                confirm::deletion(&format!("OpenStackServer {}:\n\n{plan}", subject.title()), &self.stop).await?;
+            }
+        }
         self.store.put(&place, json!(server));
         loop {
             let result = Controller::Server.run(&cx, &place.namespace, &place.name).await;
             let stored = self.store.read(&place);
             *changes = cx.journal.applied();
-            let record = subject.update(stored.as_ref());
-            self.state_file.iter().try_for_each(|file| file.put_server(&subject.title(), record.clone()))?;
+            subject.update(stored.as_ref());
             let error = match result {
                 Ok(next) => return outcome(next, stored),
                 Err(error) if error.kind() == ErrorKind::Waiting && started.elapsed() < timeout => error,

@@ -19,10 +19,10 @@ pub struct Flow;
 
 #[async_trait]
 impl Reconciler for Flow {
-    async fn plan(&self, job: &Job<'_>, wanted: &Wanted) -> Result<Plan, Error> {
+    async fn plan(&self, job: &Job<'_>, wanted: &Wanted) -> Result<(Plan, Option<Inventory>), Error> {
         let survey = Survey::take(job, wanted).await?;
         let changes = [repairs::changes(job, &survey), Decisions::of(&survey, &job.scope.owner).changes()].concat();
-        Ok(super::forecast::plan(job, &survey, changes).await)
+        Ok((super::forecast::plan(job, &survey, changes).await, survey.inventory().and_then(Result::ok)))
     }
 
     async fn reconcile(&self, job: &Job<'_>, wanted: &Wanted) -> Result<Inventory, Error> {

@@ -35,7 +35,7 @@ pub struct Terraform(pub Arc<Program>);
 
 #[async_trait]
 impl Reconciler for Terraform {
-    async fn plan(&self, job: &Job<'_>, wanted: &Wanted) -> Result<Plan, Error> {
+    async fn plan(&self, job: &Job<'_>, wanted: &Wanted) -> Result<(Plan, Option<Inventory>), Error> {
         let _turn = session::wait_for_turn(&self.0, job).await?;
         let survey = Survey::take(job, wanted).await?;
         let configuration = Configuration::of(&survey, &job.scope.owner, &job.stored.tfstate())?;
@@ -45,7 +45,7 @@ impl Reconciler for Terraform {
         let mut changes = repairs::changes(job, &survey);
         changes.extend(planned.changes.iter().flat_map(changes::describe));
         let plan = super::forecast::plan(job, &survey, changes).await;
-        Ok(Plan { blockers: [blockers, plan.blockers].concat(), ..plan })
+        Ok((Plan { blockers: [blockers, plan.blockers].concat(), ..plan }, survey.inventory().and_then(Result::ok)))
     }
 
     async fn reconcile(&self, job: &Job<'_>, wanted: &Wanted) -> Result<Inventory, Error> {

@@ -1,0 +1,20 @@
+//! Asks before a deletion that rests on names alone, since anyone may have chosen the same name.
+
+use std::io::IsTerminal;
+
+use anyhow::{Context, ensure};
+use tokio_util::sync::CancellationToken;
+
+use crate::cli::output::note;
+
+const DOUBT: &str = "no state or mark proves that all of this is the object's";
+
+pub async fn deletion(plan: &str, stop: &CancellationToken) -> anyhow::Result<()> {
+    note(plan.trim_end());
+    ensure!(std::io::stdin().is_terminal(), "{DOUBT}, so nothing is deleted; check the plan, and add --yes");
+    note(&format!("Only names were matched: {DOUBT}. Type yes to delete it:"));
+    let answer = tokio::task::spawn_blocking(|| std::io::stdin().lines().next().transpose());
+    let answer = stop.run_until_cancelled(answer).await.context("stopped; nothing is deleted")???;
+    ensure!(answer.is_some_and(|line| line.trim().eq_ignore_ascii_case("yes")), "not confirmed, so nothing is deleted");
+    Ok(())
+}

@@ -1,0 +1,23 @@
+//! Text from a cloud or a manifest, made safe to show.
+
+/// With everything escaped that steers a terminal or reorders text, apart from line breaks and tabs.
+pub fn printable(text: &str) -> String {
+    escape(text, &['\n', '\t'])
+}
+
+/// For a part of a message, which must not pass for a line of its own.
+pub fn one_line(text: &str) -> String {
+    escape(text, &[])
+}
+
+fn escape(text: &str, kept: &[char]) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        let steers = character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        match steers && !kept.contains(&character) {
+            true => escaped += &format!("\\u{:04x}", u32::from(character)),
+            false => escaped.push(character),
+        }
+    }
+    escaped
+}
