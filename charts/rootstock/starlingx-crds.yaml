@@ -123,9 +123,7 @@ spec:
                       type: object
                     type: array
                   administrativeState:
-                    description: >-
-                      Whether it is to be in service. Without this it is locked, also if it is
-                      running.
+                    description: Whether it is to be in service. Without this it is neither locked nor unlocked.
                     enum:
                     - locked
                     - unlocked
@@ -340,6 +338,9 @@ spec:
                               maxLength: 255
                               pattern: ^[a-zA-Z0-9\-_\.]+$
                               type: string
+                            ovsAccess:
+                              description: Whether Open vSwitch reaches the network through it. It needs `lower`.
+                              type: boolean
                             platformNetworks:
                               description: >-
                                 The platform networks that it carries, or for the class `data`, the pools that
@@ -828,6 +829,17 @@ spec:
                         items:
                           description: An LVM volume group.
                           properties:
+                            lvmFunction:
+                              description: Whether the LVM CSI driver takes volumes from it.
+                              enum:
+                              - lvm-csi
+                              - none
+                              type: string
+                            lvmPoolSize:
+                              description: The size of that driver's thin pool in `cgts-vg`, in GiB.
+                              format: int64
+                              minimum: 1
+                              type: integer
                             lvmType:
                               description: How its volumes are provisioned. It counts when the group is made.
                               enum:
@@ -835,7 +847,7 @@ spec:
                               - thick
                               type: string
                             name:
-                              description: "`nova-local`, `cgts-vg` or `cinder-volumes`."
+                              description: "`nova-local`, `cgts-vg` or `cinder-volumes`; with `lvmFunction`, any name."
                               maxLength: 255
                               pattern: ^[a-zA-Z0-9\-_]+$
                               type: string
@@ -1014,9 +1026,7 @@ spec:
                   type: object
                 type: array
               administrativeState:
-                description: >-
-                  Whether it is to be in service. Without this it is locked, also if it is
-                  running.
+                description: Whether it is to be in service. Without this it is neither locked nor unlocked.
                 enum:
                 - locked
                 - unlocked
@@ -1234,6 +1244,9 @@ spec:
                           maxLength: 255
                           pattern: ^[a-zA-Z0-9\-_\.]+$
                           type: string
+                        ovsAccess:
+                          description: Whether Open vSwitch reaches the network through it. It needs `lower`.
+                          type: boolean
                         platformNetworks:
                           description: >-
                             The platform networks that it carries, or for the class `data`, the pools that
@@ -1732,6 +1745,17 @@ spec:
                     items:
                       description: An LVM volume group.
                       properties:
+                        lvmFunction:
+                          description: Whether the LVM CSI driver takes volumes from it.
+                          enum:
+                          - lvm-csi
+                          - none
+                          type: string
+                        lvmPoolSize:
+                          description: The size of that driver's thin pool in `cgts-vg`, in GiB.
+                          format: int64
+                          minimum: 1
+                          type: integer
                         lvmType:
                           description: How its volumes are provisioned. It counts when the group is made.
                           enum:
@@ -1739,7 +1763,7 @@ spec:
                           - thick
                           type: string
                         name:
-                          description: "`nova-local`, `cgts-vg` or `cinder-volumes`."
+                          description: "`nova-local`, `cgts-vg` or `cinder-volumes`; with `lvmFunction`, any name."
                           maxLength: 255
                           pattern: ^[a-zA-Z0-9\-_]+$
                           type: string

@@ -116,13 +116,20 @@ impl Connector {
 
     fn build_client(&self, tls: &Tls) -> Result<reqwest::Client, Error> {
         let fail = |message: String| Error::new(Kind::Certificate, "setting up TLS", message);
-        let built = match tls.certificates().map_err(|problem| fail(format!("the CA text {problem}")))? {
+        let read = |tls: &Tls| tls.certificates().map_err(|problem| fail(format!("the CA text {problem}")));
+        let further = read(&Tls { ca: tls.further_ca.clone(), ..Tls::default() })?.unwrap_or_default();
+        let built = match read(tls)? {
             Some(certificates) if !tls.insecure => {
-                let config = tls::trusting(certificates).map_err(|error| fail(error.to_string()))?;
+                let config =
+                    tls::trusting([certificates, further].concat()).map_err(|error| fail(error.to_string()))?;
                 self.builder(tls).tls_backend_preconfigured(config).build()
             }
-            // A system without root certificates trusts nobody, but can still reach the embedded cloud.
-            _ => self.builder(tls).build().or_else(|_| self.builder(tls).tls_certs_only([]).build()),
+            _ => {
+                let further = || further.iter().filter_map(|der| reqwest::Certificate::from_der(der).ok());
+                // A system without root certificates can still reach the embedded cloud.
+                let built = self.builder(tls).tls_certs_merge(further()).build();
+                built.or_else(|_| self.builder(tls).tls_certs_only(further()).build())
+            }
         };
         built.map_err(|error| {
             fail(std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string))

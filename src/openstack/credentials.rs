@@ -31,6 +31,8 @@ pub enum Auth {
 pub struct Tls {
     /// PEM text. It replaces the system's roots, for every endpoint.
     pub ca: Option<String>,
+    /// PEM text that is trusted beside `ca`, or beside the system's roots.
+    pub further_ca: Option<String>,
     pub insecure: bool,
 }
 
@@ -85,7 +87,7 @@ impl Credentials {
     /// that a wrong password never rides on someone else's login.
     pub(super) fn fingerprint(&self) -> Vec<u8> {
         let Self { auth_url, tls, interface, .. } = self;
-        let all = json!([auth_url.as_str(), self.login_body(), tls.ca, tls.insecure, interface]);
+        let all = json!([auth_url.as_str(), self.login_body(), tls.ca, tls.further_ca, tls.insecure, interface]);
         digest::digest(&digest::SHA256, all.to_string().as_bytes()).as_ref().to_vec()
     }
 

@@ -158,6 +158,7 @@ impl UserConfig {
         let is = |key, words: [&str; 3]| self.get(&[key]).is_some_and(|value| words.contains(&&*value.to_lowercase()));
         let read = |path| read_ca(path).map_err(|error| format!("{} {path:?}: {error}", self.spell("cacert")));
         Ok(Tls {
+            further_ca: None,
             ca: self.get(&["cacert"]).map(read).transpose()?,
             insecure: is("insecure", ["true", "1", "yes"]) || is("verify", ["false", "0", "no"]),
         })

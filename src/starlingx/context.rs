@@ -1,5 +1,6 @@
 //! What one pass on a Host works with.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
@@ -37,6 +38,10 @@ pub struct Settings {
     pub embedded: Option<Credentials>,
     /// Whether a deletion takes the host of that name if the status has no ID, as files seldom do.
     pub deletes_by_name: bool,
+    /// The address and path of the Keystone of the system that we run on, if we run on one.
+    pub local_keystone: Option<String>,
+    /// By namespace. A pass holds it from looking at the other hosts until its own lock has been sent.
+    pub locking: Arc<Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -55,7 +60,17 @@ impl Default for Settings {
             pace: Pace::Real,
             embedded: None,
             deletes_by_name: false,
+            local_keystone: None,
+            locking: Arc::default(),
         }
+    }
+}
+
+impl Settings {
+    pub(super) async fn turn_to_lock(&self, namespace: &str) -> tokio::sync::OwnedMutexGuard<()> {
+        let turn =
+            self.locking.lock().unwrap_or_else(PoisonError::into_inner).entry(namespace.into()).or_default().clone();
+        turn.lock_owned().await
     }
 }
 

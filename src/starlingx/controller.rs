@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use kube::api::ApiResource;
 
-use super::api::{Host, HostProfile, System};
+use super::api::{AddressPool, Host, HostProfile, PlatformNetwork, System};
 use super::context::{self, Context, Pace, Settings};
 use super::host;
 use super::report::{Again, Report, Verdict};
@@ -47,7 +47,9 @@ impl Default for Options {
 /// Dropping the future stops all work at once, which is what a lost lease calls for.
 pub async fn start(runtime: &Runtime, options: Options) -> Result<(), Error> {
     let Options { namespace, ca_certs, sync_period, concurrency, config_file, pace } = options;
-    let settings = Arc::new(Settings { config_file, ca: ca_certs, sync_period, pace, ..Settings::default() });
+    let local_keystone = Some("controller:5000/v3".into());
+    let settings =
+        Arc::new(Settings { config_file, ca: ca_certs, sync_period, pace, local_keystone, ..Settings::default() });
     let config = Mutex::new(read_config(&settings));
     runner::run(runtime, "StarlingX", namespace, [Worker { settings, concurrency, config }]).await
 }
@@ -74,11 +76,11 @@ impl runner::Controller for Worker {
     }
 
     fn reads(&self) -> Vec<ApiResource> {
-        vec![kind::<HostProfile>(), kind::<System>()]
+        vec![kind::<HostProfile>(), kind::<System>(), kind::<PlatformNetwork>(), kind::<AddressPool>()]
     }
 
     fn shown_fields(_kind: &str) -> &'static [&'static str] {
-        &["/spec", "/status/id", "/status/reconciled"]
+        &["/spec", "/status/id", "/status/reconciled", "/status/deploymentScope"]
     }
 
     fn concurrency(&self) -> u16 {

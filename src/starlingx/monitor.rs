@@ -30,6 +30,8 @@ pub enum Wait {
     StorageHosts(usize),
     /// sysinv hands out the names of storage hosts in order.
     HostNamed(String),
+    /// For this other host, and why.
+    InService(String, &'static str),
     CephBackend,
     /// Two besides this host's own.
     CephMonitors,
@@ -53,7 +55,7 @@ impl Wait {
     }
 
     pub fn needs_a_person(&self) -> bool {
-        matches!(self, Self::Lock | Self::Unlock | Self::Strategy | Self::BmcSecret(_))
+        matches!(self, Self::Lock | Self::Unlock | Self::Strategy | Self::BmcSecret(_) | Self::InService(..))
     }
 
     /// Planner and monitor both ask this. `None` if it takes a whole pass to tell.
@@ -72,6 +74,7 @@ impl Wait {
             Self::Controllers(least) => count(&|it| it.personality == "controller" && it.is_enabled()) >= *least,
             Self::StorageHosts(least) => count(&|it| it.personality == "storage" && it.is_available()) >= *least,
             Self::HostNamed(name) => count(&|it| it.hostname == *name) > 0,
+            Self::InService(name, _) => count(&|it| it.hostname == *name && !it.is_enabled()) == 0,
             Self::CephMonitors => count(&|it| it.uuid != host.uuid && system.has_monitor(it) && it.is_enabled()) >= 2,
             Self::CephCluster(name) => system.cluster(name).is_some(),
             Self::DeploymentModel => system.model().is_some(),
@@ -101,6 +104,7 @@ impl fmt::Display for Wait {
             Self::StorageHosts(1) => write!(f, "a storage host to be available"),
             Self::StorageHosts(count) => write!(f, "the first {count} storage hosts to be available"),
             Self::HostNamed(name) => write!(f, "host {name} to be added first"),
+            Self::InService(name, why) => write!(f, "{name} to be in service before this host is locked: {why}"),
             Self::CephBackend => write!(f, "the system to get a Ceph storage backend"),
             Self::CephMonitors => write!(f, "two other hosts with Ceph monitors to be enabled"),
             Self::CephCluster(name) => write!(f, "the Ceph cluster {name:?}, which comes with the storage backend"),

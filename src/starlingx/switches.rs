@@ -1,4 +1,4 @@
-//! The configuration file, in upstream's format: which parts of a host are looked after, and two options.
+//! The configuration file, in upstream's format: which parts of a host are looked after, and three options.
 
 use std::io::ErrorKind;
 use std::path::Path;
@@ -56,13 +56,15 @@ const SWITCHES: [(&str, &[Part]); 18] = {
 pub struct Switches {
     off: Vec<Part>,
     pub stops_after_in_sync: bool,
+    /// How many of a system's hosts may be out of service after a lock.
+    pub max_unavailable: usize,
     /// `None` if the file does not say.
     pub requires_https: Option<bool>,
 }
 
 impl Default for Switches {
     fn default() -> Self {
-        Self { off: Vec::new(), stops_after_in_sync: true, requires_https: None }
+        Self { off: Vec::new(), stops_after_in_sync: true, max_unavailable: 1, requires_https: None }
     }
 }
 
@@ -85,7 +87,12 @@ impl Switches {
             }
         }
         let stops_after_in_sync = flag(&root, "stopAfterInSync")?.unwrap_or(true);
-        Ok(Self { off, stops_after_in_sync, requires_https: flag(&root, "bmc.httpsRequired")? })
+        let max_unavailable = match find(&root, "reconcilers.host.maxUnavailable")? {
+            None | Some(Value::Null) => 1,
+            Some(value) => (value.as_u64().and_then(|count| usize::try_from(count).ok()).filter(|count| *count > 0))
+                .context("reconcilers.host.maxUnavailable must be a whole number, 1 or more")?,
+        };
+        Ok(Self { off, stops_after_in_sync, max_unavailable, requires_https: flag(&root, "bmc.httpsRequired")? })
     }
 
     pub fn is_on(&self, part: Part) -> bool {

@@ -39,6 +39,7 @@ impl Witness {
         let entry = self.catalog.iter().find(|entry| entry["type"] == service).unwrap();
         let url = format!("{}{path}", text(&entry["endpoints"][0]["url"]).trim_end_matches('/'));
         let request = self.http.request(method.parse().unwrap(), url).header("x-auth-token", &self.token);
+        let request = request.header("x-openstack-nova-api-version", "2.60");
         let response = body.iter().fold(request, |request, body| request.json(body)).send().await.unwrap();
         let (status, reply) = (response.status(), response.text().await.unwrap());
         assert!(status.is_success(), "{method} {path}: {reply}");

@@ -1,4 +1,3 @@
-{{- if .Values.alerts.enabled }}
 {{- define "rootstock.alertMetadata" -}}
 # The name lets two registrations share a seed.
 name: rootstock-{{ .Release.Name }}
@@ -9,6 +8,7 @@ labels:
   {{- toYaml . | nindent 2 }}
   {{- end }}
 {{- end }}
+{{- if .Values.alerts.enabled }}
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:

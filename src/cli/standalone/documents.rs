@@ -70,6 +70,6 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
 /// PEM certificates.
 pub fn read_ca(path: &Path) -> anyhow::Result<String> {
     let text = read_text(path)?;
-    Tls { ca: Some(text.clone()), insecure: false }.certificates().map_err(|problem| anyhow!("it {problem}"))?;
+    Tls { ca: Some(text.clone()), ..Tls::default() }.certificates().map_err(|problem| anyhow!("it {problem}"))?;
     Ok(text)
 }

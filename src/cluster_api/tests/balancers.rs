@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::layouts::{condition, machine_spec};
+use super::layouts::{condition, items, machine_spec};
 use super::world::World;
 use crate::cluster_api::api::OpenStackMachine;
-use crate::sim::{Effect, Fault};
+use crate::sim::{Effect, Fault, Service};
 use crate::testing::witness::text;
 
 async fn each(world: &World, kind: &str, field: &str) -> Vec<Value> {
@@ -17,7 +17,7 @@ async fn each_port_has_its_listener_monitor_and_members_and_follows_the_spec() {
     let mut world = World::new().await;
     let balancer = json!({
         "additionalPorts": [22623, 6443], "allowedCIDRs": ["192.0.2.7", "junk", "fd00::/8"],
-        "provider": "none-such", "flavor": "none-such", "monitor": {"delay": 20},
+        "monitor": {"delay": 20},
     });
     world.add_cluster(json!({"apiServerLoadBalancer": balancer, "bastion": {"spec": machine_spec()}}));
     ["cp-0", "cp-1", "worker-0"].iter().for_each(|name| world.add_machine(name, json!({})));
@@ -35,7 +35,7 @@ async fn each_port_has_its_listener_monitor_and_members_and_follows_the_spec() {
     allowed.sort();
     assert_eq!(each(&world, "listeners", "allowed_cidrs").await, [json!(allowed), json!(allowed)]);
     for text in
-        ["\"junk\" is no range", "\"fd00::/8\" is no range", "provider: Octavia has no", "flavor: Octavia has no"]
+        ["\"junk\" is no range", "\"fd00::/8\" is no range"]
     {
         assert!(world.warnings.iter().any(|warning| warning.contains(text)), "{text}: {:?}", world.warnings);
     }
@@ -59,7 +59,6 @@ async fn each_port_has_its_listener_monitor_and_members_and_follows_the_spec() {
     assert_eq!(world.members().await, ["22623-cp-1", "6443-cp-1"]);
 }
 
-/// W16.
 #[tokio::test]
 async fn a_subnet_given_by_filter_takes_the_address_and_members_name_their_own() {
     let mut world = World::new().await;
@@ -80,7 +79,6 @@ async fn a_subnet_given_by_filter_takes_the_address_and_members_name_their_own()
     );
 }
 
-/// W16.
 #[tokio::test]
 async fn one_in_error_is_made_again_at_the_same_address_unless_it_may_be_serving() {
     let mut world = World::new().await;
@@ -113,7 +111,7 @@ async fn one_in_error_is_made_again_at_the_same_address_unless_it_may_be_serving
     );
 }
 
-/// W16: an Octavia that does not know `allowed_cidrs` refuses the listener, and no open one is made instead.
+/// An Octavia that does not know `allowed_cidrs` refuses the listener, and no open one is made instead.
 #[tokio::test]
 async fn ranges_that_are_refused_leave_the_port_closed() {
     let mut world = World::new().await;
@@ -133,7 +131,6 @@ async fn a_provider_without_monitors_gets_a_warning() {
     assert!(world.warnings.iter().any(|warning| warning.ends_with("has no health monitors")), "{:?}", world.warnings);
 }
 
-/// W17.
 #[tokio::test]
 async fn one_that_stays_pending_is_a_wait_that_frees_the_worker() {
     let mut world = World::new().await;
@@ -147,4 +144,80 @@ async fn one_that_stays_pending_is_a_wait_that_frees_the_worker() {
     world.sim.set_load_balancer_status(&id, "ACTIVE").unwrap();
     world.settle().await;
     assert_eq!(each(&world, "healthmonitors", "delay").await, [20]);
+}
+
+
+#[tokio::test]
+async fn a_provider_or_flavor_that_does_not_exist_is_refused_unless_one_runs() {
+    for field in ["provider", "flavor"] {
+        let mut world = World::new().await;
+        let (wrong, none) = (json!({"apiServerLoadBalancer": {field: "none-such"}}), json!({"apiServerLoadBalancer": {field: null}}));
+        world.add_cluster(wrong.clone());
+        world.fail_with("Octavia offers no \"none-such\"").await;
+        assert_eq!(world.cloud("loadbalancers").await.len(), 0);
+        world.change_cluster(none).await;
+        world.settle().await;
+        world.change_cluster(wrong).await;
+        assert_eq!(world.cloud_writes().await, [""; 0]);
+    }
+}
+
+#[tokio::test]
+async fn ranges_that_ovn_cannot_enforce_name_the_open_port() {
+    let mut world = World::new().await;
+    world.add_cluster(json!({"apiServerLoadBalancer": {"provider": "ovn"}}));
+    world.settle().await;
+    world.change_cluster(json!({"apiServerLoadBalancer": {"allowedCIDRs": ["192.0.2.0/24"]}})).await;
+    world.attempt(None).await;
+    let told = condition(&world.cluster(), "AllowedCIDRsEnforced").clone();
+    assert!(told["status"] == "False" && text(&told["message"]).contains("port 6443"), "{told}");
+}
+
+#[tokio::test]
+async fn a_part_in_error_under_an_active_balancer_is_mended() {
+    let mut world = World::new().await;
+    world.add_cluster(json!({"apiServerLoadBalancer": {}}));
+    world.add_machine("cp-0", json!({}));
+    world.settle().await;
+    for kind in ["listeners", "pools", "healthmonitors", "members"] {
+        let path = async |world: &World| match kind {
+            "members" => format!("pools/{}/members", text(&each(world, "pools", "id").await[0])),
+            _ => kind.to_owned(),
+        };
+        let id = each(&world, &path(&world).await, "id").await.remove(0);
+        world.sim.set_load_balancer_status(text(&id), "ERROR").unwrap();
+        world.round_once().await;
+        world.settle().await;
+        assert_eq!(each(&world, &path(&world).await, "provisioning_status").await, ["ACTIVE"], "{kind}");
+        assert_eq!(world.members().await, ["6443-cp-0"], "{kind}");
+    }
+}
+
+#[tokio::test]
+async fn a_user_whom_octavia_refuses_can_still_delete_the_cluster() {
+    let mut world = World::new().await;
+    let given = world.witness.contents().await;
+    world.sim.inject(Fault::new(Effect::status(403)).service(Service::Octavia));
+    world.add_cluster(json!({"apiServerLoadBalancer": {}}));
+    world.fail_with("403").await;
+    world.delete_all().await;
+    world.settle().await;
+    world.sim.clear_faults();
+    assert_eq!((world.remaining().await.len(), world.witness.contents().await), (0, given));
+}
+
+#[tokio::test]
+async fn a_member_on_another_subnet_of_the_same_network_names_it() {
+    let mut world = World::new().await;
+    let [network, nodes, _] = world.routed_network("both", "10.0.0.0/24").await;
+    let vips = json!({"network_id": network, "ip_version": 4, "cidr": "10.1.0.0/24"});
+    let balancer = json!({"provider": "ovn", "network": {"id": network}, "subnets": [{"id": world.witness.make("subnet", vips).await}]});
+    world.add_cluster(json!({
+        "managedSubnets": null, "subnets": [{"id": nodes}], "apiServerLoadBalancer": balancer, "disableAPIServerFloatingIP": true,
+    }));
+    world.add_machine("cp-0", json!({}));
+    world.settle().await;
+    let members = format!("pools/{}/members", text(&each(&world, "pools", "id").await[0]));
+    assert_eq!(each(&world, &members, "subnet_id").await, [nodes]);
+    assert_eq!(items(&world.cluster()["status"]["network"]["subnets"]).len(), 1);
 }

@@ -13,7 +13,7 @@ async fn users_address(world: &World) -> String {
     text(&world.cloud("floatingips").await[0]["floating_ip_address"]).into()
 }
 
-/// W6: the user's address stays, however it is given. W16: a name stays a name.
+/// The user's address stays, however it is given. W16: a name stays a name.
 #[tokio::test]
 async fn each_form_gives_its_endpoint_and_leaves_the_users_address() {
     let mut world = World::new().await;
@@ -62,7 +62,6 @@ async fn a_cluster_with_no_way_to_an_endpoint_says_so() {
     assert_eq!(world.cluster()["status"]["ready"], false);
 }
 
-/// W6.
 #[tokio::test]
 async fn the_floating_ip_outlives_the_machine_that_holds_it() {
     let mut world = World::new().await;

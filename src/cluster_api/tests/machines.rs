@@ -1,5 +1,7 @@
 //! Machines and their servers.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
 use super::layouts::{CLUSTER, condition, items};
@@ -58,7 +60,6 @@ async fn it_waits_for_its_cluster_and_its_bootstrap_data_and_then_reports_its_se
     assert_eq!(world.get::<OpenStackServer>(NAME)["spec"]["tags"], json!(["both", "own", "of-cluster"]));
 }
 
-/// W13.
 #[tokio::test]
 async fn ports_keep_their_addresses_and_get_groups_only_where_they_can_have_them() {
     let mut world = World::new().await;
@@ -66,11 +67,11 @@ async fn ports_keep_their_addresses_and_get_groups_only_where_they_can_have_them
         world.witness.make("security_group", json!({"name": "own"})).await,
         world.witness.make("security_group", json!({"name": "extra"})).await,
     ];
-    let [_, subnet, _] = world.routed_network("side", "10.0.0.0/24").await;
+    let [side, subnet, _] = world.routed_network("side", "10.0.0.0/24").await;
     let ports = json!([
-        {"fixedIPs": [{"ipAddress": "10.6.0.77"}]},
+        {"network": {"filter": {"name": "k8s-clusterapi-cluster-team-blue"}}, "fixedIPs": [{"ipAddress": "10.6.0.77"}]},
         {"disablePortSecurity": true},
-        {"fixedIPs": [{"subnet": {"id": subnet}, "ipAddress": "10.0.0.88"}], "securityGroups": [{"id": own}]},
+        {"network": {"id": side}, "fixedIPs": [{"subnet": {"id": subnet}, "ipAddress": "10.0.0.88"}], "securityGroups": [{"id": own}]},
     ]);
     world.add_cluster(json!({}));
     world.add_machine(NAME, json!({"ports": ports, "securityGroups": [{"id": extra}]}));
@@ -88,7 +89,6 @@ async fn ports_keep_their_addresses_and_get_groups_only_where_they_can_have_them
     assert_eq!(world.get::<OpenStackMachine>(NAME)["spec"]["ports"], ports);
 }
 
-/// W1 and W2.
 #[tokio::test]
 async fn novas_fault_reaches_the_machine_and_goes_when_the_server_is_back() {
     let mut world = with_worker(json!({})).await;
@@ -107,7 +107,6 @@ async fn novas_fault_reaches_the_machine_and_goes_when_the_server_is_back() {
     assert_eq!(reason(&world), Value::Null);
 }
 
-/// W2.
 #[tokio::test]
 async fn a_lookup_that_fails_before_the_first_boot_shows_on_the_machine() {
     let mut world = World::new().await;
@@ -128,7 +127,6 @@ async fn it_gets_no_second_server_when_its_first_is_deleted() {
     assert_eq!(world.get::<OpenStackMachine>(NAME)["status"]["failureReason"], "UpdateError");
 }
 
-/// W12 and W20.
 #[tokio::test]
 async fn new_credentials_and_the_watch_filter_reach_its_server() {
     let mut world = with_worker(json!({})).await;
@@ -181,4 +179,48 @@ async fn a_running_machine_stays_ready_while_the_cloud_cannot_be_asked() {
         [ready(world.get::<OpenStackServer>(NAME)), ready(world.get::<OpenStackMachine>(NAME))],
         ["False", "True"]
     );
+}
+
+
+#[tokio::test]
+async fn a_port_with_no_network_is_on_the_clusters_as_upstreams_would_be() {
+    let mut world = World::new().await;
+    let [_, subnet, _] = world.routed_network("side", "10.0.0.0/24").await;
+    world.add_cluster(json!({}));
+    world.add_machine(NAME, json!({"ports": [{"fixedIPs": [{"subnet": {"id": subnet}}]}]}));
+    world.settle().await;
+    let port = world.cloud("ports").await.into_iter().find(|port| port["name"] == format!("{NAME}-0")).unwrap();
+    assert_eq!(port["network_id"], world.cluster()["status"]["network"]["id"]);
+    assert!(world.warnings.iter().any(|it| it.contains("fixedIPs has no effect")), "{:?}", world.warnings);
+}
+
+#[tokio::test]
+async fn an_empty_filter_for_a_group_is_refused() {
+    let mut world = World::new().await;
+    world.add_cluster(json!({}));
+    world.add_machine(NAME, json!({"securityGroups": [{"filter": {}}]}));
+    world.fail_with("this would match every group").await;
+    assert_eq!(world.cloud("servers").await.len(), 0);
+}
+
+#[tokio::test]
+async fn a_network_without_port_security_names_the_setting_to_change() {
+    let mut world = World::new().await;
+    let [network, ..] = world.routed_network("open", "10.0.0.0/24").await;
+    let change = json!({"network": {"port_security_enabled": false}});
+    world.witness.call("network", "PUT", &format!("/v2.0/networks/{network}"), Some(change)).await;
+    world.add_cluster(json!({"managedSubnets": null, "network": {"id": network}}));
+    world.add_machine(NAME, json!({}));
+    world.fail_with("has port security off").await;
+    assert!(text(&condition(&world.get::<OpenStackMachine>(NAME), "Ready")["message"]).contains("disablePortSecurity"));
+}
+
+#[tokio::test]
+async fn a_deletion_that_a_dead_hypervisor_has_lost_is_sent_again() {
+    let mut world = with_worker(json!({})).await;
+    let id = text(&world.get::<OpenStackMachine>(NAME)["status"]["instanceID"]).to_owned();
+    world.sim.lose_server_deletion(&id, Duration::from_secs(90)).unwrap();
+    world.delete::<OpenStackMachine>(NAME).await;
+    world.settle().await;
+    assert_eq!((world.get::<OpenStackMachine>(NAME), world.cloud("servers").await.len()), (Value::Null, 0));
 }

@@ -6,6 +6,7 @@ mod endpoints;
 mod layouts;
 mod machines;
 mod networks;
+mod ownership;
 mod rules;
 mod sweep;
 mod take_over;

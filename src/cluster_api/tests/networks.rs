@@ -93,7 +93,6 @@ async fn a_filter_that_fails_names_its_field_and_never_fails_a_ready_cluster() {
     assert_eq!(condition(&world.cluster(), "Ready")["status"], "True");
 }
 
-/// W3.
 #[tokio::test]
 async fn clusters_whose_resources_have_the_same_names_keep_apart() {
     let mut world = World::new().await;

@@ -27,7 +27,7 @@ fn rule(fields: Value) -> Value {
     super::layouts::merged(json!({"name": "r", "direction": "ingress"}), fields)
 }
 
-/// W15: the API's own port is opened, and a rule that is wanted twice is made once.
+/// The API's own port is opened, and a rule that is wanted twice is made once.
 #[tokio::test]
 async fn the_groups_have_the_built_in_rules_and_the_users_and_no_others() {
     let mut world = World::new().await;
@@ -75,7 +75,6 @@ async fn the_groups_have_the_built_in_rules_and_the_users_and_no_others() {
     ");
 }
 
-/// W15.
 #[tokio::test]
 async fn a_cluster_with_an_ipv6_subnet_gets_ipv6_rules() {
     let mut world = World::new().await;
@@ -87,7 +86,6 @@ async fn a_cluster_with_an_ipv6_subnet_gets_ipv6_rules() {
     assert!(ingress(&world, "worker").await.contains(&"IPv6 udp 30000-32767 fd00::/64".into()));
 }
 
-/// W15.
 #[tokio::test]
 async fn a_bastion_group_that_is_still_in_use_holds_up_no_rule() {
     let mut world = World::new().await;
@@ -111,13 +109,14 @@ async fn a_bastion_group_that_is_still_in_use_holds_up_no_rule() {
 #[tokio::test]
 async fn a_rule_that_cannot_be_made_is_named() {
     let mut world = World::new().await;
-    for (fields, problem) in [
+    world.add_cluster(json!({}));
+for (fields, problem) in [
         (json!({"remoteManagedGroups": ["bastion"]}), "remoteManagedGroups names bastion, which is not enabled"),
         (json!({"remoteIPPrefix": "here"}), "remoteIPPrefix \"here\" is not a CIDR"),
         (json!({"portRangeMin": 70000}), "70000 is not a port"),
         (json!({"remoteGroupID": "g", "remoteIPPrefix": "::/0"}), "give one of"),
     ] {
-        world.add_cluster(json!({"managedSecurityGroups": {"workerNodesSecurityGroupRules": [rule(fields)]}}));
+        world.change_cluster(json!({"managedSecurityGroups": {"workerNodesSecurityGroupRules": [rule(fields)]}})).await;
         world.fail_with(&format!("spec.managedSecurityGroups.workerNodesSecurityGroupRules[0]: {problem}")).await;
         assert_eq!(condition(&world.cluster(), "SecurityGroupsReady")["reason"], "SecurityGroupCreateFailed");
     }

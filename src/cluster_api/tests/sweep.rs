@@ -144,7 +144,30 @@ impl Scenario {
         }
     }
 
-    /// Unless `ROOTSTOCK_SWEEP=all`, each write to the cloud gets one blow and one sequel, and so do `others` more points.
+    /// A create lands late, which may leave a duplicate, and the next process dies after a later create.
+    async fn sweep_pairs(self) {
+        let mut creates = self.prepare().await.0.settle().await;
+        creates.retain(|point| point.shape.starts_with("POST ") && point.is_write() && point.occurrence == 1);
+        let pairs = creates.iter().enumerate().flat_map(|(at, first)| creates[at + 1..].iter().map(move |it| (first, it)));
+        let struck = stream::iter(pairs).map(|(first, second)| {
+            Box::pin(async move {
+                let (mut world, given) = self.prepare().await;
+                world.story = format!("{self:?}, {first:?} and {second:?}");
+                let blows = vec![(first.clone(), Blow::LandLate), (second.clone(), Blow::DieAfter)];
+                let mut all = true;
+                for blow in blows {
+                    all &= world.attempt(Some(blow)).await.struck;
+                }
+                world.settle().await;
+                self.assert_whole(&world, &given).await;
+                world.assert_deletable(&given).await;
+                all
+            })
+        });
+        assert!(struck.buffer_unordered(8).collect::<Vec<_>>().await.contains(&true), "no pair struck twice");
+    }
+
+/// Unless `ROOTSTOCK_SWEEP=all`, each write to the cloud gets one blow and one sequel, and so do `others` more points.
     async fn sweep(self, others: usize) {
         let mut cases = self.cases().await;
         if std::env::var("ROOTSTOCK_SWEEP").as_deref() != Ok("all") {
@@ -175,4 +198,26 @@ swept! {
     delete_balanced_cluster: Delete, Balanced, 10;
     create_direct_cluster: Create, Direct, 10;
     delete_direct_cluster: Delete, Direct, 10;
+}
+
+
+#[tokio::test]
+async fn create_server_and_pool_with_two_faults() {
+    Scenario(Task::Create, Layout::ServerAndPool).sweep_pairs().await;
+}
+
+#[tokio::test]
+async fn a_server_keeps_its_port_when_that_has_a_duplicate_and_the_server_is_not_recorded() {
+    // The IDs decide which of two equal ports comes first.
+    for _ in 0..6 {
+        let (mut world, given) = Scenario(Task::Create, Layout::ServerAndPool).prepare().await;
+        world.settle().await;
+        let port = world.cloud("ports").await.into_iter().find(|port| port["name"] == "web-1").unwrap();
+        let twin = json!({"name": port["name"], "network_id": port["network_id"], "description": port["description"]});
+        world.witness.make("port", twin).await;
+        world.lose_statuses().await;
+        world.settle().await;
+        assert!(world.cloud("ports").await.iter().any(|it| it["id"] == port["id"] && it["device_id"] == port["device_id"]));
+        world.assert_deletable(&given).await;
+    }
 }

@@ -130,7 +130,17 @@ impl World {
         }
     }
 
-    pub async fn remaining(&self) -> Vec<Value> {
+    /// Upstream writes none of ours.
+    pub async fn lose_annotations(&self) {
+        for place in CONTROLLERS.map(|controller| Place { kind: controller.kind(), ..self.place::<Cluster>("") }) {
+            for mut object in self.store.list(&place).await.unwrap() {
+                object["metadata"].as_object_mut().unwrap().remove("annotations");
+                self.store.put(&Place { name: name_of(&object).into(), ..place.clone() }, object);
+            }
+        }
+    }
+
+pub async fn remaining(&self) -> Vec<Value> {
         let mut all = [self.all::<IpAddressClaim>().await, self.all::<IpAddress>().await].concat();
         for kind in CONTROLLERS.map(Controller::kind) {
             all.extend(self.store.list(&Place { kind, ..self.place::<Cluster>("") }).await.unwrap());

@@ -209,6 +209,7 @@ impl World {
             "shoot": {"spec": {"networking": networking}},
         }});
         Input {
+            reader: Default::default(),
             operation,
             infra: serde_json::from_value(infra).unwrap(),
             cluster: Some(serde_json::from_value(cluster).unwrap()),
@@ -220,7 +221,7 @@ impl World {
     fn credentials(&self) -> Credentials {
         let auth = crate::cli::embedded_credentials(&self.sim).unwrap().auth;
         // There is no TLS here, and this spares thousands of clients the reading of the system's roots.
-        let tls = Tls { ca: None, insecure: true };
+        let tls = Tls { insecure: true, ..Tls::default() };
         Credentials::new(format!("{}/v3", self.public_url).parse().unwrap(), auth, tls)
     }
 }

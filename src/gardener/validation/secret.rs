@@ -39,7 +39,7 @@ pub fn credentials(
     let mut reader = Reader { name, data, problems: Problems::default() };
     let auth = reader.auth();
     let insecure = reader.get("insecure").is_some_and(|value| value.trim().eq_ignore_ascii_case("true"));
-    let mut tls = Tls { ca: reader.get("caCert"), insecure };
+    let mut tls = Tls { ca: reader.get("caCert"), further_ca: None, insecure };
     let url = match (reader.get("authURL"), profile.map(|profile| (profile, profile.keystone(region)))) {
         (Some(url), _) => url,
         (None, Some((profile, (Some(url), ca)))) => {

@@ -135,6 +135,11 @@ impl Objects {
     }
 
     pub async fn get<K: Object>(&self, namespace: &str, name: &str) -> Result<Option<K>, Error> {
+        Ok(self.get_as_stored(namespace, name).await?.map(|(object, _)| object))
+    }
+
+    /// With the JSON that it was decoded from, which may have more fields.
+    pub async fn get_as_stored<K: Object>(&self, namespace: &str, name: &str) -> Result<Option<(K, Value)>, Error> {
         // A name comes from a user's spec, and goes into a URL.
         let is_name = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-.".contains(&byte));
         if !is_name(namespace) || !is_name(name) || !name.starts_with(|first: char| first.is_ascii_alphanumeric()) {
@@ -142,7 +147,7 @@ impl Objects {
         }
         let place = Place::new::<K>(namespace, name);
         self.on_read.iter().for_each(|listener| listener(&place));
-        self.store.get(&place).await?.as_ref().map(decode).transpose()
+        self.store.get(&place).await?.map(|stored| Ok((decode(&stored)?, stored))).transpose()
     }
 
     pub async fn list<K: Object>(&self, namespace: &str) -> Result<Vec<K>, Error> {

@@ -105,7 +105,7 @@ fn networks(blueprint: &Blueprint) -> Outcome<(Vec<Network>, Vec<Pool>)> {
     let pool = |name: &str, network: &str, prefix| {
         let range = network.parse().ok().and_then(|ip| IpNet::new(ip, prefix).ok());
         let range = range.ok_or_else(|| bad(format!("pool {name:?} has no valid range in {network}/{prefix}")))?;
-        Outcome::Ok(Pool { uuid: new_id(), name: name.into(), range: range.trunc() })
+        Outcome::Ok(Pool { uuid: new_id(), name: name.into(), range: range.trunc(), settings: Default::default() })
     };
     let mut pools = BUILT_IN.iter().map(|(_, name, network)| pool(name, network, 24)).collect::<Outcome<Vec<_>>>()?;
     for blueprint::AddressPool { name, network, prefix } in &blueprint.address_pools {
@@ -130,7 +130,7 @@ fn networks(blueprint: &Blueprint) -> Outcome<(Vec<Network>, Vec<Pool>)> {
         if at == pools.len() {
             pools.push(pool(&name, &format!("100.64.{}.0", networks.len()), 24)?);
         }
-        networks.push(Network { id: networks.len() + 1, uuid: new_id(), name, kind, pool: pools[at].clone() });
+        networks.push(Network::new(networks.len() + 1, &name, &kind, pools[at].clone()));
     }
     Ok((networks, pools))
 }

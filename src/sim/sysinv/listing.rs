@@ -71,6 +71,7 @@ impl System {
             "ihosts" => self.hosts.iter().map(Host::view).collect(),
             "networks" => self.networks.iter().map(|it| it.view()).collect(),
             "addrpools" => self.pools.iter().map(|it| it.view()).collect(),
+            "network_addresspools" => self.pool_assignment_views(),
             "datanetworks" => self.data_networks.iter().map(|it| it.view()).collect(),
             "clusters" => self.ceph.iter().map(|it| self.cluster_view(it)).collect(),
             "ptp_instances" => self.ptp_instance_views(None),

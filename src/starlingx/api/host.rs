@@ -140,6 +140,8 @@ pub struct SystemSpec {
 pub struct SystemStorage {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub backends: Option<Vec<SystemBackend>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub filesystems: Option<Vec<serde_json::Value>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

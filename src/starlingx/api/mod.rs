@@ -5,11 +5,13 @@
 
 mod host;
 mod networking;
+mod platform_network;
 mod profile;
 mod storage;
 
 pub use self::host::*;
 pub use self::networking::*;
+pub use self::platform_network::*;
 pub use self::profile::*;
 pub use self::storage::*;
 

@@ -75,6 +75,9 @@ pub struct Ethernet {
     #[schemars(pattern(INTERFACE_NAME))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lower: Option<String>,
+    /// Whether Open vSwitch reaches the network through it. It needs `lower`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ovs_access: Option<bool>,
     /// How many virtual functions a port of the class `pci-sriov` has.
     #[schemars(range(min = 1, max = 128))]
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -30,7 +30,7 @@ pub struct Profile {
     #[schemars(extend("items" = {"type": "string", "enum": ["controller", "worker", "storage", "lowlatency"]}))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subfunctions: Option<Vec<String>>,
-    /// Whether it is to be in service. Without this it is locked, also if it is running.
+    /// Whether it is to be in service. Without this it is neither locked nor unlocked.
     #[schemars(extend("enum" = ["locked", "unlocked"]))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub administrative_state: Option<String>,

@@ -74,13 +74,21 @@ pub struct Journal {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct VolumeGroup {
-    /// `nova-local`, `cgts-vg` or `cinder-volumes`.
+    /// `nova-local`, `cgts-vg` or `cinder-volumes`; with `lvmFunction`, any name.
     #[schemars(length(max = 255), pattern(NAME))]
     pub name: String,
     /// How its volumes are provisioned. It counts when the group is made.
     #[schemars(extend("enum" = ["thin", "thick"]))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lvm_type: Option<String>,
+    /// Whether the LVM CSI driver takes volumes from it.
+    #[schemars(extend("enum" = ["lvm-csi", "none"]))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lvm_function: Option<String>,
+    /// The size of that driver's thin pool in `cgts-vg`, in GiB.
+    #[schemars(range(min = 1))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lvm_pool_size: Option<i64>,
     /// What it is made of.
     pub physical_volumes: Vec<PhysicalVolume>,
 }

@@ -39,7 +39,9 @@ impl Pass<'_> {
         let (mut made, mut waits, before) = (HashMap::new(), Vec::new(), sent.len());
         for (at, step) in steps.iter().enumerate() {
             let wait = step.needs.wait(record).or(step.waits_for.clone());
-            let is_its_turn = step.then != Then::Transition || (at == 0 && (!is_held || step.is_action("lock")));
+            // A change to a network may be waiting for this very lock.
+            let is_first = steps[..at].iter().all(|it| it.is_for_a_platform_network() && step.is_action("lock"));
+            let is_its_turn = step.then != Then::Transition || (is_first && (!is_held || step.is_action("lock")));
             let Some(write) = step.resolved(&made).filter(|_| wait.is_none() && is_its_turn) else {
                 waits.extend(wait.filter(|wait| !waits.contains(wait)));
                 continue;

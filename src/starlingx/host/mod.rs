@@ -6,24 +6,28 @@
 //! ```
 
 mod apply;
+mod factory;
 mod finding;
+mod networks;
 mod pass;
 mod preview;
 mod removal;
 mod status;
 mod survey;
+mod system_wait;
 
 pub use self::preview::preview;
 use super::api::Host;
 use super::context::Context;
 use super::plan::Plan;
+use super::profile::refuse_unknown;
 use super::report::{Again, Report, Verdict};
 use super::switches::{Part, Switches};
 use super::sysinv;
 use crate::operator::objects::Object;
 
 pub const FINALIZER: &str = "host.finalizers.windriver.com";
-/// By being there, with any value, it allows changes to a host that has been in sync.
+/// Allows changes to a host that has been in sync, with any value but `true`.
 pub const AFTER_IN_SYNC: &str = "deployment-manager/reconcile-after-insync";
 /// Where the scope is read from.
 pub const AS_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -50,14 +54,18 @@ pub async fn run(cx: &Context, namespace: &str, name: &str) -> Report {
 }
 
 async fn attempt(cx: &Context, namespace: &str, name: &str) -> Result<Report, Report> {
-    let Some(host) = cx.objects.get::<Host>(namespace, name).await? else { return Ok(gone("")) };
+    let Some((host, stored)) = cx.objects.get_as_stored::<Host>(namespace, name).await? else { return Ok(gone("")) };
     host.metadata.uid.iter().for_each(|uid| _ = cx.uid.set(uid.clone()));
     let switches = &switches(cx)?;
     let mut pass = Pass { cx, host, switches, record: None, profile_generation: None, left: Some(Plan::default()) };
     if !pass.switches.is_on(Part::Host) {
         return Ok(Report::new(Verdict::Stopped, "reconcilers.host.enabled is false", Again::OnChange));
     }
-    let result = if pass.host.is_deleting() { pass.remove().await } else { pass.reconcile().await };
+    let result = match refuse_unknown(&pass.host, &stored) {
+        _ if pass.host.is_deleting() => pass.remove().await,
+        Ok(()) => pass.reconcile().await,
+        Err(report) => Err(report),
+    };
     let report = result.unwrap_or_else(|report| report);
     if report.verdict != Verdict::Gone {
         // A status that was not written must not be taken for written by the monitor.
@@ -79,10 +87,15 @@ fn has_been_in_sync(host: &Host) -> bool {
     host.status.as_ref().and_then(|status| status.reconciled) == Some(true)
 }
 
+/// Upstream writes the value `true` itself for the scope `principal`, and removes it again, so that is no one's consent.
 fn is_stopped(host: &Host, switches: &Switches) -> bool {
-    has_been_in_sync(host) && switches.stops_after_in_sync && host.annotation(AFTER_IN_SYNC).is_none()
+    let is_allowed =
+        survey::scope(host) == "principal" || host.annotation(AFTER_IN_SYNC).is_some_and(|value| value != "true");
+    has_been_in_sync(host) && switches.stops_after_in_sync && !is_allowed
 }
 
 fn stop_notice() -> String {
-    format!("the host has been in sync, so it is changed only if it has the annotation {AFTER_IN_SYNC}")
+    format!(
+        "the host has been in sync, so it is changed only if it has the annotation {AFTER_IN_SYNC}, with a value other than \"true\""
+    )
 }

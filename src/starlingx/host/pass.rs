@@ -7,12 +7,12 @@ use kube::ResourceExt;
 
 use super::apply::Round;
 use super::survey::Brief;
-use super::{FINALIZER, Pass, is_stopped, stop_notice};
+use super::{FINALIZER, Pass, is_stopped, networks, stop_notice};
 use crate::flow::Change;
 use crate::operator::objects::Object;
 use crate::starlingx::api::Profile;
 use crate::starlingx::monitor::{AT_REST, Monitor, Wait};
-use crate::starlingx::plan::{Plan, Step, misfits};
+use crate::starlingx::plan::{Plan, Step, before_lock, misfits};
 use crate::starlingx::report::{Again, Report, Verdict};
 use crate::starlingx::sysinv::{self, System};
 
@@ -23,6 +23,7 @@ impl Pass<'_> {
     pub(super) async fn reconcile(&mut self) -> Result<Report, Report> {
         let mut monitor = self.cx.memory.monitor().take();
         self.cx.objects.add_finalizer(&mut self.host, FINALIZER).await?;
+        let factory = self.leave_factory().await?;
         let mut brief = Brief::read(self.cx, &self.host, self.switches).await?;
         self.profile_generation = brief.composite.generation;
         let mut sent = Vec::new();
@@ -38,6 +39,11 @@ impl Pass<'_> {
             }
             if let Some((report, waits)) = self.round(&mut brief, &record, all, &mut sent).await? {
                 self.write_status(&report).await?;
+                let is_set_up =
+                    report.verdict == Verdict::InSync && record.is_enabled() && record.activity == "Controller-Active";
+                if let Some(factory) = factory.filter(|_| is_set_up) {
+                    self.finalize(factory).await?;
+                }
                 self.left = None;
                 let monitor = Monitor {
                     digest: self.digest(&brief, &record),
@@ -67,6 +73,7 @@ impl Pass<'_> {
         let (host, login) = (&self.host, brief.login.as_ref().map(|login| &login.version));
         format!("{:?}", (record, &brief.composite, login, &host.spec, &host.status, host.annotations()))
             .hash(&mut hasher);
+        format!("{:?}", brief.networks).hash(&mut hasher);
         (self.switches, host.metadata.generation).hash(&mut hasher);
         hasher.finish()
     }
@@ -87,12 +94,23 @@ impl Pass<'_> {
         let survey = brief.survey(self.cx, &self.host, record, &system).await?;
         survey.plan.warnings.iter().for_each(|text| self.cx.journal.warn(text));
         self.save_identity(survey.captured.as_ref().filter(|_| self.record.is_some())).await?;
+        networks::write_statuses(&self.cx.objects, &mut brief.networks, &survey.standings).await?;
         let plan = self.left.insert(survey.plan).clone();
         if let Some(login) = brief.login.as_mut().filter(|it| !it.is_rotated && record.bm_username == it.username) {
             login.note_as_sent(self.cx, &mut self.host).await?;
         }
         let is_stopped = is_stopped(&self.host, self.switches);
-        let allowed: Vec<&Step> = plan.steps.iter().filter(|step| !is_stopped || brief.is_rotation(step)).collect();
+        let allowed: Vec<&Step> =
+            plan.steps.iter().filter(|step| !is_stopped || brief.is_always_allowed(step)).collect();
+        let mut _turn = None;
+        if allowed.iter().any(|step| step.is_action("lock") && step.waits_for.is_none()) {
+            // Another pass may have locked its host since the hosts were read.
+            _turn = Some(self.cx.settings.turn_to_lock(self.host.home()).await);
+            let system = System { hosts: sysinv::read_hosts(&brief.sysinv).await?, ..system };
+            if let Some(wait) = before_lock(record, &system, self.switches.max_unavailable) {
+                return Ok(Some(waiting(vec![wait])));
+            }
+        }
         let waits =
             match self.apply(&brief.sysinv, brief.login.as_mut(), record, &allowed, plan.is_held(), sent).await? {
                 Round::Changed => return Ok(None),
@@ -125,7 +143,7 @@ fn conclude(plan: &Plan, mut waits: Vec<Wait>) -> Result<End, Report> {
 }
 
 fn waiting(waits: Vec<Wait>) -> End {
-    let foremost = waits.iter().find(|wait| matches!(wait, Wait::BmcSecret(_)));
+    let foremost = waits.iter().find(|wait| matches!(wait, Wait::BmcSecret(_) | Wait::InService(..)));
     let foremost = foremost.or_else(|| waits.iter().min_by_key(|wait| wait.needs_a_person()));
     (Report::waiting(foremost.unwrap_or(&Wait::Stable)), waits)
 }

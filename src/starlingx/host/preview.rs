@@ -51,7 +51,8 @@ pub async fn preview(cx: &Context, namespace: &str, name: &str, is_deleting: boo
             preview.plan.blockers.extend(outline.blockers);
         }
         preview.state = (!record.uuid.is_empty()).then(|| record.state());
-        let is_stopped = is_stopped(&host, &switches) && preview.plan.steps.iter().any(|it| !brief.is_rotation(it));
+        let is_stopped =
+            is_stopped(&host, &switches) && preview.plan.steps.iter().any(|it| !brief.is_always_allowed(it));
         preview.explain(&record, is_stopped);
     }
     Ok(preview)

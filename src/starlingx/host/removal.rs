@@ -2,10 +2,13 @@
 
 use std::time::Instant;
 
+use k8s_openapi::api::core::v1::Namespace;
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
+
 use super::apply::Round;
 use super::{FINALIZER, Pass, finding, gone};
 use crate::operator::objects::Object;
-use crate::starlingx::api::Host;
+use crate::starlingx::api::{GROUP, Host};
 use crate::starlingx::context::Context;
 use crate::starlingx::monitor::{Monitor, Wait};
 use crate::starlingx::plan;
@@ -32,6 +35,10 @@ impl Pass<'_> {
         if !self.host.has_finalizer(FINALIZER) {
             return Ok(gone(""));
         }
+        if self.is_swept_away().await? {
+            self.cx.objects.remove_finalizer(&mut self.host, FINALIZER).await?;
+            return Ok(gone("the host stays in sysinv, since its Host went with the namespace or the CRD"));
+        }
         let has_id = self.host.status.as_ref().is_some_and(|status| status.id.is_some());
         let why = match self.remove_record().await {
             Ok(why) => why,
@@ -43,6 +50,14 @@ impl Pass<'_> {
         };
         self.cx.objects.remove_finalizer(&mut self.host, FINALIZER).await?;
         Ok(gone(why))
+    }
+
+    /// Kubernetes then deletes every Host, and nobody has asked to wipe the machines.
+    async fn is_swept_away(&self) -> Result<bool, Report> {
+        let objects = self.cx.objects.quietly();
+        let namespace = objects.get::<Namespace>("", self.host.home()).await?;
+        let crd = objects.get::<CustomResourceDefinition>("", &format!("hosts.{GROUP}")).await?;
+        Ok(namespace.is_some_and(|it| it.is_deleting()) || crd.is_some_and(|it| it.is_deleting()))
     }
 
     /// It ends well only when there is nothing more to do, and then says why.

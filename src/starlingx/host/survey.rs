@@ -1,11 +1,11 @@
 //! Reading all that a plan is made from, and making it. Nothing here writes.
 
-use super::{AS_APPLIED, finding, has_been_in_sync};
+use super::{AS_APPLIED, finding, has_been_in_sync, networks, system_wait};
 use crate::operator::objects::Object;
-use crate::starlingx::api::{self, Host, Profile, items};
+use crate::starlingx::api::{Host, Profile};
 use crate::starlingx::bmc_login::BmcLogin;
 use crate::starlingx::context::Context;
-use crate::starlingx::monitor::Wait;
+use crate::starlingx::plan::platform_networks::{self, Networks, Standing};
 use crate::starlingx::plan::{self, Facts, Plan, Step};
 use crate::starlingx::profile::{Composite, Desired, capture};
 use crate::starlingx::report::Report;
@@ -17,6 +17,7 @@ pub struct Brief<'a> {
     pub composite: Composite,
     pub login: Option<BmcLogin>,
     pub sysinv: Sysinv,
+    pub networks: Networks,
     switches: &'a Switches,
     may_send_password: bool,
 }
@@ -27,6 +28,8 @@ pub struct Survey {
     pub captured: Option<Profile>,
     /// If not, the plan goes only as far as the host's installation.
     pub has_inventory: bool,
+    /// Of the PlatformNetworks and AddressPools, in the active controller's pass.
+    pub standings: Vec<Standing>,
 }
 
 impl<'a> Brief<'a> {
@@ -36,12 +39,15 @@ impl<'a> Brief<'a> {
         let sysinv = sysinv::connect(cx, host.home()).await?;
         let may_send_password =
             sysinv.is_encrypted() || !switches.requires_https.unwrap_or(cx.settings.embedded.is_none());
-        Ok(Self { composite, login, sysinv, switches, may_send_password })
+        let networks = networks::read(&cx.objects, host).await?;
+        Ok(Self { composite, login, sysinv, networks, switches, may_send_password })
     }
 
     /// A new password is no change of the host's configuration, and the old one may have stopped working.
-    pub fn is_rotation(&self, step: &Step) -> bool {
-        step.is_only_a_login() && self.login.as_ref().is_some_and(|login| login.is_rotated)
+    /// Nor is a change to the system's networks.
+    pub fn is_always_allowed(&self, step: &Step) -> bool {
+        step.is_for_a_platform_network()
+            || (step.is_only_a_login() && self.login.as_ref().is_some_and(|login| login.is_rotated))
     }
 
     /// A record that is empty stands for none.
@@ -57,15 +63,27 @@ impl<'a> Brief<'a> {
         system: &System,
     ) -> Result<Survey, Report> {
         let defaults = saved_defaults(host, record)?;
+        let mut system = system.clone();
+        let has_networks = record.activity == "Controller-Active" && !self.networks.networks.is_empty();
+        if has_networks {
+            system.pool_assignments = sysinv::read_pool_assignments(&self.sysinv).await?;
+        }
+        let networks = has_networks.then(|| platform_networks::plan(&self.networks, &system));
+        let system = networks.as_ref().map_or(&system, |networks| &networks.system);
         let has_inventory = record.is_inventoried() && (defaults.is_some() || record.availability != "offline");
         let mut survey = if has_inventory && record.hostname == host.own_name() {
             self.compare(host, defaults, &Inventory::read(&self.sysinv, record).await?, system)?
         } else {
             self.enrol(host, record, system)
         };
+        if let Some(networks) = &networks {
+            survey.plan.steps.splice(..0, networks.plan.steps.iter().cloned());
+            survey.plan.warnings.extend_from_slice(&networks.plan.warnings);
+            survey.standings.clone_from(&networks.standings);
+        }
         if !has_been_in_sync(host)
             && !survey.plan.is_empty()
-            && let Some(wait) = system_setting(cx, host, system).await?
+            && let Some(wait) = system_wait::wait(&cx.objects, host, system).await?
         {
             survey.plan.steps.iter_mut().for_each(|step| step.waits_for = Some(wait.clone()));
         }
@@ -104,14 +122,14 @@ impl<'a> Brief<'a> {
         let Desired { profile, stated } =
             &Desired::new(&self.composite, &defaults, inventory).map_err(Report::invalid)?;
         let plan = plan::plan(Facts { profile, stated, ..self.facts(host, inventory, system) });
-        Ok(Survey { plan, captured: is_first.then_some(defaults), has_inventory: true })
+        Ok(Survey { plan, captured: is_first.then_some(defaults), has_inventory: true, standings: Vec::new() })
     }
 
     fn enrol(&self, host: &Host, record: &sysinv::Host, system: &System) -> Survey {
         let inventory = Inventory { host: record.clone(), ..Inventory::default() };
         let mut plan = plan::enrol(self.facts(host, &inventory, system));
         plan.warnings.extend(finding::doubt(host, &system.hosts).filter(|_| record.uuid.is_empty()));
-        Survey { plan, captured: None, has_inventory: false }
+        Survey { plan, captured: None, has_inventory: false, standings: Vec::new() }
     }
 }
 
@@ -124,24 +142,6 @@ fn saved_defaults(host: &Host, record: &sysinv::Host) -> Result<Option<Profile>,
     let remedy = "remove it, and the host's present settings become its defaults";
     let read = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text));
     read.map(Some).map_err(|error| Report::invalid(format!("status.defaults cannot be read: {error}; {remedy}")))
-}
-
-/// What another controller has yet to apply and a first unlock depends on. The System's being in sync is not waited
-/// for, since some of its settings need unlocked hosts.
-async fn system_setting(cx: &Context, host: &Host, system: &System) -> Result<Option<Wait>, Report> {
-    let is_under_way =
-        |it: &api::System| it.status.as_ref().is_some_and(|it| it.id.is_some() && it.reconciled != Some(true));
-    let Some(object) = cx.objects.list_if_served::<api::System>(host.home()).await?.into_iter().find(is_under_way)
-    else {
-        return Ok(None);
-    };
-    let backends = object.spec.storage.as_ref().map(|it| items(&it.backends)).unwrap_or_default();
-    let backend = backends.iter().find(|it| it.r#type.starts_with("ceph") && system.backend(&it.r#type).is_none());
-    let vswitch = object.spec.vswitch_type.filter(|kind| *kind != system.info.vswitch_type);
-    let what = backend
-        .map(|it| format!("the backend {}", it.r#type))
-        .or(vswitch.map(|kind| format!("the vswitch type {kind}")));
-    Ok(what.map(Wait::SystemSetting))
 }
 
 /// Upstream reads the scope from the manifest as `kubectl apply` recorded it.

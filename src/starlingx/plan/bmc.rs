@@ -23,13 +23,12 @@ pub struct Fields {
 pub fn plan(facts: Facts) -> Plan {
     if_on(facts, Part::Bmc, |plan| {
         let (host, path) = (facts.host(), ["ihosts", &facts.host().uuid]);
-        if facts.profile.bmc().is_none() && host.has_bmc() && host.is_inventoried() {
+        let kind = facts.profile.board_management.as_ref().and_then(|bmc| bmc.r#type.as_deref());
+        if kind == Some("none") && host.has_bmc() && host.is_inventoried() {
             let mut edit = Edit::default();
             edit.set("bm_type", &*host.bm_type, "none");
             let step = edit.step("BMC", facts.name, &path);
-            return plan
-                .steps
-                .extend(step.map(|it| it.risking("removes the host's BMC, since the profile gives none")));
+            return plan.steps.extend(step.map(|it| it.risking("removes the host's BMC")));
         }
         let Fields { edit, password, wait } = fields(facts, plan);
         let step = edit.step("BMC", facts.name, &path);

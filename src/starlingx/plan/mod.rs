@@ -4,12 +4,14 @@
 
 mod attributes;
 mod bmc;
+mod disruption;
 mod edit;
 mod enrolment;
 mod labels;
 mod memory;
 mod networking;
 mod outline;
+pub mod platform_networks;
 mod processors;
 mod state;
 mod step;
@@ -18,6 +20,7 @@ mod storage;
 use std::collections::HashMap;
 
 pub use self::attributes::misfits;
+pub use self::disruption::before_lock;
 pub use self::enrolment::enrol;
 pub use self::outline::outline;
 pub use self::state::removal;

@@ -6,8 +6,6 @@ use crate::starlingx::monitor::Wait;
 use crate::starlingx::sysinv::Host;
 
 const LOCKS: &str = "locks a running host, which stops its workloads";
-const LOCKS_BY_DEFAULT: &str =
-    "locks a running host, which stops its workloads; without administrativeState, that is what a profile asks for";
 
 fn is_to_run(facts: Facts) -> bool {
     facts.profile.administrative_state.as_deref() == Some("unlocked")
@@ -19,10 +17,11 @@ fn strategy(facts: Facts) -> Option<Wait> {
 
 /// The only reason to lock a host is that its profile says so.
 pub fn lock(facts: Facts) -> Plan {
-    let is_due = !is_to_run(facts) && facts.host().administrative == "unlocked";
-    Plan::of(is_due.then(|| {
-        Step::action(facts.host(), "lock").needs(Needs::Unlocked).after(strategy(facts)).risking(LOCKS_BY_DEFAULT)
-    }))
+    let is_due =
+        facts.profile.administrative_state.as_deref() == Some("locked") && facts.host().administrative == "unlocked";
+    let wait =
+        || strategy(facts).or_else(|| super::before_lock(facts.host(), facts.system, facts.switches.max_unavailable));
+    Plan::of(is_due.then(|| Step::action(facts.host(), "lock").needs(Needs::Unlocked).after(wait()).risking(LOCKS)))
 }
 
 pub fn power(facts: Facts) -> Plan {

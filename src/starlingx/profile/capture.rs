@@ -102,7 +102,15 @@ pub fn capture_interfaces(inventory: &Inventory, system: &System) -> Interfaces 
             ("ethernet" | "virtual", lower) => {
                 let Some(port) = inventory.port_of(row).or(lower.as_ref().map(|_| NO_PORT)) else { continue };
                 let (port, vf_count) = (Port { name: port.into() }, Some(row.sriov_numvfs).filter(|count| *count > 0));
-                all.ethernet.get_or_insert_default().push(Ethernet { common, port, lower, vf_count, vf_driver });
+                let ovs_access = row.ovs_access.then_some(true);
+                all.ethernet.get_or_insert_default().push(Ethernet {
+                    common,
+                    port,
+                    lower,
+                    ovs_access,
+                    vf_count,
+                    vf_driver,
+                });
             }
             _ => {}
         }
@@ -171,6 +179,8 @@ fn volume_group(group: &sysinv::VolumeGroup, inventory: &Inventory) -> VolumeGro
     VolumeGroup {
         name: group.lvm_vg_name.clone(),
         lvm_type: given(&group.lvm_type),
+        lvm_function: given(&group.lvm_function),
+        lvm_pool_size: group.lvm_pool_size,
         physical_volumes: own.map(volume).collect(),
     }
 }

@@ -22,7 +22,8 @@ impl Desired {
         spelling::normalise(&mut defaults);
         layers.iter_mut().chain([&mut defaults]).for_each(|layer| spelling::resolve_disks(layer, inventory));
         let stated = merge::all(&layers)?;
-        // A profile without a BMC removes the host's.
+        // Only the manifests lock a host or change its BMC, never what was captured.
+        defaults.administrative_state = None;
         defaults.board_management = None;
         give_way_in_memory(&mut defaults, &stated);
         give_way_in_networking(&mut defaults, &stated);

@@ -9,6 +9,7 @@ mod capture;
 mod desired;
 mod merge;
 mod spelling;
+mod unknown;
 mod validation;
 
 use kube::ResourceExt;
@@ -16,6 +17,7 @@ use kube::ResourceExt;
 pub use self::capture::{capture, capture_interfaces};
 pub use self::desired::Desired;
 pub use self::spelling::{canonical_bmc_type, canonical_ip, canonical_mac, subnet};
+pub use self::unknown::refuse_unknown;
 use super::api::{Host, HostProfile, Profile};
 use super::report::Report;
 use crate::operator::objects::{Object, Objects};
@@ -44,11 +46,7 @@ impl Composite {
     }
 
     fn of_layers(mut layers: Vec<Profile>) -> Result<Self, String> {
-        let built_in = Profile {
-            administrative_state: Some("locked".into()),
-            provisioning_mode: Some("dynamic".into()),
-            ..Profile::default()
-        };
+        let built_in = Profile { provisioning_mode: Some("dynamic".into()), ..Profile::default() };
         layers.insert(0, built_in);
         layers.iter_mut().for_each(spelling::normalise);
         Ok(Self { profile: merge::all(&layers)?, layers, generation: None })
@@ -66,10 +64,11 @@ async fn chain(objects: &Objects, host: &Host) -> Result<Vec<HostProfile>, Repor
         if chain.iter().any(|profile| profile.own_name() == name) {
             return Err(Report::invalid(format!("the base profiles form a cycle: {}", path())));
         }
-        let Some(profile) = objects.get::<HostProfile>(host.home(), &name).await? else {
+        let Some((profile, stored)) = objects.get_as_stored::<HostProfile>(host.home(), &name).await? else {
             let field = chain.last().map_or("spec.profile".into(), |it| format!("the base of {:?}", it.own_name()));
             return Err(Report::unusable(format!("{field}: there is no HostProfile {name:?} in this namespace")));
         };
+        refuse_unknown(&profile, &stored)?;
         next = profile.spec.base.clone().filter(|base| !base.is_empty());
         chain.push(profile);
     }

@@ -9,6 +9,10 @@ use crate::starlingx::context::Context;
 use crate::starlingx::report::Report;
 
 const SECRET: &str = "system-endpoint";
+/// Where a system keeps the objects for itself.
+const OWN_NAMESPACE: &str = "deployment";
+/// Has the certificate of the platform's own CA.
+const PLATFORM_CERTIFICATE: &str = "system-restapi-gui-certificate";
 
 pub async fn connect(cx: &Context, namespace: &str) -> Result<Sysinv, Report> {
     if let Some(credentials) = &cx.settings.embedded {
@@ -21,17 +25,41 @@ pub async fn connect(cx: &Context, namespace: &str) -> Result<Sysinv, Report> {
     let all = keys.credentials(cx.settings.ca.clone());
     let all = all.map_err(|problem| Report::unusable(format!("Secret {namespace}/{SECRET}: {problem}")))?;
     let region = keys.first(&["OS_REGION_NAME"]);
-    let mut failures = Vec::new();
-    for credentials in all {
-        match log_in(cx, credentials, region.as_deref().unwrap_or_default()).await {
-            Ok(cloud) if region.is_none() => return Ok(Sysinv::new(cloud.in_default_region(Service::Sysinv))),
-            Ok(cloud) => return Ok(Sysinv::new(cloud)),
+    let local = all.first().and_then(|first| local(cx, namespace, first));
+    let mut failures = Vec::<Error>::new();
+    for (at, credentials) in all.iter().chain(&local).enumerate() {
+        // Only silence makes an address stale.
+        if at == all.len() && failures.iter().any(|error| error.status().is_some() || error.kind() == Kind::Certificate)
+        {
+            break;
+        }
+        match open(cx, credentials, region.as_deref()).await? {
+            Ok(sysinv) => return Ok(sysinv),
             Err(error) => failures.push(error),
         }
     }
     // An answer tells more than the silence of an address that is not in use yet.
     failures.sort_by_key(|error| error.status().is_none());
     Err(failures.into_iter().next().map_or_else(|| Report::unusable("OS_AUTH_URL is empty"), Report::from))
+}
+
+/// The name by which a system knows its own Keystone, whatever its addresses have become. Another namespace stands for
+/// another system, and its password and its Hosts must not end up here.
+fn local(cx: &Context, namespace: &str, given: &Credentials) -> Option<Credentials> {
+    let address = cx.settings.local_keystone.as_ref().filter(|_| namespace == OWN_NAMESPACE)?;
+    let auth_url = Credentials::parse_auth_url(&format!("{}://{address}", given.auth_url.scheme())).ok()?;
+    Some(Credentials { auth_url, ..given.clone() })
+}
+
+/// The platform's CA is trusted too, as soon as there is one: a system switches to it during its setup.
+async fn open(cx: &Context, credentials: &Credentials, region: Option<&str>) -> Result<Result<Sysinv, Error>, Report> {
+    let mut credentials = credentials.clone();
+    let secret = cx.objects.quietly().get::<Secret>(OWN_NAMESPACE, PLATFORM_CERTIFICATE).await?;
+    credentials.tls.further_ca = secret.as_ref().and_then(|secret| Keys(secret).raw("ca.crt"));
+    Ok(log_in(cx, credentials, region.unwrap_or_default()).await.map(|cloud| match region {
+        Some(_) => Sysinv::new(cloud),
+        None => Sysinv::new(cloud.in_default_region(Service::Sysinv)),
+    }))
 }
 
 /// A port that has moved to HTTPS hangs up on plain HTTP. The other way round is never tried: it would show the password.
@@ -75,7 +103,7 @@ impl Keys<'_> {
     /// One for each URL.
     fn credentials(&self, ca: Option<String>) -> Result<Vec<Credentials>, String> {
         let urls = self.first(&["OS_AUTH_URL"]).ok_or("OS_AUTH_URL is missing")?;
-        let (auth, tls) = (self.auth()?, Tls { ca, insecure: false });
+        let (auth, tls) = (self.auth()?, Tls { ca, ..Tls::default() });
         let interface = self.first(&["OS_INTERFACE"]).unwrap_or_else(|| "public".into());
         let one = |text: &str| {
             let auth_url = Credentials::parse_auth_url(text).map_err(|problem| format!("OS_AUTH_URL {problem}"))?;

@@ -8,7 +8,7 @@ mod system;
 pub use self::endpoint::connect;
 pub use self::inventory::{Inventory, read_partitions};
 pub use self::records::*;
-pub use self::system::{System, read_clusters, read_hosts, read_monitors};
+pub use self::system::{System, read_clusters, read_hosts, read_monitors, read_pool_assignments};
 pub use crate::openstack::sysinv::{Method, Sysinv, Write};
 use crate::openstack::{Error, Kind};
 

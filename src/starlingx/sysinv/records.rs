@@ -25,6 +25,12 @@ impl Record for Option<i64> {
     }
 }
 
+impl Record for bool {
+    fn of(value: &Value) -> Self {
+        *value == true
+    }
+}
+
 impl Record for i64 {
     fn of(value: &Value) -> Self {
         Option::<i64>::of(value).unwrap_or_default()
@@ -94,7 +100,7 @@ records! {
     Interface {
         uuid: String, ifname: String, iftype: String, ifclass: String, imtu: i64, vlan_id: i64, uses: Vec<String>,
         aemode: String, txhashpolicy: String, primary_reselect: String, sriov_numvfs: i64, sriov_vf_driver: String,
-        ptp_role: String, max_tx_rate: Option<i64>, max_rx_rate: Option<i64>,
+        ptp_role: String, max_tx_rate: Option<i64>, max_rx_rate: Option<i64>, ovs_access: bool,
         ipv4_mode: String, ipv4_pool: String, ipv6_mode: String, ipv6_pool: String,
     }
     InterfaceNetwork { uuid: String, interface_uuid: String, network_name: String }
@@ -110,7 +116,8 @@ records! {
     Partition { uuid: String, idisk_uuid: String, size_mib: i64, status: i64 }
     VolumeGroup {
         uuid: String, lvm_vg_name: String, lvm_vg_size: Gib, lvm_vg_avail_size: Gib,
-        lvm_type: String = "/capabilities/lvm_type",
+        lvm_type: String = "/capabilities/lvm_type", lvm_function: String = "/capabilities/lvm_function",
+        lvm_pool_size: Option<i64> = "/capabilities/lvm_pool_size",
     }
     PhysicalVolume {
         pv_type: String, pv_state: String, lvm_vg_name: String, disk_or_part_uuid: String, disk_or_part_device_path: String,
@@ -120,9 +127,13 @@ records! {
         journal_location: String, journal_size_mib: i64,
     }
     FileSystem { uuid: String, name: String, size: i64, state: String }
-    Network { uuid: String, name: String, pool_uuid: String, kind: String = "/type" }
+    Network { uuid: String, name: String, pool_uuid: String, kind: String = "/type", dynamic: bool }
     DataNetwork { uuid: String, name: String, network_type: String, mtu: i64 }
-    Pool { uuid: String, name: String, network: String, prefix: i64 }
+    Pool {
+        uuid: String, name: String, network: String, prefix: i64, order: String, ranges: Vec<Vec<String>>,
+        floating_address: String, controller0_address: String, controller1_address: String, gateway_address: String,
+    }
+    PoolAssignment { uuid: String, network_uuid: String, address_pool_uuid: String }
     CephMonitor { uuid: String, ihost_uuid: String, ceph_mon_gib: i64 }
     Cluster { uuid: String, name: String, deployment_model: String, tiers: Vec<Tier> }
     Tier { uuid: String, name: String }

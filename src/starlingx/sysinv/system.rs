@@ -3,8 +3,8 @@
 use futures::try_join;
 
 use super::{
-    Backend, CephMonitor, Cluster, DataNetwork, Host, Info, Network, Pool, Ptp, Record, Sysinv, if_served, list,
-    list_under,
+    Backend, CephMonitor, Cluster, DataNetwork, Host, Info, Network, Pool, PoolAssignment, Ptp, Record, Sysinv,
+    if_served, list, list_under,
 };
 use crate::openstack::Error;
 
@@ -15,6 +15,8 @@ pub struct System {
     pub networks: Vec<Network>,
     pub data_networks: Vec<DataNetwork>,
     pub pools: Vec<Pool>,
+    /// Read only for the pass that applies PlatformNetworks.
+    pub pool_assignments: Vec<PoolAssignment>,
     pub monitors: Vec<CephMonitor>,
     pub clusters: Vec<Cluster>,
     pub backends: Vec<Backend>,
@@ -28,6 +30,10 @@ pub async fn read_hosts(sysinv: &Sysinv) -> Result<Vec<Host>, Error> {
 
 pub async fn read_monitors(sysinv: &Sysinv) -> Result<Vec<CephMonitor>, Error> {
     list(sysinv, &["ceph_mon"]).await
+}
+
+pub async fn read_pool_assignments(sysinv: &Sysinv) -> Result<Vec<PoolAssignment>, Error> {
+    if_served(list(sysinv, &["network_addresspools"]).await)
 }
 
 /// The list has neither the deployment model nor the tiers.

@@ -236,8 +236,5 @@ async fn the_mtu_that_an_unlock_imposes_is_no_difference_unless_another_is_state
         4,
         "{interfaces: {ethernet: [{name: mgmt0, class: platform, port: {name: eth0}, mtu: 4000}]}}",
     );
-    world.expect("worker-2", Verdict::Waiting).await;
-    world.restart();
-    world.pass("worker-2").await;
-    assert_has(&world.warnings[0], "so no other lasts");
+    assert_has(world.expect("worker-2", Verdict::Refused).await, "mtu 4000 does not last: each unlock gives it the MTU");
 }

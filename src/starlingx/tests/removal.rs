@@ -85,3 +85,16 @@ async fn deleting_a_host_that_never_fitted_its_server_leaves_the_server() {
     world.expect("controller-1", Verdict::Gone).await;
     assert_eq!(world.writes(), [""; 0]);
 }
+
+
+#[tokio::test]
+async fn a_host_that_goes_with_its_namespace_or_its_crd_leaves_its_machine() {
+    for (kind, name) in [("Namespace", SITE), ("CustomResourceDefinition", "hosts.starlingx.windriver.com")] {
+        let mut world = running_worker().await;
+        world.edit(kind, name, json!({"metadata": {"deletionTimestamp": "2026-01-01T00:00:00Z"}}));
+        world.delete("worker-0");
+        assert_has(world.expect("worker-0", Verdict::Gone).await, "the host stays");
+        assert!(world.object("Host", "worker-0").is_null());
+        assert_eq!(world.writes(), [""; 0]);
+    }
+}

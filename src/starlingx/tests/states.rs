@@ -42,7 +42,7 @@ async fn a_host_is_never_locked_for_a_change_and_goes_on_when_someone_locks_it()
 }
 
 #[tokio::test]
-async fn the_preview_marks_what_an_omission_would_do_to_a_running_host() {
+async fn an_omission_leaves_a_running_host_and_its_bmc_and_the_preview_marks_an_explicit_value() {
     let mut world = World::standard(1).await;
     world.secret("bmc", &[("username", "admin"), ("password", "word")]);
     world.add(
@@ -55,17 +55,22 @@ async fn the_preview_marks_what_an_omission_would_do_to_a_running_host() {
     world.edit("HostProfile", "base", yaml("{spec: {administrativeState: null}}"));
     world.edit("Host", "controller-1", yaml("{status: null, spec: {overrides: {boardManagement: null}}}"));
     world.writes();
+    world.sync("controller-1").await;
+    assert_eq!(world.writes(), [""; 0]);
+
+    world.edit("Host", "controller-1", yaml(MAY_CHANGE));
+    world.set("controller-1", "{administrativeState: locked, boardManagement: {type: none}}");
     world.object_writes();
     insta::assert_snapshot!(world.preview("controller-1", false).await, @r#"
     Host site/controller-1 (unlocked/enabled/available):
 
       ~ host "controller-1"  [needs the host unlocked]
           action = "lock"
-          ! locks a running host, which stops its workloads; without administrativeState, that is what a profile asks for
+          ! locks a running host, which stops its workloads
 
       ~ BMC "controller-1"  [needs a lock]
           bm_type = "ipmi" -> "none"
-          ! removes the host's BMC, since the profile gives none
+          ! removes the host's BMC
 
     Plan: 2 to make, 1 of them under a lock.
     "#);
@@ -203,6 +208,11 @@ async fn a_system_that_another_controller_is_setting_up_is_waited_for() {
     );
     assert_eq!(world.writes(), [""; 0]);
     world.edit("System", "site", yaml("{spec: {storage: null}}"));
+    assert_has(world.expect("controller-0", Verdict::Waiting).await, "to set up the System \"site\"");
+    world.edit("System", "site", yaml("{status: null}"));
+    assert_has(world.expect("controller-0", Verdict::Waiting).await, "to set up the System \"site\"");
+    assert_eq!(world.writes(), [""; 0]);
+    world.edit("Host", "controller-0", yaml("{metadata: {annotations: {deployment-manager/notifications: '1'}}}"));
     world.sync("controller-0").await;
 }
 
@@ -224,7 +234,9 @@ async fn in_the_scope_principal_locking_and_unlocking_are_left_to_others() {
         "controller-1",
         json!({"metadata": {"annotations": {"kubectl.kubernetes.io/last-applied-configuration": applied}}}),
     );
-    world.edit("Host", "controller-1", yaml(MAY_CHANGE));
+    world.set("controller-1", "{location: hall}");
+    world.sync("controller-1").await;
+    assert_eq!(world.record("controller-1").await["location"]["locn"], "hall");
     world.set("controller-1", "{administrativeState: locked}");
     assert_has(world.expect("controller-1", Verdict::Waiting).await, "its scope is principal");
     world.by_hand("controller-1", "action", "lock").await.unwrap();

@@ -5,6 +5,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
+use k8s_openapi::api::core::v1::{ConfigMap, Namespace};
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
@@ -16,7 +18,7 @@ use crate::operator::objects::{self, InMemory, Objects, Place, Store};
 use crate::operator::requests;
 use crate::sim::blueprint::Blueprint;
 use crate::sim::{Options, Sim};
-use crate::starlingx::api::{Host, HostProfile, System};
+use crate::starlingx::api::{AddressPool, Host, HostProfile, PlatformNetwork, System};
 use crate::starlingx::context::{Context, Memory, Settings};
 use crate::starlingx::host;
 use crate::starlingx::report::{Report, Verdict};
@@ -115,7 +117,12 @@ impl World {
             "Host" => Place::new::<Host>(SITE, name),
             "HostProfile" => Place::new::<HostProfile>(SITE, name),
             "System" => Place::new::<System>(SITE, name),
-            _ => Place::new::<k8s_openapi::api::core::v1::Secret>(SITE, name),
+            "PlatformNetwork" => Place::new::<PlatformNetwork>(SITE, name),
+            "AddressPool" => Place::new::<AddressPool>(SITE, name),
+            "ConfigMap" => Place::new::<ConfigMap>(SITE, name),
+            "Namespace" => Place::new::<Namespace>("", name),
+            "CustomResourceDefinition" => Place::new::<CustomResourceDefinition>("", name),
+_ => Place::new::<k8s_openapi::api::core::v1::Secret>(SITE, name),
         }
     }
 
@@ -137,7 +144,14 @@ impl World {
         self.store.objects.put(&place, object);
     }
 
-    pub fn add(&self, name: &str, profile: &str, machine: usize, overrides: &str) {
+    /// Puts a copy of one of the site's objects into another namespace.
+    pub fn copy(&self, kind: &str, name: &str, namespace: &str) {
+        let mut object = self.object(kind, name);
+        object["metadata"]["namespace"] = namespace.into();
+        self.store.objects.put(&Place { namespace: namespace.into(), ..Self::place(kind, name) }, object);
+    }
+
+pub fn add(&self, name: &str, profile: &str, machine: usize, overrides: &str) {
         self.edit("Host", name, json!({"spec": {"profile": profile, "overrides": {"bootMAC": mac(machine)}}}));
         self.set(name, overrides);
     }
@@ -184,7 +198,7 @@ impl World {
         self.object("Host", name)["status"].clone()
     }
 
-    fn context(&mut self, name: &str) -> Context {
+    pub fn context(&mut self, name: &str) -> Context {
         let memory = self.memories.entry(name.into()).or_default().clone();
         Context::new(Objects::new(self.store.clone()), self.connector.clone(), self.settings.clone().into(), memory)
     }

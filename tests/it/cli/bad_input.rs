@@ -103,7 +103,7 @@ async fn what_is_not_a_manifest_is_refused() {
 async fn input_has_limits() {
     let level = |n: usize| format!("a{n}: &a{n} [{}]\n", vec![format!("*a{}", n - 1); 9].join(", "));
     refused(format!("a0: &a0 x\n{}", (1..12).map(level).collect::<String>()), &["aliases expand"]).await;
-    refused(format!("a: &a {}\nb: [{}]", "x".repeat(1 << 20), "*a, ".repeat(90)), &["size limit"]).await;
+    refused(format!("a: &a {}\nb: [{}]", "x".repeat(1 << 20), "*a, ".repeat(90)), &["over the limit of 64 MiB"]).await;
     refused("[".repeat(100_000), &["deeper than the limit of 64"]).await;
     refused("- ".repeat(100), &["deeper than the limit of 64"]).await;
     refused(vec![b'#'; (64 << 20) + 1], &["limit of 64 MiB"]).await;

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod credentials;
+mod defaults;
 mod examples;
 mod hosts;
 mod input;

@@ -13,8 +13,8 @@ async fn a_plain_shoot_takes_few_requests() {
     options.transition = Duration::ZERO;
     let cloud = TestCloud::embedded(options).await;
     let mut shoot = Shoot::new(&cloud.project(&[]).await);
-    let counts =
-        [shoot.reconcile().await, shoot.reconcile().await, shoot.delete().await].map(|run| run.requests().len());
+    let counts = [shoot.reconcile().await, shoot.reconcile().await, shoot.run(&["delete", "--yes"]).await.succeeded()]
+        .map(|run| run.requests().len());
     assert_eq!(counts, [13, 7, 13]);
 }
 

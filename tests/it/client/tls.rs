@@ -1,12 +1,13 @@
 //! Whom the client trusts.
 
+use rcgen::{BasicConstraints, CertificateParams, IsCa, KeyPair};
 use rootstock::sim::Options;
 use serde_json::json;
 
 use super::logins;
 use crate::support::cloud::TestCloud;
 use crate::support::program::Run;
-use crate::support::servers::{Authority, address_of, listen};
+use crate::support::servers::{Authority, address_of, listen, serve_tls};
 use crate::support::shoot::Shoot;
 
 /// A cloud that is reached only through TLS, a shoot with no CA yet, and the right CA.
@@ -86,4 +87,27 @@ async fn a_system_without_roots_trusts_nobody_and_still_has_the_embedded_cloud()
     let (_cloud, shoot, _) = behind_tls().await;
     plan_trusting(&shoot, "", &[]).await.failed(&["give the cloud's CA certificate"]);
     plan_trusting(&shoot, "", &["--sim"]).await.succeeded();
+}
+
+#[tokio::test]
+async fn a_certificate_that_calls_itself_a_ca_is_trusted_when_it_is_given() {
+    for (name, has_expired, is_trusted) in
+        [("127.0.0.1", false, true), ("other", false, false), ("127.0.0.1", true, false)]
+    {
+        let (listener, address) = listen().await;
+        let mut options = Options::default();
+        options.public_url = Some(format!("https://{address}"));
+        let cloud = TestCloud::embedded(options).await;
+        let (key, mut params) = (KeyPair::generate().unwrap(), CertificateParams::new([name.into()]).unwrap());
+        params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+        params.not_after = rcgen::date_time_ymd(if has_expired { 2001 } else { 2999 }, 1, 1);
+        let certificate = params.self_signed(&key).unwrap();
+        serve_tls(&certificate, &key, listener, address_of(&cloud.auth_url));
+        let mut shoot = Shoot::new(&cloud.demo().await);
+        json_patch::merge(
+            &mut shoot.secret,
+            &json!({"authURL": format!("https://{address}/v3"), "caCert": certificate.pem()}),
+        );
+        assert_eq!(shoot.run(&["plan"]).await.code == Some(0), is_trusted, "{name} {has_expired}");
+    }
 }

@@ -63,3 +63,19 @@ async fn a_wrong_password_does_not_ride_on_anothers_login() {
     let run = plan_both(&first, &second).await.failed(&["shoot--test--two/infra", "ERR_INFRA_UNAUTHENTICATED"]);
     assert_eq!(run.json()["infrastructure"], "shoot--test--one/infra");
 }
+
+#[tokio::test]
+async fn a_refused_login_is_not_repeated_for_the_next_shoot() {
+    for is_a_proxys in [false, true] {
+        let (cloud, tenant, mut first) = start(|_| {}).await;
+        let mut second = Shoot::named(&tenant, "shoot--test--two");
+        match is_a_proxys {
+            true => cloud.sim().inject(Fault::new(Effect::html(401)).service(Service::Keystone)),
+            false => [&mut first, &mut second].into_iter().for_each(|it| it.secret["password"] = "not-the-one".into()),
+        }
+        let file = second.folder.path().join("second.json");
+        std::fs::write(&file, json!([second.secret_manifest(), second.infrastructure_manifest()]).to_string()).unwrap();
+        Run::of(first.command(&["reconcile"]).arg(file)).await.failed(&["401", "shoot--test--two"]);
+        assert_eq!(logins(&cloud), 1);
+    }
+}

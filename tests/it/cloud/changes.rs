@@ -1,9 +1,11 @@
 //! A running shoot whose config, credentials or cloud change.
 
+use rootstock::sim::{Effect, Fault};
 use serde_json::{Value, json};
 
 use crate::support::cloud::Service::{Neutron, Nova};
 use crate::support::cloud::{Tenant, TestCloud, text};
+use crate::support::program::rootstock;
 use crate::support::shoot::{Shoot, public_key, secret_of};
 
 pub async fn running(roles: &[&str]) -> (TestCloud, Tenant, Shoot) {
@@ -119,20 +121,36 @@ async fn a_share_network_and_ipv6_can_be_added_later() {
 
     shoot.config["networks"]["shareNetwork"] = json!({"enabled": false});
     shoot.networking["ipFamilies"] = json!(["IPv4"]);
-    shoot.reconcile().await.wrote_nothing().said(&["networks.shareNetwork: cannot change", "no longer dual-stack"]);
+    assert_eq!(shoot.planned(&[]).await, ["delete share network"]);
+    shoot.reconcile().await.said(&["no longer dual-stack"]);
+    assert_eq!(tenant.census().await, census.replace(" share_networks=1", ""));
+    // Gardener ends the migration only while it sees both ranges.
+    assert_eq!(shoot.status["networking"]["nodes"].as_array().unwrap().len(), 2);
+    assert_eq!(shoot.networks()["shareNetwork"], Value::Null);
+    shoot.reconcile().await.wrote_nothing();
     shoot.delete().await;
     assert_eq!(tenant.census().await, "");
 }
 
 #[tokio::test]
-async fn an_edit_that_admission_forbids_only_warns() {
+async fn an_edit_that_admission_forbids_is_refused() {
     let (_cloud, tenant, mut shoot) = running(&[]).await;
     let before = shoot.status["providerStatus"].clone();
     let (router, network) = (tenant.make_router("other").await, tenant.make("network", json!({"name": "other"})).await);
-    shoot.config["networks"] = json!({"workers": "10.9.0.1/24", "id": network, "router": {"id": router}});
-    let warnings = ["host bits", "keeps 10.250.0.0/19", "stays on router", "stays in network"];
-    shoot.reconcile().await.wrote_nothing().said(&warnings);
-    assert_eq!(shoot.status["providerStatus"], before);
+    let config = shoot.config.clone();
+    for (edit, field) in [
+        (json!({"workers": "10.250.64.0/19"}), "networks.workers: cannot change"),
+        (json!({"id": network}), "networks.id: cannot change"),
+        (json!({"router": {"id": router}}), "networks.router: cannot change"),
+    ] {
+        shoot.config = config.clone();
+        json_patch::merge(&mut shoot.config["networks"], &edit);
+        shoot.run(&["reconcile"]).await.failed(&[field]).wrote_nothing();
+        assert_eq!(
+            (shoot.error_codes(), &shoot.status["providerStatus"]),
+            (vec!["ERR_CONFIGURATION_PROBLEM"], &before)
+        );
+    }
     shoot.delete().await;
     let left = tenant.snapshot().await;
     assert_eq!(tenant.census().await, "networks=1 routers=1");
@@ -147,7 +165,7 @@ async fn a_given_router_stays_the_users_when_the_config_forgets_it() {
     shoot.config["networks"]["router"] = json!({"id": tenant.make_router("theirs").await});
     shoot.reconcile().await;
     shoot.config["networks"]["router"] = Value::Null;
-    shoot.reconcile().await.wrote_nothing().said(&["stays on router"]);
+    shoot.run(&["reconcile"]).await.failed(&["networks.router: cannot change"]).wrote_nothing();
     shoot.delete().await;
     assert_eq!(tenant.census().await, "routers=1");
 }
@@ -171,4 +189,33 @@ async fn a_profile_needs_no_provider_config() {
     let (_cloud, _tenant, mut shoot) = running(&[]).await;
     shoot.profile = Value::Null;
     shoot.reconcile().await.wrote_nothing();
+}
+
+#[tokio::test]
+async fn without_a_cluster_the_dns_servers_stay() {
+    let (_cloud, tenant, mut shoot) = running(&[]).await;
+    shoot.profile["dnsServers"] = json!(["192.0.2.53"]);
+    shoot.reconcile().await;
+    let file = shoot.folder.path().join("dump.json");
+    std::fs::write(&file, json!([shoot.secret_manifest(), shoot.infrastructure_manifest()]).to_string()).unwrap();
+    let mut command = rootstock();
+    command.current_dir(shoot.folder.path()).args(["reconcile", "-f", "-"]).stdin(std::fs::File::open(file).unwrap());
+    shoot.run_command(&mut command).await.succeeded();
+    assert_eq!(tenant.show("subnet", &shoot.subnet_id()).await["dns_nameservers"], json!(["192.0.2.53"]));
+}
+
+#[tokio::test]
+async fn a_share_network_that_manila_will_not_delete_is_named_and_kept_on_record() {
+    let cloud = TestCloud::embedded(Default::default()).await;
+    let tenant = cloud.project(&[]).await;
+    let mut shoot = Shoot::new(&tenant);
+    shoot.config["networks"]["shareNetwork"] = json!({"enabled": true});
+    shoot.reconcile().await;
+    let id = text(&shoot.networks()["shareNetwork"]["id"]).to_owned();
+    shoot.config["networks"]["shareNetwork"] = json!({"enabled": false});
+    cloud.sim().inject(Fault::new(Effect::status(409)).method("DELETE").path_contains("share-networks"));
+    shoot.reconcile().await.said(&["share network", &id, "stays"]);
+    cloud.sim().clear_faults();
+    shoot.reconcile().await;
+    assert!(!tenant.census().await.contains("share_networks"));
 }

@@ -1,10 +1,15 @@
 //! Deletion: what goes, what stays, and what is named when it cannot go on.
 
+use std::process::Stdio;
+
+use rootstock::sim::{Effect, Fault};
 use serde_json::{Value, json};
 
 use super::changes::running;
+use crate::support::apiserver::wait_until;
 use crate::support::cloud::TestCloud;
 use crate::support::neighbours::id;
+use crate::support::program::{Run, rootstock};
 use crate::support::shoot::Shoot;
 
 #[tokio::test]
@@ -60,9 +65,9 @@ async fn a_blocked_deletion_names_what_is_in_its_way() {
     let address = tenant.make("floatingip", json!({"floating_network_id": public, "port_id": port})).await;
     let balancer = id(&tenant.make_load_balancer("made-by-hand", &shoot.subnet_id()).await);
 
-    let blockers = shoot.run(&["plan", "--delete"]).await.succeeded().json()["blockers"].to_string();
+    let blockers = shoot.run(&["plan", "--delete"]).await.failed(&[]).json()["blockers"].to_string();
     assert!([&port, &address, &balancer].iter().all(|id| blockers.contains(*id)), "{blockers}");
-    shoot.run(&["delete"]).await.failed(&["still in use by floating IP", &address, "security group", &port]);
+    shoot.run(&["delete"]).await.failed(&["still in use by floating IP", &address, &port]);
     assert_eq!(shoot.error_codes(), ["ERR_RETRYABLE_INFRA_DEPENDENCIES"]);
     tenant.remove("floatingip", &address).await;
     shoot.run(&["delete"]).await.failed(&[&format!("load balancer {balancer}"), &port]);
@@ -107,5 +112,58 @@ async fn a_network_stays_while_another_shoot_has_a_subnet_in_it() {
     shoot.run(&["delete"]).await.failed(&["still in use by subnet", &guest]);
     tenant.remove("subnet", &guest).await;
     shoot.delete().await;
+    assert_eq!(tenant.census().await, "");
+}
+
+#[tokio::test]
+async fn a_server_keeps_its_route_out_until_the_deletion_can_finish() {
+    let (_cloud, tenant, mut shoot) = running(&[]).await;
+    let server =
+        json!({"network_id": shoot.network_id(), "device_owner": "compute:\u{1b}[2J\nforged", "security_groups": []});
+    let (port, router) = (tenant.make("port", server).await, shoot.router_id());
+    let before = tenant.snapshot().await;
+    shoot.run(&["delete"]).await.failed(&[&port]);
+    let after = tenant.snapshot().await;
+    assert_eq!((&after["routers"][0]["id"], &after["ports"]), (&json!(router), &before["ports"]));
+
+    tenant.change("port", &port, json!({"device_owner": "other:\u{1b}[2J\nforged"})).await;
+    let mut as_text = rootstock();
+    as_text.args(["plan", "--delete", "-f"]).arg(shoot.folder.path().join("manifests.json"));
+    let shown = Run::of(&mut as_text).await.failed(&[]).stdout;
+    assert!(shown.contains("forged") && !shown.contains('\u{1b}') && !shown.contains("\nforged"), "{shown:?}");
+}
+
+#[tokio::test]
+async fn the_address_that_the_cloud_controller_made_goes_with_its_load_balancer() {
+    let (_cloud, tenant, mut shoot) = running(&[]).await;
+    let name = format!("kube_service_{}_default_web", shoot.name);
+    let balancer = tenant.make_load_balancer(&name, &shoot.subnet_id()).await;
+    let description = format!("Floating IP for Kubernetes external service default/web from cluster {}", shoot.name);
+    let public = tenant.id_of("network", "public").await;
+    let address =
+        json!({"floating_network_id": public, "port_id": balancer["vip_port_id"], "description": description});
+    tenant.make("floatingip", address).await;
+    assert!(shoot.planned(&["--delete"]).await.contains(&"delete floating IP".into()));
+    shoot.delete().await;
+    assert_eq!(tenant.census().await, "");
+}
+
+#[tokio::test]
+async fn a_deletion_waits_for_a_create_that_is_still_on_its_way() {
+    let cloud = TestCloud::embedded(Default::default()).await;
+    let tenant = cloud.project(&[]).await;
+    let mut shoot = Shoot::new(&tenant);
+    shoot.args.push("--state=state.json".into());
+    cloud.sim().inject(Fault::new(Effect::Hang).method("POST").path_contains("/routers").times(1));
+    let mut child = shoot.command(&["reconcile"]).stderr(Stdio::null()).spawn().unwrap();
+    let is_asked = |it: &rootstock::sim::Request| it.is_write() && it.path.ends_with("/routers");
+    wait_until("the router is asked for", async || cloud.sim().requests().iter().any(is_asked)).await;
+    child.kill().await.unwrap();
+
+    shoot.run(&["delete", "--timeout=0s"]).await.failed(&["unanswered request to create"]);
+    let description = format!("Managed by Rootstock [rootstock:gardener/{}]", shoot.name);
+    tenant.make("router", json!({"name": shoot.name, "description": description})).await;
+    // Another create that the kill cut short may be waited for still.
+    shoot.run(&["delete", "--timeout=0s"]).await;
     assert_eq!(tenant.census().await, "");
 }

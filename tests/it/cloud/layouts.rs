@@ -142,9 +142,7 @@ async fn own_router_and_network(tenant: &Tenant, life: &mut Life) {
     assert_eq!((&first("subnets")["cidr"], &first("ports")["status"]), (&json!(WORKERS), &json!("ACTIVE")));
     assert_eq!(first("keypairs")["public_key"], public_key(1));
     let ingress = ["ingress IPv4 group", "ingress IPv4 tcp 30000 32767 all", "ingress IPv4 udp 30000 32767 all"];
-    let egress =
-        if life.shoot.backend() == "flow" { &["egress IPv4 all", "egress IPv6 all"][..] } else { &["egress IPv4 all"] };
-    assert_eq!(rules(&made), [egress, &ingress].concat());
+    assert_eq!(rules(&made), [&["egress IPv4 all", "egress IPv6 all"][..], &ingress].concat());
     let expected = json!({
         "apiVersion": "openstack.provider.extensions.gardener.cloud/v1alpha1",
         "kind": "InfrastructureStatus",

@@ -22,13 +22,19 @@ async fn a_lost_state_is_rebuilt_from_the_cloud() {
 }
 
 #[tokio::test]
-async fn upstreams_shoot_is_taken_over_without_a_write_and_can_be_handed_back() {
+async fn upstreams_shoot_is_taken_over_with_marks_alone_and_can_be_handed_back() {
     let cloud = TestCloud::start().await;
     let tenant = cloud.project(&[]).await;
     let mut shoot = Shoot::new(&tenant);
     let mut state = Legacy::made_by_flow(&tenant, &shoot).await.flow_state("InfrastructureState");
     state["data"]["Future/Key"] = "kept".into();
     shoot.status = json!({"state": state});
+    let plan = shoot.run(&["plan"]).await.succeeded().wrote_nothing().json();
+    let fields: Vec<_> =
+        plan["changes"].as_array().unwrap().iter().flat_map(|it| it["fields"].as_array().unwrap()).collect();
+    assert_eq!(fields.iter().map(|field| &field["name"]).collect::<Vec<_>>(), ["description"; 4], "{plan}");
+    let requests = shoot.reconcile().await.requests();
+    assert_eq!(requests.iter().filter(|it| !it.starts_with("GET ")).map(|it| &it[..3]).collect::<Vec<_>>(), ["PUT"; 4]);
     shoot.reconcile().await.wrote_nothing();
 
     let mut ours = shoot.status["state"].clone();

@@ -55,11 +55,8 @@ async fn to_flow_and_back_with_terraform() {
 
     shoot.annotations[USE_FLOW] = "true".into();
     let plan = shoot.run(&["plan"]).await.succeeded().json();
-    assert_eq!((&plan["switchesFrom"], plan["changes"].as_array().unwrap().len()), (&json!("terraform"), 1));
-    assert!(["IPv6", "egress"].iter().all(|word| plan["changes"].to_string().contains(word)), "{plan}");
-    let mut writes = move_to_flow(&mut shoot).await.requests();
-    writes.retain(|request| !request.starts_with("GET "));
-    assert!(matches!(&writes[..], [only] if only.ends_with("/security-group-rules")), "{writes:?}");
+    assert_eq!((&plan["switchesFrom"], plan["changes"].as_array().unwrap().len()), (&json!("terraform"), 0));
+    move_to_flow(&mut shoot).await.wrote_nothing();
 
     let before = tenant.snapshot().await;
     shoot.annotations[RETURN] = "true".into();
@@ -82,8 +79,6 @@ async fn a_rich_shoot_born_on_flow_moves_with_terraform() {
     let mut shoot = Shoot::new(&tenant);
     make_rich(&mut shoot);
     shoot.reconcile().await;
-    // Flow leaves this setting to the user, so the other backend must too.
-    tenant.change("subnet", &shoot.subnet_id(), json!({"enable_dhcp": false})).await;
     let (before, status) = (tenant.snapshot().await, shoot.status.clone());
 
     let plan = shoot.run(&["plan", "--backend=terraform", "--terraform-bin=terraform"]).await.succeeded().json();
@@ -106,8 +101,10 @@ async fn upstreams_flow_shoot_keeps_its_snat_until_the_profile_changes_with_terr
     let mut shoot = Shoot::new(&tenant);
     shoot.status = json!({"state": Legacy::made_by_flow(&tenant, &shoot).await.flow_state("InfrastructureState")});
     shoot.profile["useSNAT"] = false.into();
-    let (before, report) = (tenant.snapshot().await, ["has SNAT on, against the profile's useSNAT"]);
+    let report = ["has SNAT on, against the profile's useSNAT"];
     move_to_terraform(&mut shoot, "tofu").await.said(&report);
+    assert_eq!(gateway(&tenant, &shoot).await["enable_snat"], true);
+    let before = tenant.snapshot().await;
     shoot.reconcile().await.said(&report);
     move_to_flow(&mut shoot).await.said(&report);
     shoot.reconcile().await.said(&report);
@@ -132,8 +129,9 @@ async fn a_take_over_leaves_a_gateway_on_another_network_with_terraform() {
     shoot.use_terraform("terraform");
     shoot.config["floatingPoolName"] = "other".into();
     let before = tenant.snapshot().await;
-    shoot.reconcile().await.said(&["not on the floating pool"]);
-    move_to_flow(&mut shoot).await.said(&["not on the floating pool"]);
+    for verb in [&["reconcile"][..], &["reconcile", "--backend=flow"]] {
+        shoot.run(verb).await.failed(&["floatingPoolName: cannot change"]).wrote_nothing();
+    }
     assert_eq!(tenant.snapshot().await, before);
 }
 
@@ -155,8 +153,8 @@ async fn a_failed_switch_leaves_the_old_state_working_with_terraform() {
     move_to_terraform(&mut shoot, "tofu").await;
 
     let rules = tenant.show("security_group", &shoot.group_id()).await["security_group_rules"].take();
-    let only_flows = rules.as_array().unwrap().iter().find(|rule| rule["ethertype"] == "IPv6").unwrap();
-    tenant.remove("security_group_rule", &id(only_flows)).await;
+    let egress = rules.as_array().unwrap().iter().find(|rule| rule["ethertype"] == "IPv6").unwrap();
+    tenant.remove("security_group_rule", &id(egress)).await;
     let own_rules = format!("/security-group-rules?project_id={}", tenant.project_id);
     let used = tenant.list(Neutron, &own_rules, "security_group_rules").await.len();
     let (path, quota) = (format!("/quotas/{}", tenant.project_id), json!({"quota": {"security_group_rule": used}}));
@@ -164,6 +162,7 @@ async fn a_failed_switch_leaves_the_old_state_working_with_terraform() {
     let on_terraform = shoot.status["state"].clone();
     shoot.run(&["reconcile", "--backend=flow"]).await.failed(&["OverQuota"]);
     assert_eq!(shoot.status["state"], on_terraform);
+    cloud.admin().await.put(Neutron, &path, json!({"quota": {"security_group_rule": -1}})).await;
     shoot.reconcile().await;
     assert_eq!(shoot.backend(), "terraform");
 }

@@ -60,7 +60,7 @@ async fn stuck_at_its_router<'a>(seed: &'a Seed, name: &str) -> Case<'a> {
 async fn assert_abandons(mut leader: Operator, case: &Case<'_>, reason: &str) {
     assert_eq!(leader.exit_code().await, Some(1));
     let last = leader.log().pop().unwrap();
-    assert!(last["message"] == "stopped" && text(&last["error"]).contains(reason), "{last}");
+    assert!(last["msg"] == "stopped" && text(&last["error"]).contains(reason), "{last}");
     assert_eq!((router_writes(case), &case.tenant.snapshot().await["routers"]), (1, &json!([])));
     let status = case.gardenlet.status().await;
     assert_eq!((last_operation(&status).as_str(), &status["lastError"]), ("Create/Processing", &Value::Null));

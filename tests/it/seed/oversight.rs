@@ -130,13 +130,14 @@ async fn the_whole_seed_is_previewed(seed: &Seed) {
     };
     let report = plan(&["-o", "json"]).await.json();
     let blockers = |index: usize, key: &str| report["items"][index][key].to_string();
-    assert_eq!([blockers(0, "blocksTakeOver"), blockers(0, "blocksHandBack"), blockers(0, "changes")], ["[]"; 3]);
+    assert_eq!([blockers(0, "blocksTakeOver"), blockers(0, "blocksHandBack")], ["[]"; 2]);
+    assert_eq!(blockers(0, "changes").matches(r#""name":"description""#).count(), 4, "{report}");
     assert!(blockers(1, "blocksHandBack").contains("SNAT") && blockers(1, "blocksTakeOver") == "[]", "{report}");
     assert!(blockers(2, "blocksTakeOver").contains("FutureState"), "{report}");
     assert!(blockers(3, "blocksTakeOver").contains("install OpenTofu"), "{report}");
     let table = plan(&["--backend=flow"]).await.stdout;
     let row = table.lines().find(|line| line.starts_with("shoot--test--d-terraform/infra ")).unwrap();
-    assert_eq!(row.split_whitespace().skip(1).collect::<Vec<_>>(), ["terraform", "->", "flow", "0", "ok", "ok"]);
+    assert_eq!(row.split_whitespace().skip(1).collect::<Vec<_>>(), ["terraform", "->", "flow", "4", "ok", "ok"]);
     for (before, case) in &cases {
         assert_eq!((&case.gardenlet.object().await, case.writes()), (before, vec![]));
     }

@@ -72,7 +72,7 @@ async fn another_class_can_be_served(seed: &Seed) {
 
 async fn an_empty_namespace_means_its_own(seed: &Seed) {
     let mut operator = seed.spawn(seed.command().env("LEADER_ELECTION_NAMESPACE", "")).listening().await;
-    let is_about_lease = |line: &Value| line["lease"].is_string() && line["message"] != "waiting for the lease";
+    let is_about_lease = |line: &Value| line["lease"].is_string() && line["msg"] != "waiting for the lease";
     wait_until("it has tried", async || operator.log().iter().any(is_about_lease)).await;
     assert_eq!(operator.logged("elected leader").len(), 1);
     operator.stop().await;

@@ -59,7 +59,7 @@ async fn the_service_account_may_do_its_job_and_no_more() {
         (GARDENER, "workers", &[]),
         ("events.k8s.io", "events", &["create"]),
         ("", "secrets", &["get", "patch", "delete"]),
-        ("", "configmaps", &["get", "patch", "delete"]),
+        ("", "configmaps", &["get", "create", "patch", "delete"]),
         ("", "pods", &["list", "delete"]),
         ("", "pods/exec", &[]),
         ("", "serviceaccounts/token", &[]),
@@ -72,8 +72,12 @@ async fn the_service_account_may_do_its_job_and_no_more() {
     let lease_verbs = async |namespace, name| verbs(&client, namespace, "coordination.k8s.io", "leases", name).await;
     for lease in ["rootstock-leader-election", "gardener-extension-heartbeat"] {
         assert_eq!(lease_verbs(&namespace, lease).await, ["get", "create", "update", "patch"]);
-        assert_eq!(lease_verbs("kube-system", lease).await, [""; 0]);
+        assert_eq!(lease_verbs("kube-system", lease).await, ["create"]);
     }
+    assert_eq!(
+        lease_verbs("kube-system", "rootstock-infrastructure-shoot").await,
+        ["get", "create", "update", "patch"]
+    );
     assert_eq!(lease_verbs(&namespace, "another").await, ["create"]);
 
     // The same once more with real requests, which shows that the token is the account's.
@@ -91,7 +95,8 @@ async fn without_the_take_over_it_writes_to_no_core_kind() {
     let installed = server.install_chart(&["--set", "terraformer.takeOver=false"]).await;
 
     assert!(installed.args.contains(&"--terraformer-take-over=false".to_owned()));
-    let expected: &[(&str, &str, &[&str])] = &[("", "secrets", &["get"]), ("", "configmaps", &[]), ("", "pods", &[])];
+    let expected: &[(&str, &str, &[&str])] =
+        &[("", "secrets", &["get"]), ("", "configmaps", &[]), ("", "pods", &["list"])];
     assert_verbs(&client_for(&installed.kubeconfig).await, SHOOT, expected).await;
 }
 

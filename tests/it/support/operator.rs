@@ -71,7 +71,7 @@ impl Operator {
     }
 
     pub fn logged(&self, message: &str) -> Vec<Value> {
-        self.log_where(|line| line["message"] == message)
+        self.log_where(|line| line["msg"] == message)
     }
 
     /// The lines with this message from work on the object in `namespace`.
@@ -125,7 +125,7 @@ impl Operator {
     pub async fn exit_code(&mut self) -> Option<i32> {
         wait_until("the operator ends", async || self.child.try_wait().unwrap().is_some()).await;
         for line in self.log() {
-            assert!(["timestamp", "level", "message"].iter().all(|key| line[key].is_string()), "{line}");
+            assert!(["ts", "level", "msg"].iter().all(|key| line[key].is_string()), "{line}");
         }
         self.secrets.assert_absent(&self.output());
         self.child.try_wait().unwrap().unwrap().code()
@@ -148,7 +148,7 @@ impl Drop for Operator {
     fn drop(&mut self) {
         if std::thread::panicking() {
             let output = self.output();
-            let lines: Vec<_> = output.lines().filter(|line| !line.contains(r#""level":"DEBUG""#)).collect();
+            let lines: Vec<_> = output.lines().filter(|line| !line.contains(r#""level":"debug""#)).collect();
             let tail = &lines[lines.len().saturating_sub(LOG_LINES_SHOWN)..];
             eprintln!("--- end of the operator's log, without DEBUG\n{}", tail.join("\n"));
         }

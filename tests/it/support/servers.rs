@@ -108,21 +108,25 @@ impl Authority {
 
     /// Serves TLS for 127.0.0.1 on `listener`, and passes the plain text on to `target`.
     pub fn terminate(&self, listener: TcpListener, target: SocketAddr) {
-        #[allow(deprecated, reason = "ring lacks only post-quantum algorithms")]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
         let key = KeyPair::generate().unwrap();
         let certificate = CertificateParams::new(["127.0.0.1".into()]).unwrap().signed_by(&key, &self.0).unwrap();
-        let config = ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions().unwrap();
-        let config = config.with_no_client_auth();
-        let config = config.with_single_cert(vec![certificate.der().clone()], key.serialize_der().try_into().unwrap());
-        let acceptor = TlsAcceptor::from(Arc::new(config.unwrap()));
-        tokio::spawn(async move {
-            while let Ok((client, _)) = listener.accept().await {
-                let handshake = acceptor.accept(client);
-                tokio::spawn(async move {
-                    copy_bidirectional(&mut handshake.await?, &mut TcpStream::connect(target).await?).await
-                });
-            }
-        });
+        serve_tls(&certificate, &key, listener, target);
     }
+}
+
+pub fn serve_tls(certificate: &rcgen::Certificate, key: &KeyPair, listener: TcpListener, target: SocketAddr) {
+    #[allow(deprecated, reason = "ring lacks only post-quantum algorithms")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let config = ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions().unwrap();
+    let config = config.with_no_client_auth();
+    let config = config.with_single_cert(vec![certificate.der().clone()], key.serialize_der().try_into().unwrap());
+    let acceptor = TlsAcceptor::from(Arc::new(config.unwrap()));
+    tokio::spawn(async move {
+        while let Ok((client, _)) = listener.accept().await {
+            let handshake = acceptor.accept(client);
+            tokio::spawn(async move {
+                copy_bidirectional(&mut handshake.await?, &mut TcpStream::connect(target).await?).await
+            });
+        }
+    });
 }

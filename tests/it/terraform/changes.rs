@@ -17,9 +17,8 @@ async fn a_new_range_is_refused_with_terraform() {
     let (_cloud, tenant, mut shoot) = running("terraform").await;
     let before = tenant.snapshot().await;
     shoot.config["networks"]["workers"] = "10.250.64.0/19".into();
-    let words = ["networks.workers", "would replace openstack_networking_subnet_v2.cluster", "10.250.64.0/19"];
-    let blockers = shoot.run(&["plan"]).await.json()["blockers"].to_string();
-    assert!(words.iter().all(|word| blockers.contains(word)), "{blockers}");
+    let words = ["networks.workers: cannot change", "10.250.0.0/19"];
+    shoot.run(&["plan"]).await.failed(&words);
     shoot.run(&["reconcile"]).await.failed(&words);
     assert_eq!((shoot.error_codes(), tenant.snapshot().await), (vec!["ERR_CONFIGURATION_PROBLEM"], before));
 }

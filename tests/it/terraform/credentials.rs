@@ -17,7 +17,7 @@ async fn application_credentials_with_terraform() {
         json!({"applicationCredentialName": null, "username": null, "applicationCredentialID": id}),
     ] {
         json_patch::merge(&mut shoot.secret, &how);
-        assert_eq!(shoot.planned(&[]).await.len(), 10);
+        assert_eq!(shoot.planned(&[]).await.len(), 11);
     }
 }
 
@@ -27,7 +27,7 @@ async fn a_custom_ca_and_insecure_with_terraform() {
     let (_cloud, mut shoot, ca) = behind_tls().await;
     shoot.use_terraform("terraform");
     shoot.secret["caCert"] = format!("\u{feff}{}", ca.replace('\n', "\r\n")).into();
-    assert_eq!(shoot.planned(&[]).await.len(), 10);
+    assert_eq!(shoot.planned(&[]).await.len(), 11);
     json_patch::merge(&mut shoot.secret, &json!({"caCert": Value::Null, "insecure": "true"}));
-    assert_eq!(shoot.planned(&[]).await.len(), 10);
+    assert_eq!(shoot.planned(&[]).await.len(), 11);
 }

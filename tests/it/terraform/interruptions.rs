@@ -42,7 +42,7 @@ async fn a_kill_and_a_rerun_make_one_of_each_with_terraform() {
     shoot.run_command(&mut command(&shoot, &RECONCILE)).await.succeeded();
     assert_eq!(tenant.census().await, ONE_SHOOT);
     let group = tenant.show("security_group", &shoot.group_id()).await;
-    assert_eq!(group["security_group_rules"].as_array().unwrap().len(), 4);
+    assert_eq!(group["security_group_rules"].as_array().unwrap().len(), 5);
     assert_nothing_is_left(&shoot).await;
 }
 

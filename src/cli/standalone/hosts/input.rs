@@ -55,7 +55,7 @@ pub fn read(manifests: &Manifests) -> anyhow::Result<(Arc<InMemory>, Vec<Subject
     for document in manifests.of_kind(GROUP, "System") {
         // It has been applied, or else is for the user to apply: no controller for it runs here.
         let system = decode::<System>(
-            &json!({"metadata": {"name": document.name()}, "spec": document.value["spec"].as_object().cloned().unwrap_or_default()}),
+            &json!({"metadata": {"name": document.name()}, "spec": document.value["spec"].as_object().cloned().unwrap_or_default(), "status": {"reconciled": true}}),
         );
         let system = system.with_context(|| document.title())?;
         store.put(&Place::new::<System>(&namespace(&document.value), document.name()), json!(system));

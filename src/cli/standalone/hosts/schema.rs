@@ -39,6 +39,11 @@ impl Findings {
                 self.check(schema, value, &inside(name));
                 true
             }
+            // The host would count as in sync without it.
+            None if path.starts_with("spec") => {
+                self.problems.push(format!("{}: Rootstock knows no such field{}", inside(name), hint(schema, name)));
+                false
+            }
             None => {
                 self.unknown.push(format!(
                     "{}: there is no such field, so it is ignored{}",

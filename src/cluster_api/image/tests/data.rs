@@ -1,5 +1,6 @@
 //! How an image gets its data, and what must never become an active image.
 
+use std::net::TcpListener;
 use std::io::Write;
 use std::time::Duration;
 
@@ -119,7 +120,7 @@ async fn what_cannot_work_is_not_tried_again() {
     image.settle().await.unwrap();
     image.settle().await.unwrap();
     image.assert_condition("Progressing", "False/InvalidConfiguration: attempt 1", "does not match");
-    assert_eq!(world.writes(), ["POST images", "PUT file"]);
+    assert_eq!(world.writes(), ["POST images", "PATCH image", "PUT file"]);
 }
 
 #[tokio::test]
@@ -137,7 +138,7 @@ async fn glance_fetches_a_plain_file_itself_unless_it_is_a_page_or_glance_refuse
     let (condition, writes) = outcome("c", Host::with_file(b"<html>").await).await;
     assert!(condition.contains("web page") && writes.is_empty(), "{condition}");
     world.sim.inject(Fault::new(Effect::status(400)).method("POST").path_contains("/import").times(1));
-    assert_eq!(outcome("d", Host::with_file(b"disk").await).await, (done.into(), "POST import, PUT file".into()));
+    assert_eq!(outcome("d", Host::with_file(b"disk").await).await, (done.into(), "POST import, PATCH image, PUT file, PATCH image".into()));
     world.sim.inject(Fault::new(Effect::status(500)).method("POST").path_contains("/import").times(1));
     let (condition, _) = outcome("e", Host::with_file(b"disk").await).await;
     assert!(condition.contains("500: the reply is left out"), "{condition}");
@@ -194,4 +195,53 @@ async fn an_image_that_is_active_after_a_failed_upload_is_deleted_unless_only_th
     let image = world.managed("b", json!({"url": Host::with_file(b"disk").await.url}));
     image.settle().await.unwrap();
     image.assert_condition("Available", "True/Success", "");
+}
+
+
+#[tokio::test]
+async fn a_local_address_is_not_fetched_unless_its_range_is_allowed() {
+    let (mut world, host) = (World::new(Options::default()).await, Host::with_file(b"disk").await);
+    let elsewhere = TcpListener::bind("127.0.0.2:0").unwrap();
+    elsewhere.set_nonblocking(true).unwrap();
+    let redirect = Host::with_reply(&format!("302 Found\r\nlocation: http://{}/", elsewhere.local_addr().unwrap()), b"").await;
+    let image = world.managed("a", json!({"url": redirect.url}));
+    let _ = image.settle().await;
+    image.assert_condition("Available", "False", "--image-allowed-ranges");
+    assert!(elsewhere.accept().is_err());
+
+    drop(image);
+    world.settings = Default::default();
+    let image = world.managed("b", json!({"url": host.url}));
+    let _ = image.settle().await;
+    image.assert_condition("Available", "False", "--image-allowed-ranges");
+    assert!(host.heads.lock().unwrap().is_empty());
+}
+
+#[tokio::test]
+async fn an_upload_that_was_cut_short_is_not_available_after_a_restart() {
+    let world = World::new(Options::default()).await;
+    let host = Host::stalling("200 OK\r\ncontent-length: 1048576", &disk()).await;
+    let mut image = world.managed("a", json!({"url": host.url}));
+    image.run().await.unwrap_err();
+    until_status(&world, "saving").await;
+    let id = image.id();
+    image.restart();
+    until_status(&world, "queued").await;
+    // What a proxy does that takes a broken body for a whole one.
+    world.cloud.upload_image(&id, "half".into()).await.unwrap();
+    host.go_on.cancel();
+    image.run().await.unwrap_err();
+    image.assert_condition("Available", "False", "nothing shows that Glance has all the data");
+    assert!(world.images().await.is_empty());
+}
+
+#[tokio::test]
+async fn what_glance_cannot_fetch_is_uploaded() {
+    let world = World::new(Options { web_download: true, ..Options::default() }).await;
+    let image = world.managed("a", json!({"url": Host::with_file(b"disk").await.url}));
+    // It takes the request, and nothing comes of it.
+    world.sim.inject(Fault::new(Effect::status(202)).method("POST").path_contains("/import"));
+    until(async || image.run().await.ok()).await;
+    image.assert_condition("Available", "True/Success", "");
+    assert!(world.writes().contains(&"PUT file".into()));
 }

@@ -20,7 +20,7 @@ async fn an_image_is_made_once_kept_as_its_spec_says_and_missed_when_it_goes() {
     image.patch(json!({"spec": {"resource": {"tags": ["y", "x"], "properties": properties}}}));
     world.sim.inject(Fault::new(Effect::LoseReply).method("POST").path_contains("/images").times(1));
     assert_eq!(image.settle().await.unwrap(), Next::AtResync);
-    assert_eq!(world.writes(), ["POST images", "PUT file"]);
+    assert_eq!(world.writes(), ["POST images", "PATCH image", "PUT file", "PATCH image"]);
     image.assert_condition("Progressing", "False/Success", "");
     let made: Vec<glance::Image> = world.cloud.list(&[("min_disk", "3")]).await.unwrap();
     let names = ["hw_cpu_cores", "hw_qemu_guest_agent", "hw_disk_bus", "os_distro"];
@@ -83,7 +83,7 @@ async fn a_recorded_image_is_ours_unless_it_is_known_to_be_anothers() {
     let (upstreams, other) = (world.make_by_hand(json!({"name": "a"})).await, world.make_by_hand(json!({})).await);
     world.writes();
     for (id, secret, writes) in
-        [(upstreams, "cloud", "DELETE image"), (neighbour.id(), "cloud", ""), (other, "admin", "")]
+        [(upstreams, "cloud", "PATCH imageDELETE image"), (neighbour.id(), "cloud", ""), (other, "admin", "")]
     {
         let image = world.managed("a", download.clone());
         image.patch(json!({"status": {"id": id}, "spec": {"cloudCredentialsRef": {"secretName": secret}}}));
@@ -173,4 +173,28 @@ async fn a_secret_is_waited_for_and_held_until_its_last_image_goes() {
     assert!(world.holds_secret("late"));
     other.delete().await.unwrap();
     assert!(!world.holds_secret("late") && world.images().await.is_empty());
+}
+
+
+#[tokio::test]
+async fn a_name_with_a_colon_is_made_and_found() {
+    let (world, download) = start().await;
+    let image = world.managed("a", download);
+    image.patch(json!({"spec": {"resource": {"name": "ubuntu:24.04"}}}));
+    image.settle().await.unwrap();
+    let found = world.add("b", json!({"managementPolicy": "unmanaged", "import": {"filter": {"name": "ubuntu:24.04"}}}));
+    found.run().await.unwrap();
+    assert_eq!(found.id(), image.id());
+}
+
+#[tokio::test]
+async fn another_projects_community_image_is_found() {
+    let (world, download) = start().await;
+    world.add_secret("admin", world.sim.admin());
+    let theirs = world.managed("a", download);
+    theirs.patch(json!({"spec": {"cloudCredentialsRef": {"secretName": "admin"}, "resource": {"visibility": "community"}}}));
+    theirs.settle().await.unwrap();
+    let found = world.add("b", json!({"managementPolicy": "unmanaged", "import": {"filter": {"name": "a"}}}));
+    found.run().await.unwrap();
+    assert_eq!(found.id(), theirs.id());
 }

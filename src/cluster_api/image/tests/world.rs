@@ -24,7 +24,7 @@ pub struct World {
     pub cloud: Cloud,
     store: Arc<InMemory>,
     connector: Arc<Connector>,
-    settings: Arc<crate::cluster_api::context::Settings>,
+    pub settings: Arc<crate::cluster_api::context::Settings>,
 }
 
 /// One Image, and what the runner would keep of it between runs.
@@ -54,7 +54,9 @@ impl World {
             Arc::new(Connector::new(Settings { request_timeout, retry, use_proxies: false, ..Settings::default() }));
         let identity = Identity::from_clouds_yaml(&clouds(&sim, sim.account()), "c").unwrap();
         let cloud = identity.connect(&connector).await.unwrap();
-        let world = Self { sim, cloud, store: Arc::default(), connector, settings: Arc::default() };
+        let image_allowed_ranges = vec!["127.0.0.1/32".parse().unwrap()];
+        let settings = crate::cluster_api::context::Settings { image_allowed_ranges, ..Default::default() }.into();
+        let world = Self { sim, cloud, store: Arc::default(), connector, settings };
         world.add_secret("cloud", world.sim.account());
         world
     }

@@ -13,7 +13,8 @@ use crate::sim::sysinv::{System, ptp};
 
 const RATES: [&str; 2] = ["max_tx_rate", "max_rx_rate"];
 const BOND_FIELDS: [&str; 3] = ["aemode", "txhashpolicy", "primary_reselect"];
-const SETTINGS: [&str; 16] = [
+const SETTINGS: [&str; 17] = [
+    "ovs_access",
     "ifname",
     "ifclass",
     "imtu",
@@ -92,6 +93,8 @@ impl System {
 
     /// Puts an interface at an index or at the end, with what follows for its addresses and its neighbours.
     fn store(&mut self, at: usize, index: usize, mut new: Interface) -> Outcome<Value> {
+        let is_shared = new.kind == "ethernet" && self.hosts[at].lowers(&new).any(Interface::is_sriov);
+        refuse_if!(new.has_ovs_access && !is_shared, "ovs_access needs an ethernet interface on an SR-IOV one.");
         let old = self.hosts[at].interfaces.get(index).cloned().unwrap_or_default();
         self.apply_modes(at, &old, &mut new);
         let host = &mut self.hosts[at];
@@ -193,6 +196,7 @@ impl Interface {
             "ptp_role" => self.ptp_role = operation.text()?,
             "max_tx_rate" => self.max_tx_rate = operation.number()?,
             "max_rx_rate" => self.max_rx_rate = operation.number()?,
+            "ovs_access" => self.has_ovs_access = *operation.value == true || *operation.value == "true",
             "ipv4_mode" => self.modes[0].name = operation.text()?,
             "ipv4_pool" => self.modes[0].pool = operation.text()?,
             "ipv6_mode" => self.modes[1].name = operation.text()?,

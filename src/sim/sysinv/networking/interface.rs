@@ -31,6 +31,8 @@ pub struct Interface {
     pub ptp_role: Option<String>,
     pub max_tx_rate: Option<i64>,
     pub max_rx_rate: Option<i64>,
+    #[serde(default)]
+    pub has_ovs_access: bool,
     /// For IPv4 and for IPv6.
     pub modes: [Mode; 2],
     /// The IDs of its PTP interfaces.
@@ -107,7 +109,7 @@ impl Host {
             "vlan_id": it.vlan, "aemode": it.bond_mode, "txhashpolicy": it.hash_policy, "primary_reselect": it.reselect,
             "sriov_numvfs": it.vfs, "sriov_vf_driver": it.vf_driver,
             "ptp_role": it.ptp_role.as_deref().unwrap_or("none"),
-            "max_tx_rate": it.max_tx_rate, "max_rx_rate": it.max_rx_rate,
+            "max_tx_rate": it.max_tx_rate, "max_rx_rate": it.max_rx_rate, "ovs_access": it.has_ovs_access,
         }));
         if it.takes_addresses() {
             for (mode, (mode_field, pool_field)) in it.modes.iter().zip(Mode::FIELDS) {

@@ -6,6 +6,7 @@ mod changes;
 mod interface;
 mod layering;
 mod modes;
+mod pools;
 mod ports;
 mod routes;
 mod rules;
@@ -18,7 +19,7 @@ use serde_json::{Value, json};
 
 use super::System;
 use crate::sim::blueprint;
-use crate::sim::record::new_id;
+use crate::sim::record::{Record, new_id};
 pub use addresses::Address;
 pub use assignments::Assignment;
 pub use interface::Interface;
@@ -40,6 +41,11 @@ pub struct Network {
     pub name: String,
     pub kind: String,
     pub pool: Pool,
+    #[serde(default)]
+    second_pool: Option<String>,
+    /// As it was made, if that was by a request.
+    #[serde(default)]
+    is_dynamic: Option<bool>,
 }
 part!(Network, "network");
 
@@ -48,6 +54,9 @@ pub struct Pool {
     pub uuid: String,
     pub name: String,
     pub range: IpNet,
+    /// What requests have set.
+    #[serde(default)]
+    pub settings: Record,
 }
 part!(Pool, "address pool");
 
@@ -73,10 +82,13 @@ fn is_dynamic(kind: &str) -> bool {
 }
 
 impl Network {
+    pub fn new(id: usize, name: &str, kind: &str, pool: Pool) -> Self {
+        Self { id, uuid: new_id(), name: name.into(), kind: kind.into(), pool, second_pool: None, is_dynamic: None }
+    }
     pub fn view(&self) -> Value {
         json!({
-            "id": self.id, "uuid": self.uuid, "name": self.name, "type": self.kind, "dynamic": is_dynamic(&self.kind),
-            "pool_uuid": self.pool.uuid,
+            "id": self.id, "uuid": self.uuid, "name": self.name, "type": self.kind, "pool_uuid": self.pool.uuid,
+            "dynamic": self.is_dynamic.unwrap_or(is_dynamic(&self.kind)),
         })
     }
 }
@@ -85,7 +97,10 @@ impl Pool {
     pub fn view(&self) -> Value {
         let (network, prefix) = (self.range.network(), self.range.prefix_len());
         let family = if network.is_ipv4() { 4 } else { 6 };
-        json!({"uuid": self.uuid, "name": self.name, "network": network, "prefix": prefix, "family": family})
+        let mut view = Value::from(self.settings.clone());
+        let own = json!({"uuid": self.uuid, "name": self.name, "network": network, "prefix": prefix, "family": family});
+        json_patch::merge(&mut view, &own);
+        view
     }
 
     /// Its addresses from a place on, where the network's own is place 0.

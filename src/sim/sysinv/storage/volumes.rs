@@ -8,7 +8,7 @@ use super::{PLATFORM_GROUP, Partition};
 use crate::sim::record::{Record, new_id};
 use crate::sim::reply::Outcome;
 use crate::sim::sysinv::hosts::{Host, Work};
-use crate::sim::sysinv::wire::{Fields, as_bad, bad};
+use crate::sim::sysinv::wire::{Fields, as_bad, bad, patch};
 use crate::sim::sysinv::{System, find};
 
 const NOVA: &str = "nova-local";
@@ -63,6 +63,7 @@ impl System {
             "The volume group {name} exists already."
         );
         let mut capabilities = Record::of(given.0.get("capabilities").clone());
+        refuse_if!(!capabilities.get("lvm_pool_size").is_null(), "Only {PLATFORM_GROUP} has a pool size.");
         match name {
             NOVA => {
                 refuse_if!(!host.works(), "{NOVA} needs the worker subfunction.");
@@ -77,6 +78,9 @@ impl System {
                 refuse_if!(mates.is_some_and(|it| it != kind), "{CINDER} must have one lvm_type on both controllers.");
                 capabilities.set("lvm_type", kind);
             }
+            _ if capabilities.text("lvm_function") == "lvm-csi" => {
+                capabilities.set("lvm_type", capabilities.given("lvm_type").unwrap_or("thick").to_owned());
+            }
             _ => {
                 return Err(bad(format!(
                     "A volume group is called {NOVA}, {CINDER} or {PLATFORM_GROUP}, not {name:?}."
@@ -87,6 +91,30 @@ impl System {
         let view = host.volume_group_view(&group);
         self.hosts[at].volume_groups.push(group);
         Ok(view)
+    }
+
+    /// The capabilities come as JSON in a string, and are merged into the present ones.
+    pub(in crate::sim::sysinv) fn patch_volume_group(&mut self, id: &str, body: &Value) -> Outcome<Value> {
+        let (at, index) = self.find_part(|host| &host.volume_groups, id)?;
+        let host = &mut self.hosts[at];
+        let half_of_free = host.free_in(PLATFORM_GROUP) / 2048;
+        let group = &mut host.volume_groups[index];
+        refuse_if!(group.name != PLATFORM_GROUP, "Only the function of {PLATFORM_GROUP} can be changed.");
+        for operation in patch(body)? {
+            let text = operation.value.as_str().filter(|_| operation.field == "capabilities");
+            let new =
+                Record::of(text.and_then(|text| serde_json::from_str(text).ok()).ok_or_else(|| operation.unknown())?);
+            let size = new.get("lvm_pool_size").as_i64();
+            let function = new.given("lvm_function").or(group.capabilities.given("lvm_function"));
+            refuse_if!(function != Some("lvm-csi") && size.is_some(), "A pool size needs the function lvm-csi.");
+            group.capabilities = Record::of(match function {
+                Some("lvm-csi") => {
+                    json!({"lvm_function": "lvm-csi", "lvm_type": "thin", "lvm_pool_size": size.unwrap_or(half_of_free)})
+                }
+                _ => json!({"lvm_function": "none"}),
+            });
+        }
+        Ok(host.volume_group_view(&host.volume_groups[index]))
     }
 
     pub(in crate::sim::sysinv) fn create_physical_volume(&mut self, body: &Value) -> Outcome<Value> {

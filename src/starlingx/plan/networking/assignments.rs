@@ -8,7 +8,7 @@ use super::Work;
 use super::links::Link;
 use crate::flow::Action;
 use crate::starlingx::api::items;
-use crate::starlingx::plan::{Step, Then};
+use crate::starlingx::plan::{Needs, Step, Then};
 use crate::starlingx::switches::Part;
 use crate::starlingx::sysinv::Interface;
 
@@ -32,7 +32,8 @@ impl Work<'_> {
                 self.push(
                     &it.interface_uuid,
                     Part::Interface,
-                    Step::delete("network", &name, &["interface_networks", &it.uuid]),
+                    Step::delete("network", &name, &["interface_networks", &it.uuid])
+                        .needs(self.needs_for(&it.network_name)),
                 );
             }
         }
@@ -81,12 +82,19 @@ impl Work<'_> {
         }
     }
 
+    /// A subcloud moves to another admin network while it runs.
+    fn needs_for(&self, network: &str) -> Needs {
+        let is_admin = self.facts.system.network(network).is_some_and(|it| it.kind == "admin");
+        if is_admin && !self.facts.may_lock { Needs::Any } else { Needs::Locked }
+    }
+
     fn join(&mut self, link: &Link, [kind, path, key]: [&str; 3], name: &str, id: Option<&String>) {
         let Some(id) = id else {
             return self.plan.block(format!("interface {:?}: the system has no {kind} {name:?}", link.name()));
         };
         let body = json!({"interface_uuid": link.id, key: id});
         let step = Step::create(kind, &format!("{name} on {}", link.name()), &[path], body);
+        let step = if kind == "network" { step.needs(self.needs_for(name)) } else { step };
         // sysinv adds routes with these, such as those of the other controller.
         let brings_routes =
             kind == "network" && self.is_management(name) && self.facts.host().personality == "controller";

@@ -67,6 +67,7 @@ impl Work<'_> {
             edit.set("sriov_numvfs", row.sriov_numvfs, link.vf_count.unwrap_or(row.sriov_numvfs));
             edit.text("sriov_vf_driver", &row.sriov_vf_driver, link.vf_driver.as_deref());
         }
+        edit.set("ovs_access", row.ovs_access, link.has_ovs_access);
         edit.join(bonding(link, row));
         edit.join(self.address_modes(link, row));
         edit

@@ -28,6 +28,7 @@ pub struct Link {
     pub lowers: Vec<String>,
     pub vf_count: Option<i64>,
     pub vf_driver: Option<String>,
+    pub has_ovs_access: bool,
     /// The UUID of the interface that stays as this one, or a stand-in.
     pub id: String,
     pub is_new: bool,
@@ -46,6 +47,7 @@ impl Link {
             lowers: lowers.into(),
             vf_count: None,
             vf_driver: None,
+            has_ovs_access: false,
             id: String::new(),
             is_new: true,
             mtu: DEFAULT_MTU,
@@ -99,6 +101,7 @@ pub fn links(all: &Interfaces) -> Vec<Link> {
         Link {
             vf_count: it.vf_count,
             vf_driver: it.vf_driver.clone(),
+            has_ovs_access: it.ovs_access == Some(true),
             ..Link::new(kind, &it.common, it.lower.as_slice())
         }
     });

@@ -9,9 +9,16 @@ pub fn settle(links: &mut [Link], facts: Facts, plan: &mut Plan) {
     for link in links.iter_mut() {
         let follows = is_imposed(link, facts) && given(link, facts).is_none();
         link.mtu = link.common.mtu.filter(|_| !follows).or(now(link, facts)).unwrap_or(DEFAULT_MTU);
-        if is_imposed(link, facts) && !facts.host().is_locked() && now(link, facts) != Some(link.mtu) {
-            let text = "each unlock gives it the MTU of the controllers' mgmt interface, so no other lasts";
-            plan.warnings.push(format!("interface {:?}: {text}", link.name()));
+        let is_running = is_imposed(link, facts) && !facts.host().is_locked();
+        // A lock would not help, so none is asked for.
+        if let Some(imposed) = now(link, facts).filter(|mtu| is_running && *mtu != link.mtu) {
+            let why = "each unlock gives it the MTU of the controllers' mgmt interface";
+            plan.cannot(format!(
+                "interface {:?}: mtu {} does not last: {why}, which was {imposed}",
+                link.name(),
+                link.mtu
+            ));
+            link.mtu = imposed;
         }
     }
     for bond in links.to_vec().iter().filter(|link| link.is_bond()) {

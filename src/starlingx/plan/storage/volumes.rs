@@ -1,14 +1,16 @@
 //! Volume groups, partitions and physical volumes. They are made and never removed, as they may hold data.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Disks, NOVA_GROUP, PLATFORM_GROUP};
+use crate::flow::Field;
 use crate::starlingx::api::{PhysicalVolume, Storage, VolumeGroup, items};
 use crate::starlingx::monitor::Wait;
+use crate::starlingx::plan::edit::Edit;
 use crate::starlingx::plan::step::stand_in;
 use crate::starlingx::plan::{Facts, Needs, Plan, Step, Then};
 use crate::starlingx::switches::Part;
-use crate::starlingx::sysinv::{Disk, Partition};
+use crate::starlingx::sysinv::{self, Disk, Partition};
 
 const LVM_PARTITION: &str = "ba5eba11-0000-1111-2222-000000000001";
 
@@ -46,11 +48,20 @@ pub fn plan<'a>(facts: Facts<'a>, wanted: &Storage, stated: &Storage, disks: &mu
     work.plan
 }
 
+fn capabilities(group: &VolumeGroup) -> Value {
+    let mut all = json!({});
+    let given =
+        json!({"lvm_type": group.lvm_type, "lvm_function": group.lvm_function, "lvm_pool_size": group.lvm_pool_size});
+    json_patch::merge(&mut all, &given);
+    all
+}
+
 impl Work<'_, '_> {
     fn group<'g>(&mut self, group: &'g VolumeGroup) -> Option<Group<'g>> {
         let (name, host, inventory) = (&*group.name, self.facts.host(), self.facts.inventory);
         let needs = if name == NOVA_GROUP || host.personality == "worker" { Needs::Locked } else { Needs::Any };
         if let Some(row) = inventory.volume_groups.iter().find(|it| it.lvm_vg_name == name) {
+            self.change_function(group, row);
             return Some(Group { name, id: row.uuid.clone(), needs });
         }
         if !self.facts.switches.is_on(Part::VolumeGroup) {
@@ -65,15 +76,42 @@ impl Work<'_, '_> {
             NOVA_GROUP if !self.facts.is_worker() => Some("it needs the worker subfunction"),
             "cinder-volumes" if host.personality != "controller" => Some("only a controller can have it"),
             NOVA_GROUP | "cinder-volumes" => group.physical_volumes.is_empty().then_some("it needs a physical volume"),
-            _ => Some("sysinv makes only nova-local and cinder-volumes"),
+            _ if group.lvm_pool_size.is_some() => Some("only cgts-vg has an lvmPoolSize"),
+            _ if group.lvm_function.as_deref() == Some("lvm-csi") => None,
+            _ => Some("without lvmFunction: lvm-csi, sysinv makes only nova-local and cinder-volumes"),
         };
         problem.iter().for_each(|problem| self.plan.block(format!("volume group {name:?}: {problem}")));
-        let capabilities = group.lvm_type.as_ref().map(|kind| json!({"lvm_type": kind}));
+        let capabilities = Some(capabilities(group)).filter(|all| *all != json!({}));
         let body = json!({"ihost_uuid": host.uuid, "lvm_vg_name": name, "capabilities": capabilities});
         let mut step = Step::create("volume group", name, &["ilvgs"], body).needs(needs).of(Part::VolumeGroup);
         step.change.fields.retain(|field| field.name != "lvm_vg_name");
         self.plan.steps.push(step);
         Some(Group { name, id: stand_in("volume group", name), needs })
+    }
+
+    fn change_function(&mut self, group: &VolumeGroup, row: &sysinv::VolumeGroup) {
+        let function = if row.lvm_function.is_empty() { "none" } else { &row.lvm_function };
+        let (mut shown, mut edit) = (Vec::new(), Edit::default());
+        if let Some(wanted) = group.lvm_function.as_deref().filter(|wanted| *wanted != function) {
+            shown.push(Field::changed("lvm_function", function, wanted));
+        }
+        if let Some(size) = group.lvm_pool_size.filter(|size| Some(*size) != row.lvm_pool_size) {
+            shown.push(Field::changed("lvm_pool_size", row.lvm_pool_size, Some(size)));
+        }
+        if !shown.is_empty() && group.name != PLATFORM_GROUP {
+            return self
+                .plan
+                .cannot(format!("volume group {:?}: sysinv changes the function of cgts-vg alone", group.name));
+        }
+        // Without a size in the request, sysinv takes half of what is free.
+        let size = group
+            .lvm_pool_size
+            .or(row.lvm_pool_size.filter(|_| function == "lvm-csi" && group.lvm_function.as_deref() != Some("none")));
+        edit.send("capabilities", capabilities(&VolumeGroup { lvm_pool_size: size, ..group.clone() }).to_string());
+        shown.into_iter().for_each(|field| edit.show(field));
+        // Until the host has been unlocked, the group's free space is not known.
+        let step = edit.step("volume group", &group.name, &["ilvgs", &row.uuid]);
+        self.plan.steps.extend(step.map(|step| step.needs(Needs::Unlocked).of(Part::VolumeGroup)));
     }
 
     fn holder(&self, device: &str) -> Option<&str> {

@@ -16,7 +16,7 @@ async fn the_variables_lead_to_the_system_and_the_printed_hosts_carry_on() {
     let run = async |line: &str| Run::of(desk.command(line).envs(rack.variables.clone())).await;
     desk.write("in.json", system.text());
     let first = run("reconcile --host-quick-waits -f in.json -o json").await.succeeded();
-    let printed = first.said(&["the OS_* variables", "warning: without --state"]).json();
+    let printed = first.said(&["the OS_* variables", "Keeping the state in in.json.state"]).json();
     assert!(is_up(&printed["items"][0]), "{printed}");
     desk.write("out.json", printed.to_string());
     assert_eq!(run("reconcile -f in.json out.json -o json").await.succeeded().json(), printed);

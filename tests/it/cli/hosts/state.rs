@@ -24,7 +24,7 @@ async fn a_dropped_setting_returns_to_the_kept_default_once_that_is_allowed() {
     let system = system.with("HostProfile", "all-in-one", json!({"spec": {"labels": {"site": null}}}));
     let allow = "deployment-manager/reconcile-after-insync";
     desk.on(&system, "reconcile").await.failed(&[allow]);
-    let system = system.with("Host", "controller-0", json!({"metadata": {"annotations": {allow: "true"}}}));
+    let system = system.with("Host", "controller-0", json!({"metadata": {"annotations": {allow: "yes"}}}));
     desk.on(&system, "reconcile").await.succeeded().said(&[r#"- label "site"#]);
     assert_eq!(record(&desk, "aio-simplex/controller-0")["status"]["defaults"], defaults);
 }

@@ -1,4 +1,4 @@
-//! W3: what is taken for an instance's, and what is left alone.
+//! What is taken for an instance's, and what is left alone.
 
 use rootstock::cluster_api::ErrorKind;
 use serde_json::json;
@@ -38,7 +38,7 @@ async fn a_name_alone_does_not_make_a_strangers_resources_ours() {
 }
 
 #[tokio::test]
-async fn upstreams_server_is_adopted_by_reading_alone() {
+async fn upstreams_server_is_adopted_with_marks_alone() {
     let project = project().await;
     let theirs = project.upstream_server("web").await;
     let id = theirs["instanceID"].as_str().unwrap();
@@ -58,7 +58,7 @@ async fn upstreams_server_is_adopted_by_reading_alone() {
     assert_eq!(project.holdings().await, "");
 }
 
-/// W11: a move drops the status, and images and flavors are retired while their servers run.
+/// A move drops the status, and images and flavors are retired while their servers run.
 #[tokio::test]
 async fn a_running_server_is_found_though_its_image_and_flavor_are_gone() {
     let project = project().await;
@@ -67,5 +67,5 @@ async fn a_running_server_is_found_though_its_image_and_flavor_are_gone() {
     let mut web = Instance::new(&project, "web", merged(upstream_spec(), retired)).await;
     project.take_writes();
     assert_eq!(theirs["instanceID"], web.create().await.unwrap().id());
-    assert_eq!(project.take_writes(), [""; 0]);
+    assert_eq!(project.take_writes().iter().map(|write| &write[..3]).collect::<Vec<_>>(), ["PUT"; 3]);
 }

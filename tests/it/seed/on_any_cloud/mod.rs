@@ -8,6 +8,6 @@ use crate::support::operator::Operator;
 /// A refused event or heartbeat shows nowhere but in the log.
 fn assert_no_complaints(operator: &Operator) {
     for line in operator.log() {
-        assert!(line["level"] == "INFO" || line["level"] == "DEBUG", "{line}");
+        assert!(line["level"] == "info" || line["level"] == "debug", "{line}");
     }
 }

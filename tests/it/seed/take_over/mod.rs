@@ -188,7 +188,7 @@ async fn previews_read_the_config_map(seed: &Seed) {
 
 async fn without_take_over_no_rights_are_needed(seed: &Seed) {
     let client = client_for(&seed.chart.kubeconfig).await;
-    for (verb, resource) in [("get", "configmaps"), ("list", "pods"), ("delete", "secrets")] {
+    for (verb, resource) in [("get", "configmaps"), ("delete", "pods"), ("delete", "secrets")] {
         let action =
             ResourceAttributes { verb: Some(verb.into()), resource: Some(resource.into()), ..Default::default() };
         wait_until("the right is gone", async || !is_allowed(&client, action.clone()).await).await;

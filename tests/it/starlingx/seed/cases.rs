@@ -30,7 +30,7 @@ pub async fn an_edit_to_a_base_profile_wakes_its_hosts(stage: Stage<'_>) {
         .await;
     for host in hosts {
         is_told(&space, host, "Stopped", ALLOW).await;
-        space.annotate(HOST, host, ALLOW, Some("true")).await;
+        space.annotate(HOST, host, ALLOW, Some("yes")).await;
         space.wait(HOST, host, "is in sync again", is_up).await;
         wait_for_event(&space, host, "Updated", "file systems").await;
     }
@@ -38,7 +38,7 @@ pub async fn an_edit_to_a_base_profile_wakes_its_hosts(stage: Stage<'_>) {
 
 pub async fn a_wait_shows_in_events_and_the_status(stage: Stage<'_>) {
     let space = Space::new(stage.management, "sriov");
-    let patch = json!({"metadata": {"annotations": {ALLOW: "true"}}, "spec": {"overrides": {"console": "tty1"}}});
+    let patch = json!({"metadata": {"annotations": {ALLOW: "yes"}}, "spec": {"overrides": {"console": "tty1"}}});
     space.patch(HOST, "controller-0", patch).await;
     is_told(&space, "controller-0", "Dependency", "waiting for someone to lock the host").await;
     assert!(says(&space.get(HOST, "controller-0").await["status"]["delta"], "console"));
@@ -47,7 +47,7 @@ pub async fn a_wait_shows_in_events_and_the_status(stage: Stage<'_>) {
 pub async fn a_refusal_shows_in_events_and_the_status(stage: Stage<'_>) {
     let space = Space::new(stage.management, "aio-simplex");
     let overrides = json!({"storage": {"filesystems": [{"name": "docker", "size": 90_000}]}});
-    let patch = json!({"metadata": {"annotations": {ALLOW: "true"}}, "spec": {"overrides": overrides}});
+    let patch = json!({"metadata": {"annotations": {ALLOW: "yes"}}, "spec": {"overrides": overrides}});
     space.patch(HOST, "controller-0", patch).await;
     is_told(&space, "controller-0", "Refused", "cgts-vg").await;
 }

@@ -160,7 +160,7 @@ impl Space {
         let is_an_end = |line: &Value| {
             let span = &line["span"];
             (span["namespace"] == self.name && span["object"] == name && span["controller"] == controller)
-                && ENDINGS.iter().any(|ending| line["message"] == *ending)
+                && ENDINGS.iter().any(|ending| line["msg"] == *ending)
         };
         let ends = operator.log_where(is_an_end);
         for delay in ends.iter().filter_map(|line| line["again_in"].as_str()) {
@@ -171,8 +171,7 @@ impl Space {
 
     /// The requests of all runs in this namespace, such as `GET /v2.0/ports`, without logins. It works on any cloud.
     pub fn cloud_requests(&self, operator: &Operator) -> Vec<String> {
-        let lines =
-            operator.log_where(|line| line["message"] == "cloud request" && line["span"]["namespace"] == self.name);
+        let lines = operator.log_where(|line| line["msg"] == "cloud request" && line["span"]["namespace"] == self.name);
         let titles = lines.iter().map(|line| format!("{} {}", text(&line["method"]), text(&line["path"])));
         titles.filter(|title| !title.ends_with("/auth/tokens")).collect()
     }
