@@ -42,7 +42,8 @@ async fn main() {
     let space = management.space("bench", &cloud.project(&[]).await).await;
     println!("| Image | Compression | Seconds | Peak resident memory before | After |\n|---|---|---|---|---|");
     for compression in &args.compression {
-        let (download, mut operator) = (serve(compression, parts).await, management.operator(&[]).await);
+        let (download, mut operator) =
+            (serve(compression, parts).await, management.operator(&["--image-allowed-ranges=127.0.0.1/32"]).await);
         let (before, started) = (peak_memory(operator.pid()), Instant::now());
         let status = upload(&space, download).await;
         assert_eq!(status["resource"]["sizeB"], (parts * PART_MIB) << 20);

@@ -302,7 +302,7 @@ mod tests {
     #[test]
     fn a_page_from_a_proxy_is_a_passing_failure() {
         for status in [400, 401, 403, 404, 502] {
-            for is_login in [true, false] {
+            for is_login in [status != 401, false] {
                 assert_eq!(refused(status, "<h1>Nope</h1>", is_login).kind(), Kind::Unavailable);
             }
         }
@@ -313,6 +313,7 @@ mod tests {
     fn only_a_login_can_be_unauthenticated() {
         let body = r#"{"error": {"code": 401, "message": "requires authentication"}}"#;
         assert_eq!(refused(401, body, true).kind(), Kind::Unauthenticated);
+        assert_eq!(refused(401, "<h1>Nope</h1>", true).kind(), Kind::Unauthenticated);
         assert_eq!(refused(401, body, false).kind(), Kind::Unavailable);
     }
 

@@ -285,3 +285,14 @@ impl Cloud {
         self.perform(request.body(json!({SecurityGroupRule::MANY: rules}))).await
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reservation_counts_when_it_comes_as_text() {
+        let quota: Quota = serde_json::from_str(r#"{"limit": 5, "used": 2, "reserved": "3"}"#).unwrap();
+        assert_eq!(quota.free(), Some(0));
+    }
+}

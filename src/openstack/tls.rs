@@ -50,11 +50,10 @@ struct P521(&'static digest::Algorithm, AlgorithmIdentifier);
 
 impl SignatureVerificationAlgorithm for P521 {
     fn verify_signature(&self, public_key: &[u8], message: &[u8], signature: &[u8]) -> Result<(), InvalidSignature> {
-        // The library takes a hash as a number of the curve's size.
-        let (hash, mut number) = (digest::digest(self.0, message), [0; 66]);
-        number[66 - hash.as_ref().len()..].copy_from_slice(hash.as_ref());
-        let verify =
-            || VerifyingKey::from_sec1_bytes(public_key)?.verify_prehash(&number, &Signature::from_der(signature)?);
+        let hash = digest::digest(self.0, message);
+        let verify = || {
+            VerifyingKey::from_sec1_bytes(public_key)?.verify_prehash(hash.as_ref(), &Signature::from_der(signature)?)
+        };
         verify().map_err(|_| InvalidSignature)
     }
 

@@ -43,21 +43,6 @@ impl Backoff {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn delays_grow_to_a_limit_for_each_object_until_it_succeeds() {
-        let backoff = Backoff::default();
-        let delays: Vec<_> = (0..100).map(|_| backoff.after_failure("a", None)).collect();
-        assert!(delays[..9].is_sorted() && delays[99] > LONGEST_DELAY / 2 && delays[99] <= LONGEST_DELAY);
-        assert!(backoff.after_failure("b", None) <= FIRST_DELAY);
-        backoff.reset("a");
-        assert!(backoff.after_failure("a", None) <= FIRST_DELAY);
-    }
-}
-
 /// For a watch that has failed. Nothing is seen during a pause, so it stays short however long the outage is.
 #[derive(Default)]
 pub struct WatchBackoff {
@@ -76,5 +61,25 @@ impl Iterator for WatchBackoff {
 impl kube::runtime::utils::Backoff for WatchBackoff {
     fn reset(&mut self) {
         self.failures = 0;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn delays_grow_to_a_limit_for_each_object_until_it_succeeds() {
+        let backoff = Backoff::default();
+        let delays: Vec<_> = (0..100).map(|_| backoff.after_failure("a", None)).collect();
+        assert!(delays[..9].is_sorted() && delays[99] > LONGEST_DELAY / 2 && delays[99] <= LONGEST_DELAY);
+        assert!(backoff.after_failure("b", None) <= FIRST_DELAY);
+        backoff.reset("a");
+        assert!(backoff.after_failure("a", None) <= FIRST_DELAY);
+    }
+
+    #[test]
+    fn a_watch_is_tried_again_within_seconds_however_long_the_outage() {
+        assert!(WatchBackoff::default().take(1000).all(|pause| pause <= Duration::from_secs(3)));
     }
 }

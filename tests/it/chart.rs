@@ -35,7 +35,7 @@ fn the_default_flags() {
             "run",
             "--controllers=infrastructure,heartbeat",
             "--default-backend=flow",
-            "--provider-status-version=v1.45",
+            "--provider-status-version=auto",
             "--infrastructure-max-concurrent-reconciles=5",
             "--ignore-operation-annotation=false",
             "--extension-classes=shoot",
@@ -206,11 +206,15 @@ fn grants(objects: &[Value]) -> BTreeSet<String> {
 #[test]
 #[ignore = "needs helm; run by make test"]
 fn the_roles_grant_exactly_what_the_program_calls() {
+    let classes = ["shoot", "seed", "garden"].map(|class| format!("rootstock-infrastructure-{class}"));
     let mut expected = BTreeSet::from([
         "cluster: extensions.gardener.cloud/infrastructures[] get,list,watch,patch".to_owned(),
         "cluster: extensions.gardener.cloud/infrastructures/status[] patch".to_owned(),
         "cluster: extensions.gardener.cloud/clusters[] get".to_owned(),
         "cluster: /secrets[] get".to_owned(),
+        "cluster: /pods[] list".to_owned(),
+        "kube-system: coordination.k8s.io/leases[] create".to_owned(),
+        format!("kube-system: coordination.k8s.io/leases[{}] get,update,patch", classes.join(",")),
         "cluster: events.k8s.io/events[] create".to_owned(),
         format!("{NAMESPACE}: coordination.k8s.io/leases[] create"),
         format!("{NAMESPACE}: coordination.k8s.io/leases[rootstock-leader-election] get,update,patch"),
@@ -218,7 +222,7 @@ fn the_roles_grant_exactly_what_the_program_calls() {
     ]);
     assert_eq!(grants(&render_with(&["terraformer.takeOver=false"])), expected);
 
-    let take_over = ["/configmaps[] get,patch,delete", "/secrets[] patch,delete", "/pods[] list,delete"];
+    let take_over = ["/configmaps[] get,create,patch,delete", "/secrets[] patch,delete", "/pods[] delete"];
     expected.extend(take_over.map(|grant| format!("cluster: {grant}")));
     assert_eq!(grants(&render(&[])), expected);
 }
@@ -321,4 +325,17 @@ fn alerts_are_off_unless_asked_for() {
     let objects = render_with(&["alerts.enabled=true"]);
     let rules = documents(&fs::read_to_string(Path::new(CHART).join("alerts.yaml")).unwrap());
     assert_eq!(only(&objects, "PrometheusRule")["spec"], rules[0]);
+}
+
+#[test]
+#[ignore = "needs helm; run by make test"]
+fn alerts_and_logs_reach_gardeners_own_stacks() {
+    let objects = render_with(&["alerts.enabled=true"]);
+    for kind in ["PrometheusRule", "ScrapeConfig"] {
+        assert_eq!(only(&objects, kind)["metadata"]["labels"]["prometheus"], "aggregate");
+    }
+    for rule in only(&objects, "PrometheusRule")["spec"]["groups"][0]["rules"].as_array().unwrap() {
+        assert!(["service", "visibility"].iter().all(|label| rule["labels"][label].is_string()), "{rule}");
+    }
+    assert!(pod(&objects)["spec"]["containers"][0]["name"].as_str().unwrap().starts_with("gardener-extension"));
 }

@@ -50,10 +50,14 @@ impl Objects {
 /// The kind, once the fields so far show that no run reads the object.
 fn unread_kind(fields: &Map<String, Value>) -> Option<&str> {
     let text = |key: &str| fields.get(key)?.as_str();
-    let (kind, version) = (text("kind")?, text("apiVersion")?);
+    let kind = text("kind")?;
+    // A file that `state` reads has no apiVersion, and in another it may be yet to come.
+    let may_be_read =
+        || crate::starlingx::api::KINDS.contains(&kind) || kind.ends_with("State") || kind.contains("Config");
+    let version = text("apiVersion").or((!may_be_read()).then_some(""))?;
     let name = fields.get("metadata").and_then(|metadata| metadata["name"].as_str());
     let is_unread = match kind {
-        "ConfigMap" => name.is_some_and(|name| !name.ends_with(".tf-state") && name != "factory-install"),
+        "ConfigMap" => name.is_some_and(|name| !name.ends_with(".tf-state")),
         _ => {
             !READ_KINDS.contains(&kind)
                 && !kind.ends_with("List")
@@ -107,7 +111,7 @@ impl<'de> Visitor<'de> for Objects {
         let is_list = |kind: &Value| kind.as_str().is_some_and(|kind| kind.ends_with("List"));
         while let Some(key) = map.next_key::<String>()? {
             match &*key {
-                _ if unread_kind(&fields).is_some() => drop(map.next_value::<IgnoredAny>()?),
+                _ if key != "apiVersion" && unread_kind(&fields).is_some() => drop(map.next_value::<IgnoredAny>()?),
                 // kubectl prints them before the kind.
                 "items" if fields.get("kind").is_none_or(is_list) => items = Some(map.next_value()?),
                 _ => drop(fields.insert(key, map.next_value()?)),

@@ -92,6 +92,8 @@ impl<'a> Addresses<'a> {
         for one in self.owned(|one| one.id() == address.id()) {
             match one.port_id.is_none() && one.id() != address.id() {
                 true => self.site.write(Write::deletion(&one)).await?,
+                // Upstream has left it in place of the one that the spec names. With a mark, it would have to give way.
+                false if !one.is_marked() && wanted.is_some_and(|wanted| wanted != one.name()) => {}
                 false => self.site.mark(Some(&one)).await?,
             }
         }

@@ -34,9 +34,7 @@ async fn each_port_has_its_listener_monitor_and_members_and_follows_the_spec() {
     let mut allowed: Vec<_> = hosts.iter().map(|host| format!("{host}/32")).chain(["10.6.0.0/24".into()]).collect();
     allowed.sort();
     assert_eq!(each(&world, "listeners", "allowed_cidrs").await, [json!(allowed), json!(allowed)]);
-    for text in
-        ["\"junk\" is no range", "\"fd00::/8\" is no range"]
-    {
+    for text in ["\"junk\" is no range", "\"fd00::/8\" is no range"] {
         assert!(world.warnings.iter().any(|warning| warning.contains(text)), "{text}: {:?}", world.warnings);
     }
 
@@ -146,12 +144,12 @@ async fn one_that_stays_pending_is_a_wait_that_frees_the_worker() {
     assert_eq!(each(&world, "healthmonitors", "delay").await, [20]);
 }
 
-
 #[tokio::test]
 async fn a_provider_or_flavor_that_does_not_exist_is_refused_unless_one_runs() {
     for field in ["provider", "flavor"] {
         let mut world = World::new().await;
-        let (wrong, none) = (json!({"apiServerLoadBalancer": {field: "none-such"}}), json!({"apiServerLoadBalancer": {field: null}}));
+        let (wrong, none) =
+            (json!({"apiServerLoadBalancer": {field: "none-such"}}), json!({"apiServerLoadBalancer": {field: null}}));
         world.add_cluster(wrong.clone());
         world.fail_with("Octavia offers no \"none-such\"").await;
         assert_eq!(world.cloud("loadbalancers").await.len(), 0);

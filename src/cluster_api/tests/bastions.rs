@@ -28,7 +28,7 @@ async fn it_is_replaced_when_its_spec_changes_and_for_nothing_else() {
         [SERVER, "ACTIVE", "az3"]
     );
 
-    // W12, and a hash that is absent.
+    // A hash that is absent.
     let hash = world.get::<OpenStackServer>(SERVER)["metadata"]["annotations"][SPEC_HASH].take();
     world.change_cluster(json!({"identityRef": {"name": "rotated"}})).await;
     world.patch::<OpenStackServer>(SERVER, json!({"metadata": {"annotations": {SPEC_HASH: null}}})).await;

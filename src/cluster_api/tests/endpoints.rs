@@ -13,7 +13,7 @@ async fn users_address(world: &World) -> String {
     text(&world.cloud("floatingips").await[0]["floating_ip_address"]).into()
 }
 
-/// The user's address stays, however it is given. W16: a name stays a name.
+/// The user's address stays, however it is given. A name stays a name.
 #[tokio::test]
 async fn each_form_gives_its_endpoint_and_leaves_the_users_address() {
     let mut world = World::new().await;
@@ -83,7 +83,7 @@ async fn the_floating_ip_outlives_the_machine_that_holds_it() {
     );
 }
 
-/// W5, and the field case of an association that fails.
+/// The field case of an association that fails.
 #[tokio::test]
 async fn an_address_that_cannot_be_attached_is_kept_and_not_leaked() {
     let mut world = World::new().await;

@@ -181,7 +181,6 @@ async fn a_running_machine_stays_ready_while_the_cloud_cannot_be_asked() {
     );
 }
 
-
 #[tokio::test]
 async fn a_port_with_no_network_is_on_the_clusters_as_upstreams_would_be() {
     let mut world = World::new().await;

@@ -109,7 +109,7 @@ async fn clusters_whose_resources_have_the_same_names_keep_apart() {
     world.assert_deletable(&first).await;
 }
 
-/// W18. The sweep shows that tags are repaired after a crash.
+/// The sweep shows that tags are repaired after a crash.
 #[tokio::test]
 async fn a_cloud_without_tags_gets_a_warning() {
     let mut world =

@@ -59,7 +59,8 @@ async fn a_users_port_and_router_stay_and_are_named() {
     world.settle().await;
     let network = world.cluster()["status"]["network"].take();
     let port = json!({"name": "blue-vip", "network_id": network["id"], "security_groups": []});
-    let (port, router) = (world.witness.make("port", port.clone()).await, world.witness.make("router", json!({})).await);
+    let (port, router) =
+        (world.witness.make("port", port.clone()).await, world.witness.make("router", json!({})).await);
     let interface = world.witness.make("port", json!({"network_id": network["id"]})).await;
     world.witness.on_router(&router, "add_router_interface", json!({"port_id": interface})).await;
 
@@ -101,7 +102,8 @@ async fn upstreams_objects_keep_their_finalizers_under_another_projects_credenti
 async fn a_detached_volume_and_one_with_a_snapshot_outlive_their_server() {
     let (mut world, _) = with_server_and_cluster().await;
     let (server, volumes) = (world.cloud("servers").await.remove(0), world.cloud("volumes").await);
-    let [root, data] = ["web-root", "web-data"].map(|name| text(&volumes.iter().find(|it| it["name"] == name).unwrap()["id"]));
+    let [root, data] =
+        ["web-root", "web-data"].map(|name| text(&volumes.iter().find(|it| it["name"] == name).unwrap()["id"]));
     let attachment = format!("/servers/{}/os-volume_attachments/{data}", text(&server["id"]));
     world.witness.call("compute", "DELETE", &attachment, None).await;
     let snapshot = json!({"snapshot": {"volume_id": root, "force": true}});
@@ -112,6 +114,7 @@ async fn a_detached_volume_and_one_with_a_snapshot_outlive_their_server() {
     assert_eq!((world.remaining().await.len(), world.cloud("servers").await.len()), (0, 0));
     assert!([root, data].iter().all(|id| world.warnings.iter().any(|it| it.contains(id))), "{:?}", world.warnings);
     let left = world.cloud("volumes").await;
-    let is_marked = |id: &str| text(&left.iter().find(|it| it["id"] == id).unwrap()["description"]).contains("[rootstock:");
+    let is_marked =
+        |id: &str| text(&left.iter().find(|it| it["id"] == id).unwrap()["description"]).contains("[rootstock:");
     assert_eq!([is_marked(root), is_marked(data)], [true, false]);
 }

@@ -110,7 +110,7 @@ async fn a_bastion_group_that_is_still_in_use_holds_up_no_rule() {
 async fn a_rule_that_cannot_be_made_is_named() {
     let mut world = World::new().await;
     world.add_cluster(json!({}));
-for (fields, problem) in [
+    for (fields, problem) in [
         (json!({"remoteManagedGroups": ["bastion"]}), "remoteManagedGroups names bastion, which is not enabled"),
         (json!({"remoteIPPrefix": "here"}), "remoteIPPrefix \"here\" is not a CIDR"),
         (json!({"portRangeMin": 70000}), "70000 is not a port"),

@@ -148,7 +148,8 @@ impl Scenario {
     async fn sweep_pairs(self) {
         let mut creates = self.prepare().await.0.settle().await;
         creates.retain(|point| point.shape.starts_with("POST ") && point.is_write() && point.occurrence == 1);
-        let pairs = creates.iter().enumerate().flat_map(|(at, first)| creates[at + 1..].iter().map(move |it| (first, it)));
+        let pairs =
+            creates.iter().enumerate().flat_map(|(at, first)| creates[at + 1..].iter().map(move |it| (first, it)));
         let struck = stream::iter(pairs).map(|(first, second)| {
             Box::pin(async move {
                 let (mut world, given) = self.prepare().await;
@@ -167,7 +168,7 @@ impl Scenario {
         assert!(struck.buffer_unordered(8).collect::<Vec<_>>().await.contains(&true), "no pair struck twice");
     }
 
-/// Unless `ROOTSTOCK_SWEEP=all`, each write to the cloud gets one blow and one sequel, and so do `others` more points.
+    /// Unless `ROOTSTOCK_SWEEP=all`, each write to the cloud gets one blow and one sequel, and so do `others` more points.
     async fn sweep(self, others: usize) {
         let mut cases = self.cases().await;
         if std::env::var("ROOTSTOCK_SWEEP").as_deref() != Ok("all") {
@@ -200,7 +201,6 @@ swept! {
     delete_direct_cluster: Delete, Direct, 10;
 }
 
-
 #[tokio::test]
 async fn create_server_and_pool_with_two_faults() {
     Scenario(Task::Create, Layout::ServerAndPool).sweep_pairs().await;
@@ -217,7 +217,9 @@ async fn a_server_keeps_its_port_when_that_has_a_duplicate_and_the_server_is_not
         world.witness.make("port", twin).await;
         world.lose_statuses().await;
         world.settle().await;
-        assert!(world.cloud("ports").await.iter().any(|it| it["id"] == port["id"] && it["device_id"] == port["device_id"]));
+        assert!(
+            world.cloud("ports").await.iter().any(|it| it["id"] == port["id"] && it["device_id"] == port["device_id"])
+        );
         world.assert_deletable(&given).await;
     }
 }

@@ -30,14 +30,19 @@ pub async fn upstreams(world: &mut World) -> Value {
 
 pub async fn as_upstream_left_it(world: &World) {
     let made = world.witness.contents().await;
-    let neutron = ["network", "subnet", "router", "security_group", "floatingip", "port", "trunk"].map(|kind| ("network", "/v2.0", kind));
-    let others = [("compute", "", "server"), ("block-storage", "", "volume"), ("load-balancer", "/v2/lbaas", "loadbalancer")];
+    let neutron = ["network", "subnet", "router", "security_group", "floatingip", "port", "trunk"]
+        .map(|kind| ("network", "/v2.0", kind));
+    let others =
+        [("compute", "", "server"), ("block-storage", "", "volume"), ("load-balancer", "/v2/lbaas", "loadbalancer")];
     for (service, root, kind) in neutron.into_iter().chain(others) {
         for item in items(&made[format!("{kind}s")]) {
             let path = format!("{root}/{}s/{}", kind.replace('_', "-"), text(&item["id"]));
             let description = world.witness.call(service, "GET", &path, None).await[kind]["description"].take();
             if let Some((before, _)) = description.as_str().and_then(|it| it.split_once("[rootstock")) {
-                world.witness.call(service, "PUT", &path, Some(json!({kind: {"description": before.trim_end()}}))).await;
+                world
+                    .witness
+                    .call(service, "PUT", &path, Some(json!({kind: {"description": before.trim_end()}})))
+                    .await;
             }
         }
     }
@@ -113,7 +118,7 @@ async fn a_bastions_address_that_has_come_off_is_put_back() {
     let mut world = World::new().await;
     let given = upstreams(&mut world).await;
     marks(&mut world).await;
-let before = world.cluster()["status"]["bastion"].take();
+    let before = world.cluster()["status"]["bastion"].take();
     let address =
         world.cloud("floatingips").await.into_iter().find(|it| it["floating_ip_address"] == before["floatingIP"]);
     put(&world, "floatingip", &address.unwrap()["id"], json!({"port_id": null})).await;
@@ -133,7 +138,6 @@ async fn a_status_with_an_empty_network_and_an_endpoint_of_the_users_are_accepte
     world.settle().await;
     assert_eq!((world.cloud("servers").await.len(), world.cloud("floatingips").await.len()), (1, 0));
 }
-
 
 #[tokio::test]
 async fn a_dual_stack_cluster_gets_no_rule_that_upstream_did_not_give_it() {

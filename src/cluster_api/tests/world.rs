@@ -140,7 +140,7 @@ impl World {
         }
     }
 
-pub async fn remaining(&self) -> Vec<Value> {
+    pub async fn remaining(&self) -> Vec<Value> {
         let mut all = [self.all::<IpAddressClaim>().await, self.all::<IpAddress>().await].concat();
         for kind in CONTROLLERS.map(Controller::kind) {
             all.extend(self.store.list(&Place { kind, ..self.place::<Cluster>("") }).await.unwrap());

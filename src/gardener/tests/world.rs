@@ -209,7 +209,7 @@ impl World {
             "shoot": {"spec": {"networking": networking}},
         }});
         Input {
-            reader: Default::default(),
+            reader: crate::gardener::upstream_version::Reader::Standalone,
             operation,
             infra: serde_json::from_value(infra).unwrap(),
             cluster: Some(serde_json::from_value(cluster).unwrap()),

@@ -11,6 +11,8 @@ use crate::sim::record::{Record, new_id};
 use crate::sim::reply::{Outcome, Refusal};
 
 pub const PROVIDER: &str = "sim";
+/// It differs only in its name.
+pub const OVN: &str = "ovn";
 
 pub static LOAD_BALANCER: Kind = Kind {
     name: "loadbalancer",
@@ -63,17 +65,20 @@ fn create(_: &Octavia, neutron: &mut Neutron, caller: &Caller, mut balancer: Rec
     check_offered(&balancer)?;
     let port = create_port(neutron, caller, &balancer)?;
     let address = &port.get("fixed_ips")[0];
+    let provider = balancer.given("provider").unwrap_or(PROVIDER).to_owned();
     Ok(balancer.with(json!({
         "vip_port_id": port.id(), "vip_network_id": port.get("network_id"),
         "vip_subnet_id": address["subnet_id"], "vip_address": address["ip_address"],
-        "vip_qos_policy_id": null, "additional_vips": [], "provider": PROVIDER,
+        "vip_qos_policy_id": null, "additional_vips": [], "provider": provider,
     })))
 }
 
-/// There is one provider, and there are neither flavors nor zones.
+/// There are neither flavors nor zones.
 fn check_offered(balancer: &Record) -> Outcome<()> {
     match (balancer.given("provider"), balancer.given("flavor_id"), balancer.given("availability_zone")) {
-        (Some(name), ..) if name != PROVIDER => Err(Refusal::new(400, format!("Provider '{name}' is not enabled."))),
+        (Some(name), ..) if name != PROVIDER && name != OVN => {
+            Err(Refusal::new(400, format!("Provider '{name}' is not enabled.")))
+        }
         (_, Some(_), _) => Err(invalid("Invalid flavor_id.")),
         (.., Some(_)) => Err(invalid("Invalid availability zone.")),
         _ => Ok(()),

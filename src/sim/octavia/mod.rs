@@ -14,7 +14,7 @@ mod provisioning;
 
 use kind::Kind;
 use listeners::LISTENER;
-use load_balancers::{LOAD_BALANCER, PROVIDER};
+use load_balancers::{LOAD_BALANCER, OVN, PROVIDER};
 use members::MEMBER;
 use monitors::MONITOR;
 use pools::POOL;
@@ -50,9 +50,10 @@ impl Octavia {
         };
         let none = |plural: &str| Ok(Reply::json(200, json!({plural: [], format!("{plural}_links"): []})));
         match (call.method, path) {
-            ("GET", ["providers"]) => {
-                Ok(Reply::json(200, json!({"providers": [{"name": PROVIDER, "description": "No data plane"}]})))
-            }
+            ("GET", ["providers"]) => Ok(Reply::json(
+                200,
+                json!({"providers": ([PROVIDER, OVN].map(|name| json!({"name": name, "description": "No data plane"})))}),
+            )),
             ("GET", ["flavors"]) => none("flavors"),
             ("GET", ["availabilityzones"]) => none("availability_zones"),
             ("PUT", ["loadbalancers", id, "failover"]) => load_balancers::fail_over(self, caller, id),

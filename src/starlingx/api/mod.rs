@@ -16,6 +16,9 @@ pub use self::profile::*;
 pub use self::storage::*;
 
 pub const GROUP: &str = "starlingx.windriver.com";
+/// All of upstream's, also those that we do not serve.
+pub const KINDS: [&str; 8] =
+    ["Host", "HostProfile", "System", "DataNetwork", "PlatformNetwork", "AddressPool", "PtpInstance", "PtpInterface"];
 
 const MAC: &str = r"^([0-9a-fA-Z]{2}[:-]){5}([0-9a-fA-Z]{2})$";
 const DEVICE: &str = r"^/dev/.+$";

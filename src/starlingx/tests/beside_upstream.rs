@@ -10,7 +10,11 @@ use crate::starlingx::sysinv;
 #[tokio::test]
 async fn a_host_that_is_locked_for_maintenance_stays_so_under_upstreams_leftover_annotation() {
     let mut world = World::standard(2).await;
-    world.edit("Host", "controller-1", yaml("{metadata: {annotations: {deployment-manager/reconcile-after-insync: 'true'}}}"));
+    world.edit(
+        "Host",
+        "controller-1",
+        yaml("{metadata: {annotations: {deployment-manager/reconcile-after-insync: 'true'}}}"),
+    );
     world.by_hand("controller-1", "action", "lock").await.unwrap();
     assert_has(world.expect("controller-1", Verdict::Stopped).await, "a value other than \"true\"");
     assert_eq!(world.writes(), [""; 0]);
@@ -21,7 +25,11 @@ async fn a_factory_installed_system_is_captured_again_and_finalized() {
     let mut world = World::standard(1).await;
     world.label_by_hand("controller-0", "from-the-factory").await;
     world.set("controller-0", "{location: site}");
-    world.edit("ConfigMap", "factory-install", json!({"data": {"factory-installed": "true", "oam-reconciled-updated": "true"}}));
+    world.edit(
+        "ConfigMap",
+        "factory-install",
+        json!({"data": {"factory-installed": "true", "oam-reconciled-updated": "true"}}),
+    );
     world.sync("controller-0").await;
     assert_eq!(world.writes(), ["PATCH ihosts 200"]);
     assert_has(world.status("controller-0")["defaults"].as_str().unwrap(), "from-the-factory");
@@ -70,19 +78,20 @@ async fn a_field_of_a_newer_crd_blocks_by_name() {
 async fn in_the_scope_principal_the_admin_network_needs_no_lock() {
     let networks = vec![Network { name: "admin".into(), kind: "admin".into(), pool: None }];
     let mut world = World::new(Blueprint { networks, ..blueprint(false) }).await;
-    let on = |networks: &str| {
-        format!("{{interfaces: {{ethernet: [{{name: a, class: platform, port: {{name: eth3}}, platformNetworks: [{networks}]}}]}}}}")
+    let on = |[a, b]: [&str; 2]| {
+        let port = |name, port, networks| {
+            format!("{{name: {name}, class: platform, port: {{name: {port}}}, platformNetworks: [{networks}]}}")
+        };
+        format!("{{interfaces: {{ethernet: [{}, {}]}}}}", port("a", "eth3", a), port("b", "eth4", b))
     };
-    world.add("controller-0", "controller", 0, &on(""));
+    world.add("controller-0", "controller", 0, &on(["admin", ""]));
     world.sync("controller-0").await;
     let applied = r#"{"status": {"deploymentScope": "principal"}}"#;
     world.edit("Host", "controller-0", json!({"metadata": {"annotations": {super::super::host::AS_APPLIED: applied}}}));
     world.writes();
-    for (networks, write) in [("admin", "POST interface_networks 200"), ("", "DELETE interface_networks 204")] {
-        world.set("controller-0", &on(networks));
-        world.sync("controller-0").await;
-        assert_eq!(world.writes(), [write]);
-    }
+    world.set("controller-0", &on(["", "admin"]));
+    world.sync("controller-0").await;
+    assert_eq!(world.writes(), ["DELETE interface_networks 204", "POST interface_networks 200"]);
 }
 
 #[tokio::test]

@@ -1,15 +1,15 @@
 //! The Host controller on the embedded sysinv, with its objects in memory.
 
+mod beside_upstream;
 mod bmc;
 mod by_hand;
+mod disruption;
 mod finding;
 mod networking;
 mod pairs;
+mod platform_networks;
 mod profiles;
 mod random;
-mod beside_upstream;
-mod disruption;
-mod platform_networks;
 mod removal;
 mod site;
 mod states;

@@ -236,5 +236,8 @@ async fn the_mtu_that_an_unlock_imposes_is_no_difference_unless_another_is_state
         4,
         "{interfaces: {ethernet: [{name: mgmt0, class: platform, port: {name: eth0}, mtu: 4000}]}}",
     );
-    assert_has(world.expect("worker-2", Verdict::Refused).await, "mtu 4000 does not last: each unlock gives it the MTU");
+    assert_has(
+        world.expect("worker-2", Verdict::Refused).await,
+        "mtu 4000 does not last: each unlock gives it the MTU",
+    );
 }

@@ -86,7 +86,6 @@ async fn deleting_a_host_that_never_fitted_its_server_leaves_the_server() {
     assert_eq!(world.writes(), [""; 0]);
 }
 
-
 #[tokio::test]
 async fn a_host_that_goes_with_its_namespace_or_its_crd_leaves_its_machine() {
     for (kind, name) in [("Namespace", SITE), ("CustomResourceDefinition", "hosts.starlingx.windriver.com")] {

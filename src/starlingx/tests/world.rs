@@ -122,7 +122,7 @@ impl World {
             "ConfigMap" => Place::new::<ConfigMap>(SITE, name),
             "Namespace" => Place::new::<Namespace>("", name),
             "CustomResourceDefinition" => Place::new::<CustomResourceDefinition>("", name),
-_ => Place::new::<k8s_openapi::api::core::v1::Secret>(SITE, name),
+            _ => Place::new::<k8s_openapi::api::core::v1::Secret>(SITE, name),
         }
     }
 
@@ -151,7 +151,7 @@ _ => Place::new::<k8s_openapi::api::core::v1::Secret>(SITE, name),
         self.store.objects.put(&Place { namespace: namespace.into(), ..Self::place(kind, name) }, object);
     }
 
-pub fn add(&self, name: &str, profile: &str, machine: usize, overrides: &str) {
+    pub fn add(&self, name: &str, profile: &str, machine: usize, overrides: &str) {
         self.edit("Host", name, json!({"spec": {"profile": profile, "overrides": {"bootMAC": mac(machine)}}}));
         self.set(name, overrides);
     }

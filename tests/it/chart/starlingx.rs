@@ -35,9 +35,12 @@ fn the_controller_gets_its_own_rights_and_runs_on_a_controller_node() {
     let objects = render_for("host", &["starlingx.installCRDs=false"]);
     let expected = BTreeSet::from([
         "cluster: starlingx.windriver.com/hosts[] get,list,watch,patch".to_owned(),
-        "cluster: starlingx.windriver.com/hosts/status[] patch".to_owned(),
-        "cluster: starlingx.windriver.com/hostprofiles,systems[] get,list,watch".to_owned(),
-        "cluster: /secrets[] get".to_owned(),
+        "cluster: starlingx.windriver.com/hosts/status,platformnetworks/status,addresspools/status[] patch".to_owned(),
+        "cluster: starlingx.windriver.com/hostprofiles,systems,platformnetworks,addresspools[] get,list,watch"
+            .to_owned(),
+        "cluster: /secrets,namespaces[] get".to_owned(),
+        "cluster: /configmaps[factory-install] get,patch".to_owned(),
+        "cluster: apiextensions.k8s.io/customresourcedefinitions[hosts.starlingx.windriver.com] get".to_owned(),
         "cluster: events.k8s.io/events[] create".to_owned(),
         format!("{NAMESPACE}: coordination.k8s.io/leases[] create"),
         format!("{NAMESPACE}: coordination.k8s.io/leases[rootstock-leader-election] get,update,patch"),

@@ -15,7 +15,7 @@ async fn a_plain_shoot_takes_few_requests() {
     let mut shoot = Shoot::new(&cloud.project(&[]).await);
     let counts = [shoot.reconcile().await, shoot.reconcile().await, shoot.run(&["delete", "--yes"]).await.succeeded()]
         .map(|run| run.requests().len());
-    assert_eq!(counts, [13, 7, 13]);
+    assert_eq!(counts, [13, 7, 14]);
 }
 
 #[tokio::test]

@@ -1,8 +1,11 @@
 //! Whom the client trusts.
 
+use std::process::Stdio;
+
 use rcgen::{BasicConstraints, CertificateParams, IsCa, KeyPair};
 use rootstock::sim::Options;
 use serde_json::json;
+use tokio::io::{AsyncBufReadExt, BufReader};
 
 use super::logins;
 use crate::support::cloud::TestCloud;
@@ -109,5 +112,38 @@ async fn a_certificate_that_calls_itself_a_ca_is_trusted_when_it_is_given() {
             &json!({"authURL": format!("https://{address}/v3"), "caCert": certificate.pem()}),
         );
         assert_eq!(shoot.run(&["plan"]).await.code == Some(0), is_trusted, "{name} {has_expired}");
+    }
+}
+
+/// Our own TLS library cannot make such a key, so OpenSSL serves.
+#[tokio::test]
+#[ignore = "needs openssl; run by make test"]
+async fn a_key_on_the_curve_p_521_is_accepted() {
+    let (_cloud, mut shoot, _) = behind_tls().await;
+    let openssl = |line: &str| {
+        let mut command = tokio::process::Command::new("openssl");
+        command
+            .current_dir(shoot.folder.path())
+            .args(line.split(' '))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .kill_on_drop(true);
+        command
+    };
+    let make = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-521 -nodes -keyout key -out cert -subj /CN=a -addext subjectAltName=IP:127.0.0.1";
+    assert!(openssl(make).status().await.unwrap().success());
+    let mut server = openssl("s_server -accept 127.0.0.1:0 -key key -cert cert").stdin(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(server.stdout.take().unwrap()).lines();
+    let mut until = async |start: &str| loop {
+        if let Some(rest) = lines.next_line().await.unwrap().unwrap().strip_prefix(start) {
+            return rest.to_owned();
+        }
+    };
+    shoot.secret["authURL"] = format!("https://{}/v3", until("ACCEPT ").await).into();
+    shoot.secret["caCert"] = std::fs::read_to_string(shoot.folder.path().join("cert")).unwrap().into();
+    let mut plan = shoot.command(&["plan"]);
+    tokio::select! {
+        run = Run::of(&mut plan) => panic!("no request arrived: {}", run.stderr),
+        path = until("POST ") => assert!(path.starts_with("/v3/auth/tokens")),
     }
 }

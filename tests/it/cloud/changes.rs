@@ -122,7 +122,7 @@ async fn a_share_network_and_ipv6_can_be_added_later() {
     shoot.config["networks"]["shareNetwork"] = json!({"enabled": false});
     shoot.networking["ipFamilies"] = json!(["IPv4"]);
     assert_eq!(shoot.planned(&[]).await, ["delete share network"]);
-    shoot.reconcile().await.said(&["no longer dual-stack"]);
+    shoot.reconcile().await.said(&["networks.ipv6: has no effect"]);
     assert_eq!(tenant.census().await, census.replace(" share_networks=1", ""));
     // Gardener ends the migration only while it sees both ranges.
     assert_eq!(shoot.status["networking"]["nodes"].as_array().unwrap().len(), 2);

@@ -67,7 +67,7 @@ async fn a_blocked_deletion_names_what_is_in_its_way() {
 
     let blockers = shoot.run(&["plan", "--delete"]).await.failed(&[]).json()["blockers"].to_string();
     assert!([&port, &address, &balancer].iter().all(|id| blockers.contains(*id)), "{blockers}");
-    shoot.run(&["delete"]).await.failed(&["still in use by floating IP", &address, &port]);
+    shoot.run(&["delete"]).await.failed(&["still in use by", &balancer, &port]);
     assert_eq!(shoot.error_codes(), ["ERR_RETRYABLE_INFRA_DEPENDENCIES"]);
     tenant.remove("floatingip", &address).await;
     shoot.run(&["delete"]).await.failed(&[&format!("load balancer {balancer}"), &port]);

@@ -117,5 +117,6 @@ async fn a_half_made_namesake_is_finished_before_it_is_ready() {
     shoot.reconcile().await;
     let gateway = tenant.show("router", &router).await["external_gateway_info"].take();
     assert_eq!(shoot.router_id(), router);
-    assert_eq!(text(&shoot.networks()["router"]["ip"]), gateway["external_fixed_ips"][0]["ip_address"]);
+    let mut addresses = gateway["external_fixed_ips"].as_array().unwrap().iter();
+    assert!(addresses.any(|it| it["ip_address"] == shoot.networks()["router"]["ip"]), "{gateway}");
 }

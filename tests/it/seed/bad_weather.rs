@@ -50,8 +50,10 @@ async fn with_status<'a>(seed: &'a Seed, name: &str, time: &str) -> Case<'a> {
 
 async fn an_undecodable_object_is_reported(case: &Case<'_>, operator: &Operator) {
     wait_until("it is logged", async || !operator.logged_for(&case.shoot.name, "failed").is_empty()).await;
-    assert_eq!(case.sim().requests(), []);
-    case.gardenlet.patch_status(json!({"lastOperation": {"lastUpdateTime": PAST}})).await;
+    let is_told =
+        |event: &String| event.starts_with("Warning InfrastructureUnreadable") && event.contains("lastUpdateTime");
+    wait_until("an event names the field", async || case.gardenlet.events().await.iter().any(is_told)).await;
+    // The error in its status has replaced the time that could not be read.
     case.gardenlet.ready().await;
 }
 

@@ -109,7 +109,7 @@ async fn a_missing_cluster(seed: &Seed, operator: &Operator) {
     let failures = || operator.logged_for(&case.shoot.name, "failed");
     wait_until("the run has failed", async || !failures().is_empty()).await;
     assert!(failures()[0]["error"].to_string().contains("reading Cluster shoot--test--no-cluster"));
-    assert_stays_at(&case, "", "").await;
+    assert_eq!((last_operation(&case.gardenlet.error().await), case.sim().requests()), ("Create/Error".into(), vec![]));
 
     case.gardenlet.prepare(&case.shoot).await;
     assert_eq!(last_operation(&case.gardenlet.ready().await), "Create/Succeeded");

@@ -40,10 +40,20 @@ async fn each_trouble_is_told_of_its_own_object_and_the_rest_goes_on() {
     let changes = plan["changes"].as_array().unwrap();
     assert!(changes.len() > 4 && changes.iter().all(|change| change["action"] == "delete"), "{plan}");
 
+    let unreadable = Case::new(&seed, "unreadable").await;
+    unreadable.deploy().await;
+    let last = json!({"type": "Create", "state": "Error", "progress": 1, "description": "", "lastUpdateTime": "9999-12-31T23:59:59Z"});
+    unreadable.gardenlet.patch_status(json!({"lastOperation": last})).await;
+    let secret = unreadable.shoot.folder.path().join("secret.json");
+    std::fs::write(&secret, unreadable.shoot.secret_manifest().to_string()).unwrap();
+    run(&format!("orphans --region=RegionOne -f {}", secret.display())).await.succeeded().said(&["cannot be read"]);
+
     let report = run("plan -A -o json").await.failed(&[]).json();
     let blockers: Vec<_> =
         report["items"].as_array().unwrap().iter().map(|it| it["blocksTakeOver"].to_string()).collect();
     assert!(blockers[0] == "[]" && blockers[1].contains("Cluster") && blockers[2].contains("quota"), "{report}");
+
+    assert!(blockers[3].contains("lastUpdateTime"), "{report}");
 
     for line in ["plan -A --os-cloud prod", "plan -n a --os-cloud prod"] {
         assert_eq!(run(line).await.said(&["--os-cloud has no effect"]).code, Some(2));

@@ -74,6 +74,6 @@ async fn an_empty_namespace_means_its_own(seed: &Seed) {
     let mut operator = seed.spawn(seed.command().env("LEADER_ELECTION_NAMESPACE", "")).listening().await;
     let is_about_lease = |line: &Value| line["lease"].is_string() && line["msg"] != "waiting for the lease";
     wait_until("it has tried", async || operator.log().iter().any(is_about_lease)).await;
-    assert_eq!(operator.logged("elected leader").len(), 1);
+    assert_eq!(operator.logged("elected leader")[0]["lease"], super::election::ELECTION);
     operator.stop().await;
 }

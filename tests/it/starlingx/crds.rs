@@ -8,7 +8,8 @@ use crate::support::program::{Run, rootstock};
 use crate::support::seed::upstream_dir;
 
 /// What we have and upstream's files have not, as a pattern for the fact, with the reason.
-const ADDITIONS: [(&str, &str); 5] = [
+const ADDITIONS: [(&str, &str); 6] = [
+    (r"/(ovsAccess|lvmFunction|lvmPoolSize)/", "upstream's later releases have them"),
     (r#"/format = "int64"$"#, "names the size that an integer without a format has anyway"),
     (r"^Host/spec/match(/boardManagement|/dmi)? has (1 )?rules$", "the webhook's rules"),
     (r"^HostProfile/spec/(base|memory/items/functions/items) has (1 )?rules$", "the webhook's rules"),

@@ -87,3 +87,19 @@ async fn our_first_formats_are_restored_with_terraform() {
         assert_eq!((shoot.backend(), &tenant.snapshot().await), (backend, &before));
     }
 }
+
+#[tokio::test]
+async fn the_states_with_an_owner_open_and_keep_it() {
+    let flow = include_str!("../../fixtures/status-state-flow-v1-owner.json");
+    let uid = "0b6c1f0e-52c1-4b53-9d0a-7d3f6f1f2a11";
+    for fixture in [flow, include_str!("../../fixtures/status-state-terraform-v1-owner.json")] {
+        assert_eq!(show(&fixture, &["-o", "json"]).await.succeeded().json()["data"]["Rootstock/OwnerUID"], uid);
+    }
+    let (_cloud, tenant, _) = new_shoot("not-needed").await;
+    let mut shoot = Shoot::named(&tenant, "shoot--demo--garden");
+    shoot.annotations["rootstock.extensions.gardener.cloud/accept-project"] = tenant.project_id.clone().into();
+    shoot.status = json!({"state": serde_json::from_str::<Value>(flow).unwrap()});
+    shoot.reconcile().await;
+    assert!(text(&tenant.show("router", &shoot.router_id()).await["description"]).contains(uid));
+    assert_eq!(shoot.status["state"]["data"].get("Rootstock/PendingCreates"), None, "its time is over");
+}

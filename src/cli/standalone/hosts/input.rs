@@ -13,11 +13,9 @@ use crate::cli::standalone::documents::Document;
 use crate::cli::standalone::manifests::{METADATA, Manifests, check_names, decode, namespace, stored_secret};
 use crate::operator::crds;
 use crate::operator::objects::{InMemory, Object, Place};
-use crate::starlingx::api::{GROUP, Host, HostProfile, System};
+use crate::starlingx::api::{GROUP, Host, HostProfile, KINDS, System};
 use crate::starlingx::peers::Role;
 
-const KINDS: [&str; 8] =
-    ["Host", "HostProfile", "System", "DataNetwork", "PlatformNetwork", "AddressPool", "PtpInstance", "PtpInterface"];
 const MOST_PROBLEMS: usize = 30;
 
 pub struct Subject {

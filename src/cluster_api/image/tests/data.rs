@@ -1,7 +1,7 @@
 //! How an image gets its data, and what must never become an active image.
 
-use std::net::TcpListener;
 use std::io::Write;
+use std::net::TcpListener;
 use std::time::Duration;
 
 use ring::digest::{SHA256, SHA512, digest};
@@ -46,7 +46,7 @@ async fn an_archive_behind_a_redirect_arrives_unpacked_and_no_secret_travels() {
     assert_eq!(status["resource"]["hash"]["value"], hex::encode(digest(&SHA512, &disk())));
     assert_eq!((&status["resource"]["sizeB"], &status["downloadAttempts"]), (&json!(1 << 20), &json!(1)));
     image.assert_condition("Downloading", "False/Success", "");
-    assert_eq!(world.writes(), ["POST images", "PUT file"]);
+    assert_eq!(world.writes(), ["POST images", "PATCH image", "PUT file", "PATCH image"]);
     let (first, second) = (front.heads.lock().unwrap().concat(), mirror.heads.lock().unwrap().concat());
     assert!(first.contains("authorization: basic") && first.contains("hunter3") && !first.contains("token"), "{first}");
     assert!(["authorization", "hunter", "token"].iter().all(|word| !second.contains(word)), "{second}");
@@ -67,7 +67,11 @@ async fn bad_data_never_becomes_an_active_image() {
         (Host::with_reply("200 OK", &disk).await, json!({}), "needs a hash"),
         (Host::with_reply("404 Not Found", b"no hunter3").await, json!({}), "status 404"),
         (Host::with_reply("206 Partial Content\r\ncontent-length: 1", b"a").await, json!({}), "status 206"),
-        (Host::with_reply("302 Found\r\nlocation: ?signature=hunter3", b"").await, json!({}), "too many redirects"),
+        (
+            Host::with_reply("302 Found\r\nlocation: ?signature=hunter3", b"").await,
+            json!({}),
+            "redirects more than 10 times",
+        ),
         (Host::with_file(page).await, json!({}), "web page"),
         (Host::with_file(b"").await, json!({}), "empty file"),
     ];
@@ -138,7 +142,10 @@ async fn glance_fetches_a_plain_file_itself_unless_it_is_a_page_or_glance_refuse
     let (condition, writes) = outcome("c", Host::with_file(b"<html>").await).await;
     assert!(condition.contains("web page") && writes.is_empty(), "{condition}");
     world.sim.inject(Fault::new(Effect::status(400)).method("POST").path_contains("/import").times(1));
-    assert_eq!(outcome("d", Host::with_file(b"disk").await).await, (done.into(), "POST import, PATCH image, PUT file, PATCH image".into()));
+    assert_eq!(
+        outcome("d", Host::with_file(b"disk").await).await,
+        (done.into(), "POST import, PATCH image, PUT file, PATCH image".into())
+    );
     world.sim.inject(Fault::new(Effect::status(500)).method("POST").path_contains("/import").times(1));
     let (condition, _) = outcome("e", Host::with_file(b"disk").await).await;
     assert!(condition.contains("500: the reply is left out"), "{condition}");
@@ -197,13 +204,13 @@ async fn an_image_that_is_active_after_a_failed_upload_is_deleted_unless_only_th
     image.assert_condition("Available", "True/Success", "");
 }
 
-
 #[tokio::test]
 async fn a_local_address_is_not_fetched_unless_its_range_is_allowed() {
     let (mut world, host) = (World::new(Options::default()).await, Host::with_file(b"disk").await);
     let elsewhere = TcpListener::bind("127.0.0.2:0").unwrap();
     elsewhere.set_nonblocking(true).unwrap();
-    let redirect = Host::with_reply(&format!("302 Found\r\nlocation: http://{}/", elsewhere.local_addr().unwrap()), b"").await;
+    let redirect =
+        Host::with_reply(&format!("302 Found\r\nlocation: http://{}/", elsewhere.local_addr().unwrap()), b"").await;
     let image = world.managed("a", json!({"url": redirect.url}));
     let _ = image.settle().await;
     image.assert_condition("Available", "False", "--image-allowed-ranges");

@@ -175,14 +175,14 @@ async fn a_secret_is_waited_for_and_held_until_its_last_image_goes() {
     assert!(!world.holds_secret("late") && world.images().await.is_empty());
 }
 
-
 #[tokio::test]
 async fn a_name_with_a_colon_is_made_and_found() {
     let (world, download) = start().await;
     let image = world.managed("a", download);
     image.patch(json!({"spec": {"resource": {"name": "ubuntu:24.04"}}}));
     image.settle().await.unwrap();
-    let found = world.add("b", json!({"managementPolicy": "unmanaged", "import": {"filter": {"name": "ubuntu:24.04"}}}));
+    let found =
+        world.add("b", json!({"managementPolicy": "unmanaged", "import": {"filter": {"name": "ubuntu:24.04"}}}));
     found.run().await.unwrap();
     assert_eq!(found.id(), image.id());
 }
@@ -192,7 +192,9 @@ async fn another_projects_community_image_is_found() {
     let (world, download) = start().await;
     world.add_secret("admin", world.sim.admin());
     let theirs = world.managed("a", download);
-    theirs.patch(json!({"spec": {"cloudCredentialsRef": {"secretName": "admin"}, "resource": {"visibility": "community"}}}));
+    theirs.patch(
+        json!({"spec": {"cloudCredentialsRef": {"secretName": "admin"}, "resource": {"visibility": "community"}}}),
+    );
     theirs.settle().await.unwrap();
     let found = world.add("b", json!({"managementPolicy": "unmanaged", "import": {"filter": {"name": "a"}}}));
     found.run().await.unwrap();

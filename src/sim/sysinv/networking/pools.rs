@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{Network, Pool};
 use crate::sim::record::{Record, new_id};
 use crate::sim::reply::Outcome;
-use crate::sim::sysinv::wire::{Fields, bad, missing, number_of, patch};
+use crate::sim::sysinv::wire::{Fields, bad, loose_patch, missing, number_of};
 use crate::sim::sysinv::{System, find, position};
 
 const ADDRESSES: [&str; 4] = ["floating_address", "controller0_address", "controller1_address", "gateway_address"];
@@ -28,7 +28,7 @@ impl System {
             self.hosts[0].require_locked("change the management pool")?;
         }
         let mut fields = Record::of(self.pools[at].view());
-        for operation in patch(body)? {
+        for operation in loose_patch(body)? {
             refuse_if!(operation.verb != "replace", "Attributes cannot be added or removed.");
             refuse_if!(operation.value.is_number(), "{} must be text or a list.", operation.field);
             if !SETTINGS.contains(&operation.field) && !ADDRESSES.contains(&operation.field) {

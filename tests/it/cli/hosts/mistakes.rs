@@ -37,19 +37,20 @@ async fn all_that_the_schema_forbids_is_named_at_once_and_nothing_is_begun() {
 }
 
 #[tokio::test]
-async fn an_unknown_field_or_kind_is_a_warning_and_a_null_is_nothing() {
+async fn an_unknown_field_is_an_error_an_unknown_kind_a_warning_and_a_null_is_nothing() {
     let desk = Desk::new();
     let text = edited(
         &edited(EXAMPLE, "installOutput: text", "instalOutput: text\n  location:"),
         "kind: System",
         "kind: Sytem",
     );
-    desk.write("in.yaml", edited(&text, "mtu: 9000, data", "mtu: 9000.0, data"));
-    let field = r#"warning: HostProfile "hardware" in in.yaml: spec.instalOutput: there is no such field, so it is ignored; is installOutput meant?"#;
+    let text = edited(&text, "mtu: 9000, data", "mtu: 9000.0, data");
+    desk.write("in.yaml", &text);
     desk.run("plan --sim -f in.yaml")
         .await
-        .succeeded()
-        .said(&[field, r#"warning: Sytem "branch" in in.yaml is left out"#]);
+        .failed(&["spec.instalOutput: Rootstock knows no such field; is installOutput meant?"]);
+    desk.write("in.yaml", edited(&text, "instalOutput", "installOutput"));
+    desk.run("plan --sim -f in.yaml").await.succeeded().said(&[r#"warning: Sytem "branch" in in.yaml is left out"#]);
 }
 
 #[tokio::test]

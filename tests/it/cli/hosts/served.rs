@@ -7,6 +7,7 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 
 use crate::cli::{Desk, interrupt};
 use crate::support::program::Run;
+use crate::support::servers::{Authority, address_of, listen};
 use crate::support::starlingx::{Rack, System, is_up};
 
 #[tokio::test]
@@ -50,4 +51,36 @@ async fn a_host_waits_for_one_outside_the_files_and_not_for_a_stuck_one_in_them(
     interrupt(&child).await;
     while !lines.next_line().await.unwrap().expect("it says why it ends").starts_with("error: stopped") {}
     assert_eq!(child.wait().await.unwrap().code(), Some(1));
+}
+
+#[tokio::test]
+async fn a_host_that_only_its_name_shows_is_deleted_only_with_consent() {
+    let (desk, mut system) = (Desk::new(), System::example("aio-duplex"));
+    let rack = Rack::serve(std::slice::from_ref(&system)).await;
+    system.objects.push(rack.endpoint("aio-duplex"));
+    desk.write("in.json", system.text());
+    desk.write("config.yaml", "reconcilers: {host: {bmc: {httpsRequired: false}}}");
+    desk.run("reconcile --host-quick-waits --host-config config.yaml -f in.json --state other.json").await.succeeded();
+    desk.run("delete --host-quick-waits -f in.json").await.failed(&["deletes the real host", "add --yes"]);
+    assert!(desk.run("plan --delete -f in.json").await.succeeded().stdout.contains("deletes the real host"));
+    desk.run("delete --host-quick-waits -f in.json --yes").await.succeeded();
+    assert!(!desk.run("plan --delete -f in.json").await.succeeded().stdout.contains("deletes the real host"));
+}
+
+#[tokio::test]
+async fn the_platforms_own_ca_is_trusted() {
+    let (desk, mut system) = (Desk::new(), System::example("sriov"));
+    let (rack, authority) = (Rack::serve(std::slice::from_ref(&system)).await, Authority::named("the platform's"));
+    let (mut endpoint, (listener, address)) = (rack.endpoint("sriov"), listen().await);
+    authority.terminate(listener, address_of(endpoint["stringData"]["OS_AUTH_URL"].as_str().unwrap()));
+    endpoint["stringData"]["OS_AUTH_URL"] = format!("https://{address}/v3").into();
+    system.objects.push(endpoint);
+    desk.write("in.json", system.text());
+    desk.run("plan -f in.json").await.failed(&["certificate"]);
+    let metadata = json!({"name": "system-restapi-gui-certificate", "namespace": "deployment"});
+    system.objects.push(
+        json!({"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "stringData": {"ca.crt": authority.pem()}}),
+    );
+    desk.write("in.json", system.text());
+    desk.run("plan -f in.json").await.succeeded();
 }

@@ -45,6 +45,8 @@ async fn a_new_bmc_password_is_noticed_by_a_salted_digest() {
     let system = system.with("Secret", "bmc", json!({"stringData": {"password": "another"}}));
     let run = desk.on(&system, "reconcile").await.succeeded();
     assert!(run.stdout.ends_with("with 1 change.\n") && sent(&desk) != first, "{}", run.stdout);
+    let printed = desk.on(&system, "reconcile -o json").await.succeeded().stdout;
+    assert!(!printed.contains("pbkdf2") && desk.read("state.json").contains("pbkdf2"), "{printed}");
 }
 
 #[tokio::test]

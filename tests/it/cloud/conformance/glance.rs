@@ -70,3 +70,12 @@ async fn an_image_takes_its_data_once_and_is_changed_by_patches() {
     tenant.clean_up().await;
     assert_eq!(tenant.call(Glance, "GET", &path, None).await.0, 404);
 }
+
+#[tokio::test]
+async fn what_precedes_a_colon_in_a_name_filter_is_an_operator() {
+    let cloud = TestCloud::start().await;
+    let tenant = cloud.project(&[]).await;
+    let (_, made) = make(&tenant, json!({"name": "ubuntu:24.04"})).await;
+    assert_eq!(tenant.call(Glance, "GET", "/images?name=ubuntu:24.04", None).await.0, 400);
+    assert_eq!(tenant.get(Glance, "/images?name=eq:ubuntu:24.04").await["images"][0]["id"], made["id"]);
+}

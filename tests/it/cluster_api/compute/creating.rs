@@ -68,7 +68,6 @@ async fn a_neutron_without_tags_or_trunks_will_do() {
     assert_eq!(project.census().await, "networks=1 subnets=1");
 }
 
-/// W1.
 #[tokio::test]
 async fn a_create_whose_reply_is_lost_makes_one_of_each() {
     let project = project().await;
@@ -83,7 +82,6 @@ async fn a_create_whose_reply_is_lost_makes_one_of_each() {
     assert_eq!(project.take_writes(), [""; 0]);
 }
 
-/// W17, then W1.
 #[tokio::test]
 async fn a_slow_volume_ends_the_call_and_a_failed_one_is_replaced() {
     let project = Project::embedded(|options| options.transition = Duration::from_secs(3600)).await;
@@ -110,7 +108,6 @@ async fn a_slow_volume_ends_the_call_and_a_failed_one_is_replaced() {
     assert_eq!(once().await.unwrap().state(), "BUILD");
 }
 
-/// W4.
 #[tokio::test]
 async fn a_deleted_port_is_replaced_once_before_the_boot_and_never_after() {
     let project = project().await;

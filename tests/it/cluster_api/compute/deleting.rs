@@ -16,7 +16,6 @@ fn with_all_parts() -> Value {
     json!({"rootVolume": {"sizeGiB": 1}, "additionalBlockDevices": [data], "trunk": true})
 }
 
-/// W11.
 #[tokio::test]
 async fn deletion_needs_no_status_and_no_name_that_still_resolves() {
     let project = project().await;
@@ -60,7 +59,6 @@ async fn soft_deleted_counts_as_deleted() {
     assert_eq!(project.all("volumes").await.len(), 4);
 }
 
-/// W19.
 #[tokio::test]
 async fn others_subports_stay() {
     let project = project().await;
@@ -73,7 +71,7 @@ async fn others_subports_stay() {
     assert_eq!((project.holdings().await, id(&project.only("ports").await)), ("ports=1".into(), subport));
 }
 
-/// W19: both calls return only when the volumes are gone.
+/// Both calls return only when the volumes are gone.
 #[tokio::test]
 async fn volumes_that_never_got_a_server_go() {
     let project = project().await;
@@ -92,7 +90,6 @@ async fn volumes_that_never_got_a_server_go() {
     assert_eq!(project.holdings().await, "ports=1 servers=1 trunks=1 volumes=2");
 }
 
-/// W17.
 #[tokio::test]
 async fn a_slow_deletion_ends_the_call_and_says_what_nova_says() {
     let project = Project::embedded(|options| options.transition = Duration::from_secs(3600)).await;

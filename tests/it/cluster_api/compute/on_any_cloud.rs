@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::Instance;
 use crate::cluster_api::project::Project;
 use crate::support::apiserver::wait_until;
-use crate::support::cloud::Service::Nova;
+use crate::support::cloud::Service::{Cinder, Nova};
 use crate::support::cloud::{send, text};
 
 /// These fields of a resource.
@@ -130,7 +130,7 @@ async fn a_server_is_found_and_shows_its_addresses() {
     assert_eq!(project.server(&id).await["image"]["id"], project.image_id().await);
     assert_eq!(compute.availability_zones().await.unwrap(), ["az1", "az2", "az3"]);
 
-    // W3: Nova reads a name as a pattern, and ignores its case.
+    // Nova reads a name as a pattern, and ignores its case.
     for (name, found) in [("a.b", Some(&*id)), ("A.B", None), ("a..", None), ("a", None), ("(", None)] {
         assert_eq!(compute.instance_named(name).await.unwrap().as_ref().map(|it| it.id()), found, "{name}");
     }
@@ -153,4 +153,40 @@ async fn a_server_is_found_and_shows_its_addresses() {
     bastion.delete().await;
     assert_eq!(project.holdings().await, "floatingips=1");
     project.clean_up().await;
+}
+
+#[tokio::test]
+async fn a_detached_volume_and_one_with_a_snapshot_stay() {
+    let project = Project::on_any_cloud().await;
+    let data = json!({"name": "data", "sizeGiB": 1, "storage": {"type": "Volume"}});
+    let mut web =
+        Instance::new(&project, "web", json!({"rootVolume": {"sizeGiB": 1}, "additionalBlockDevices": [data]})).await;
+    let (server, volumes) = (web.boot().await.id().to_owned(), project.all("volumes").await);
+    let [root, data] =
+        ["web-root", "web-data"].map(|name| text(&volumes.iter().find(|it| it["name"] == name).unwrap()["id"]));
+    let is_available = async |path: &str, key: &str| project.get(Cinder, path).await[key]["status"] == "available";
+    project.delete(Nova, &format!("/servers/{server}/os-volume_attachments/{data}")).await;
+    wait_until("it is detached", async || is_available(&format!("/volumes/{data}"), "volume").await).await;
+    let snapshot = project.create(Cinder, "/snapshots", "snapshot", json!({"volume_id": root, "force": true})).await;
+    let snapshot = format!("/snapshots/{}", text(&snapshot["id"]));
+    wait_until("the snapshot is made", async || is_available(&snapshot, "snapshot").await).await;
+
+    web.delete().await;
+    assert_eq!(project.holdings().await, "volumes=2");
+    project.delete(Cinder, &snapshot).await;
+    project.clean_up().await;
+}
+
+#[tokio::test]
+async fn upstreams_server_takes_its_marks() {
+    let project = Project::on_any_cloud().await;
+    let theirs = project.upstream_server("web").await;
+    let mut web = Instance::new(&project, "web", crate::cluster_api::leftovers::upstream_spec()).await;
+    assert_eq!(theirs["instanceID"], web.create().await.unwrap().id());
+    let server = project.server(text(&theirs["instanceID"])).await;
+    for marked in [server, project.only("volumes").await, project.only("ports").await] {
+        assert!(text(&marked["description"]).contains("[rootstock:cluster-api/server/"), "{marked}");
+    }
+    web.delete().await;
+    assert_eq!(project.holdings().await, "");
 }

@@ -52,7 +52,9 @@ async fn upstreams_server_is_adopted_with_marks_alone() {
             assert_eq!(json!(web.status)[key], theirs[key], "{state}");
         }
         assert_eq!(web.create().await.unwrap().state(), state);
-        assert_eq!(project.take_writes(), [""; 0]);
+        let writes = project.take_writes();
+        assert!(writes.iter().all(|write| write.starts_with("PUT ")), "{writes:?}");
+        assert_eq!(writes.len(), if state == "ACTIVE" { 3 } else { 0 }, "{writes:?}");
     }
     Instance::new(&project, "web", upstream_spec()).await.delete().await;
     assert_eq!(project.holdings().await, "");

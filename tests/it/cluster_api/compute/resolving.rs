@@ -56,7 +56,7 @@ async fn a_name_that_matches_several_lists_them() {
     }
 }
 
-/// W14, and the rest of what the schema lets through.
+/// The rest of what the schema lets through.
 #[tokio::test]
 async fn a_spec_that_cannot_work_is_refused_before_anything_is_made() {
     let project = Project::embedded(|options| options.without_extensions = vec!["trunk".into()]).await;

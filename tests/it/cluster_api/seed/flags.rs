@@ -70,7 +70,7 @@ pub async fn resyncs_write_nothing(Stage { management, name, .. }: Stage<'_>) {
     operator.stop().await;
 }
 
-/// W20, and W17: the one worker is not held by a volume that never comes.
+/// W17: the one worker is not held by a volume that never comes.
 pub async fn only_the_chosen_namespace_and_label_are_served(Stage { management, .. }: Stage<'_>) {
     let project = Project::embedded(|_| ()).await;
     let slow = Project::embedded(|options| options.transition = Duration::from_secs(3600)).await;

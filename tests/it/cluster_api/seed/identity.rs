@@ -25,7 +25,7 @@ pub async fn add_with_secret(case: &Case<'_>, name: &str, clouds: &Value, cacert
     case.add_server(name, json!({"identityRef": {"name": name}})).await;
 }
 
-/// W10: Secrets that differ only in their CA share no session.
+/// Secrets that differ only in their CA share no session.
 pub async fn each_secret_trusts_its_own_ca(stage: Stage<'_>) {
     let (case, authority) = (Case::new(stage).await, Authority::named("the cloud's"));
     let clouds = behind_tls(&case.project, &authority).await;
@@ -39,7 +39,7 @@ pub async fn each_secret_trusts_its_own_ca(stage: Stage<'_>) {
     case.ready("unchecked").await;
 }
 
-/// W10: nor do references that differ only in their region share endpoints.
+/// Nor do references that differ only in their region share endpoints.
 pub async fn the_references_region_wins(stage: Stage<'_>) {
     let case = Case::new(stage).await;
     case.project.sim().ensure_external_network("RegionTwo", "public").unwrap();
@@ -82,7 +82,7 @@ pub async fn a_cluster_identity_serves_the_namespaces_that_it_selects(stage: Sta
     assert_eq!(case.project.holdings().await, "");
 }
 
-/// capo#2085 and capo#1116. W12: the reference may change, to another user of the project.
+/// capo#2085 and capo#1116. The reference may change, to another user of the project.
 pub async fn another_projects_credentials_make_and_forget_nothing(stage: Stage<'_>) {
     let case = Case::new(stage).await;
     let (id, cloud) = (case.boot("web", json!({})).await, &case.project.cloud);

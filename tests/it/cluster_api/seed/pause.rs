@@ -32,7 +32,6 @@ pub async fn a_server_follows_its_clusters_pause_and_its_own(stage: Stage<'_>) {
     assert_eq!(case.project.holdings().await, "");
 }
 
-/// W9.
 pub async fn a_pool_skips_what_is_paused(stage: Stage<'_>) {
     let case = Case::new(stage).await;
     set_paused(&case, true).await;
@@ -52,7 +51,7 @@ pub async fn a_pool_skips_what_is_paused(stage: Stage<'_>) {
     case.address_of("own").await;
 }
 
-/// W9: `clusterctl move` annotates each object, deletes it, and only then strips its finalizers.
+/// `clusterctl move` annotates each object, deletes it, and only then strips its finalizers.
 pub async fn a_move_deletes_nothing_in_the_cloud(stage: Stage<'_>) {
     let (case, claim) = (Case::new(stage).await, "web-floating-ip-address");
     case.project.route_out(&case.project.subnet).await;
@@ -82,7 +81,7 @@ pub async fn a_move_deletes_nothing_in_the_cloud(stage: Stage<'_>) {
     assert_eq!(case.project.take_writes(), [""; 0]);
 }
 
-/// W9: the address is marked for the move, and its claim has gone first.
+/// The address is marked for the move, and its claim has gone first.
 pub async fn an_address_that_moves_is_not_released(stage: Stage<'_>) {
     let case = Case::new(stage).await;
     case.add_pool(json!({})).await;

@@ -41,7 +41,7 @@ pub async fn fifty_claims_get_fifty_addresses(stage: Stage<'_>) {
     }
 }
 
-/// W8: an address that is used again counts once.
+/// An address that is used again counts once.
 pub async fn fifty_claims_stop_at_max_ips(stage: Stage<'_>) {
     let case = Case::new(stage).await;
     case.add_pool(json!({"maxIPs": 3, "reclaimPolicy": "Retain"})).await;
@@ -61,7 +61,7 @@ pub async fn fifty_claims_stop_at_max_ips(stage: Stage<'_>) {
     assert!(!case.event_reasons().await.contains(&"ReconcileFailed".into()));
 }
 
-/// W8: what comes back while the pool is being deleted goes too.
+/// What comes back while the pool is being deleted goes too.
 pub async fn retain_reuses_and_the_pools_deletion_waits_and_sweeps(stage: Stage<'_>) {
     let case = Case::new(stage).await;
     case.add_pool(json!({"reclaimPolicy": "Retain"})).await;
@@ -79,7 +79,7 @@ pub async fn retain_reuses_and_the_pools_deletion_waits_and_sweeps(stage: Stage<
     assert_eq!(case.project.holdings().await, "");
 }
 
-/// W8: a failed address is asked for again.
+/// A failed address is asked for again.
 pub async fn pre_allocated_addresses_go_first_and_are_never_changed(stage: Stage<'_>) {
     let case = Case::new(stage).await;
     let given = case.project.make_floating_ip("In DNS", &[]).await;
@@ -120,7 +120,6 @@ pub async fn the_network_must_be_beyond_doubt(stage: Stage<'_>) {
     assert_eq!(case.pool_status().await["floatingIPNetwork"], json!({"id": second, "name": "second"}));
 }
 
-/// W7.
 pub async fn a_lost_reply_or_a_failed_tagging_leaks_nothing(stage: Stage<'_>) {
     let case = Case::new(stage).await;
     let sim = case.project.sim();
@@ -135,7 +134,6 @@ pub async fn a_lost_reply_or_a_failed_tagging_leaks_nothing(stage: Stage<'_>) {
     assert_eq!([&floating["floating_ip_address"], &floating["tags"][0]], [&*address, POOL_TAG]);
 }
 
-/// W7.
 pub async fn namesakes_in_two_namespaces_share_no_address(stage: Stage<'_>) {
     let case = Case::new(stage).await;
     let other = stage.space(&case.project).await;

@@ -12,7 +12,6 @@ use crate::support::cloud::Service::Nova;
 use crate::support::cloud::send;
 use crate::support::management::{SECRET, Stage, condition};
 
-/// W2.
 pub async fn a_name_without_a_match_is_reported_until_it_has_one(stage: Stage<'_>) {
     let case = Case::new(stage).await;
     case.add_server("web", json!({"ports": [{"network": {"filter": {"name": "late"}}}]})).await;
@@ -29,7 +28,7 @@ pub async fn a_name_without_a_match_is_reported_until_it_has_one(stage: Stage<'_
     assert_eq!(case.project.only("ports").await["network_id"], one);
 }
 
-/// W1 and capo#1506.
+/// capo#1506.
 pub async fn a_refused_create_is_tried_again(stage: Stage<'_>) {
     let case = Case::new(stage).await;
     let (admin, path) = (case.project.cloud.admin().await, format!("/os-quota-sets/{}", case.project.project_id));
@@ -42,7 +41,7 @@ pub async fn a_refused_create_is_tried_again(stage: Stage<'_>) {
     assert_eq!(case.project.holdings().await, "ports=1 servers=1 volumes=1");
 }
 
-/// W1, W2 and capo#3375.
+/// capo#3375.
 pub async fn each_state_in_nova_shows_and_none_is_final(stage: Stage<'_>) {
     let case = Case::new(stage).await;
     let id = case.boot("web", json!({})).await;
@@ -124,7 +123,7 @@ pub async fn an_image_that_becomes_available_wakes_its_server(stage: Stage<'_>) 
     assert_eq!(case.project.server(&case.ready("web").await).await["image"]["id"], image);
 }
 
-/// capo#1632 and capo#1159. W14: the reference has no `apiGroup`.
+/// capo#1632 and capo#1159. The reference has no `apiGroup`.
 pub async fn an_address_that_cannot_be_attached_yet_is_kept(stage: Stage<'_>) {
     let (case, kind) = (Case::new(stage).await, "FloatingAddressFromPoolReady");
     let (network, subnet) = case.project.make_network("routed", "10.7.0.0/24").await;
@@ -162,7 +161,7 @@ pub async fn a_server_keeps_its_address_when_the_ipaddress_is_deleted(stage: Sta
     assert_eq!((case.project.holdings().await, case.list(CLAIM).await), (String::new(), vec![]));
 }
 
-/// W17: the deletion outlasts a run, and is still asked for once and reported once.
+/// The deletion outlasts a run, and is still asked for once and reported once.
 pub async fn a_slow_deletion_keeps_the_finalizer(stage: Stage<'_>) {
     let case = Case::with(stage, |options| options.transition = Duration::from_secs(3600)).await;
     case.add_server("web", json!({})).await;

@@ -58,7 +58,22 @@ async fn take_over(stage: Stage<'_>, has_status: bool) {
     assert_eq!(condition(&server, "Ready")["status"], "True");
     case.run_again(SERVER, "web").await;
     let requests = case.cloud_requests(stage.operator);
-    assert!(!requests.is_empty() && requests.iter().all(|request| request.starts_with("GET ")), "{requests:?}");
+    let writes: Vec<_> = requests.iter().filter(|request| !request.starts_with("GET ")).collect();
+    assert!(
+        writes.iter().all(|it| it.starts_with("PUT ") && writes.iter().filter(|other| *other == it).count() == 1),
+        "{writes:?}"
+    );
+    for kind in ["ports", "volumes", "floatingips"] {
+        assert!(
+            project
+                .all(kind)
+                .await
+                .iter()
+                .filter(|it| it["device_owner"].as_str().is_none_or(|it| it.starts_with("compute")))
+                .all(|it| text(&it["description"]).contains("][uid:")),
+            "{kind}"
+        );
+    }
 
     case.remove(SERVER, "web").await;
     // The garbage collector's part.
@@ -67,15 +82,15 @@ async fn take_over(stage: Stage<'_>, has_status: bool) {
     assert_eq!(project.holdings().await, "");
 }
 
-pub async fn with_a_status_nothing_is_written_to_the_cloud(stage: Stage<'_>) {
+pub async fn with_a_status_only_marks_are_written(stage: Stage<'_>) {
     take_over(stage, true).await;
 }
 
-pub async fn after_a_move_nothing_is_written_to_the_cloud(stage: Stage<'_>) {
+pub async fn after_a_move_only_marks_are_written(stage: Stage<'_>) {
     take_over(stage, false).await;
 }
 
-/// W1: upstream gives up after one failed create, and notes `ERROR` for a server that Nova never had.
+/// Upstream gives up after one failed create, and notes `ERROR` for a server that Nova never had.
 pub async fn a_server_that_upstream_gave_up_on_is_made(stage: Stage<'_>) {
     let case = Case::new(stage).await;
     let port = case.project.make("port", json!({"name": "web-0", "network_id": case.project.network})).await;
@@ -89,14 +104,14 @@ pub async fn a_server_that_upstream_gave_up_on_is_made(stage: Stage<'_>) {
     assert_eq!(case.project.holdings().await, "");
 }
 
-/// W7: upstream's tagging is a second request, which may have failed.
+/// Upstream's tagging is a second request, which may have failed.
 pub async fn addresses_that_upstream_did_not_tag_do_not_leak(stage: Stage<'_>) {
     let case = Case::new(stage).await;
     let claimed = case.project.make_floating_ip(POOL_DESCRIPTION, &[]).await;
     let lost = case.project.make_floating_ip(POOL_DESCRIPTION, &[]).await;
     let anothers = case.project.make_floating_ip(&format!("{POOL_DESCRIPTION}-2"), &[]).await;
     inherit_claim(&case, "old", &claimed, true).await;
-    case.add_pool(json!({})).await;
+    inherit(&case, (POOL, "pool"), POOL_FINALIZER, Case::pool_spec(json!({})), None).await;
     assert_eq!(case.pool_status().await["availableIPs"], json!([lost]));
     case.release("old").await;
     assert_eq!(case.claim("new").await, lost);

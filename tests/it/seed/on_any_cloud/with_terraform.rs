@@ -7,7 +7,7 @@ use crate::seed::case::together;
 use crate::support::cloud::{Tenant, TestCloud};
 use crate::support::gardenlet::{Gardenlet, last_operation};
 use crate::support::seed::Seed;
-use crate::support::shoot::{RETURN, Shoot, USE_FLOW, backend_of};
+use crate::support::shoot::{RETURN, Shoot, USE_FLOW, backend_of, tfstate_of};
 
 #[tokio::test]
 #[ignore = "needs etcd, kube-apiserver, helm, tofu and terraform; run by make test"]
@@ -29,9 +29,11 @@ async fn born_on_terraform(source: &Seed, destination: &Seed, cloud: &TestCloud)
     let gardenlet = source.gardenlet(&shoot);
     let created = gardenlet.reconcile(&shoot).await;
     assert_eq!((last_operation(&created).as_str(), backend_of(&created)), ("Create/Succeeded", "terraform"));
+    assert_eq!(upstreams_copy(source, &shoot).await, tfstate_of(&created["state"]));
     let built = ids(&tenant).await;
 
     let on_flow = switch(&gardenlet, json!({USE_FLOW: "true"}), ["terraform", "flow"]).await;
+    assert_eq!(upstreams_copy(source, &shoot).await, Value::Null);
     assert_same_results(&on_flow, &created);
     assert_eq!(ids(&tenant).await, built);
 
@@ -54,9 +56,17 @@ async fn born_on_terraform(source: &Seed, destination: &Seed, cloud: &TestCloud)
         assert_same_results(&status, &created);
     }
     assert_eq!(ids(&tenant).await, built);
+    assert_eq!(upstreams_copy(destination, &shoot).await, tfstate_of(&gardenlet.status().await["state"]));
 
     gardenlet.delete().await;
-    assert_eq!(tenant.snapshot().await, empty);
+    assert_eq!((tenant.snapshot().await, upstreams_copy(destination, &shoot).await), (empty, Value::Null));
+}
+
+/// The tfstate where upstream would read it, or null.
+async fn upstreams_copy(seed: &Seed, shoot: &Shoot) -> Value {
+    let maps = kube::Api::<k8s_openapi::api::core::v1::ConfigMap>::namespaced(seed.server.client(), &shoot.name);
+    let data = maps.get_opt("infra.infra.tf-state").await.unwrap().and_then(|map| map.data);
+    data.map_or(Value::Null, |data| serde_json::from_str(&data["terraform.tfstate"]).unwrap())
 }
 
 async fn born_on_flow(seed: &Seed, cloud: &TestCloud) {

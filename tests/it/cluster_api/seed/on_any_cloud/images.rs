@@ -70,11 +70,11 @@ async fn an_image_outlives_a_restart_serves_a_server_and_leaves_nothing() {
     let url = serve(archive.clone(), go_on.clone()).await;
     add_image(&space, "node", json!({"url": url, "hash": {"value": hash(&SHA256, &archive)}})).await;
 
-    let mut first = management.operator(&[]).await;
+    let mut first = management.operator(&["--image-allowed-ranges=127.0.0.1/32"]).await;
     until_in_glance(&project, "node", "saving").await;
     first.stop().await;
     until_in_glance(&project, "node", "queued").await;
-    let mut operator = management.operator(&[]).await;
+    let mut operator = management.operator(&["--image-allowed-ranges=127.0.0.1/32"]).await;
     space.wait_for_reason(IMAGE, "node", "Downloading", "TransientError", "attempt 1 of 5").await;
     space.poke(IMAGE, "node").await;
 

@@ -41,7 +41,7 @@ pub async fn a_server_with_a_volume_trunk_group_and_pool_address_leaves_nothing(
     assert_eq!((project.holdings().await, case.list(CLAIM).await), (String::new(), vec![]));
     case.remove(POOL, "pool").await;
 
-    // W22: reasons keep their capitals. A failure on the way would show here too.
+    // Reasons keep their capitals. A failure on the way would show here too.
     let is_deletion = |reason: &String| reason == "SuccessfulDeleteServer";
     wait_until("the deletion's events are there", async || case.event_reasons().await.iter().any(is_deletion)).await;
     let reasons = case.event_reasons().await;
@@ -51,7 +51,7 @@ pub async fn a_server_with_a_volume_trunk_group_and_pool_address_leaves_nothing(
     assert!(reasons.iter().all(|reason| reason.starts_with("Successful")), "{:?}", case.list("Event").await);
 }
 
-/// W2 and capo#3375: the group wants one host, and the zones have none in common.
+/// capo#3375: the group wants one host, and the zones have none in common.
 pub async fn novas_fault_reaches_the_condition(stage: Stage<'_>) {
     let case = Case::of(stage, Project::on_any_cloud().await).await;
     let group = json!({"id": case.project.make_server_group("together", "affinity").await});

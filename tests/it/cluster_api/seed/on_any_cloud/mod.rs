@@ -17,8 +17,8 @@ async fn servers_and_pools() {
         [
             life::a_server_with_a_volume_trunk_group_and_pool_address_leaves_nothing,
             life::novas_fault_reaches_the_condition,
-            take_over::with_a_status_nothing_is_written_to_the_cloud,
-            take_over::after_a_move_nothing_is_written_to_the_cloud,
+            take_over::with_a_status_only_marks_are_written,
+            take_over::after_a_move_only_marks_are_written,
         ]
     )
     .await;
