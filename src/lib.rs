@@ -26,13 +26,16 @@ pub mod operator;
 pub mod cli;
 pub mod cluster_api;
 pub mod gardener;
-pub mod sim;
+
 pub mod starlingx;
 
 mod flow;
-mod openstack;
+
 mod resources;
 mod terraform;
 #[cfg(test)]
 mod testing;
 mod yaml;
+
+use rootstock_openstack as openstack;
+pub use rootstock_sim as sim;

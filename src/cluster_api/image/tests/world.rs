@@ -213,7 +213,7 @@ pub async fn until<T>(attempt: impl AsyncFn() -> Option<T>) -> T {
     panic!("gave up waiting");
 }
 
-fn clouds(sim: &Sim, Account { domain, project, username, password }: Account) -> String {
+fn clouds(sim: &Sim, Account { domain, project, username, password, .. }: Account) -> String {
     let auth = json!({
         "auth_url": sim.auth_url(), "username": username, "password": password, "project_name": project,
         "user_domain_name": domain, "project_domain_name": domain,

@@ -1,0 +1,87 @@
+//! Security groups.
+
+use serde_json::json;
+
+use super::attributes::{computed, flag, text};
+use super::{Kind, Neutron, new_record, quotas, revise, rules};
+use crate::call::Caller;
+use crate::record::{Record, new_id};
+use crate::reply::{Outcome, Refusal};
+
+pub const DEFAULT: &str = "default";
+
+pub static SECURITY_GROUP: Kind = Kind {
+    name: "security_group",
+    path: "security-groups",
+    missing: ("SecurityGroupNotFound", "Security group {id} does not exist"),
+    attributes: &[text("name"), flag("stateful", true), computed("shared")],
+    table: |neutron| &neutron.security_groups,
+    is_shared: |_, _, _| false,
+    view: |neutron, group| {
+        let rules = neutron.rules.having("security_group_id", group.id());
+        group.with(json!({"security_group_rules": rules}))
+    },
+    create,
+    update,
+    delete,
+};
+
+/// The ID of the project's `default` group, which is made when it is first needed.
+pub fn ensure_default(neutron: &mut Neutron, project: &str) -> String {
+    let mut groups = neutron.security_groups.having("project_id", project).into_iter();
+    if let Some(group) = groups.find(|group| group.text("name") == DEFAULT) {
+        return group.id().into();
+    }
+    let id = new_id();
+    let fields = json!({"name": DEFAULT, "description": "Default security group", "stateful": true});
+    insert(neutron, new_record(&id, project).with(fields));
+    id
+}
+
+fn insert(neutron: &mut Neutron, group: Record) {
+    for rule in rules::initial(&group) {
+        neutron.rules.insert(rule);
+    }
+    neutron.security_groups.insert(group.with(json!({"shared": false, "revision_number": 1})));
+}
+
+fn create(neutron: &mut Neutron, _: &Caller, group: Record) -> Outcome<()> {
+    check_name(&group)?;
+    quotas::check(neutron, &rules::RULE, group.project(), rules::initial(&group).len())?;
+    ensure_default(neutron, group.project());
+    insert(neutron, group);
+    Ok(())
+}
+
+fn check_name(fields: &Record) -> Outcome<()> {
+    if fields.text("name").eq_ignore_ascii_case(DEFAULT) {
+        let message = "Default security group already exists.";
+        return Err(Refusal::typed(409, "SecurityGroupDefaultAlreadyExists", message));
+    }
+    Ok(())
+}
+
+fn update(neutron: &mut Neutron, _: &Caller, group: &Record, changes: Record) -> Outcome<()> {
+    check_name(&changes)?;
+    if group.text("name") == DEFAULT && changes.has("name") {
+        let message = "Updating default security group not allowed.";
+        return Err(Refusal::typed(409, "SecurityGroupCannotUpdateDefault", message));
+    }
+    revise(&mut neutron.security_groups, group.id(), changes);
+    Ok(())
+}
+
+fn delete(neutron: &mut Neutron, caller: &Caller, group: &Record) -> Outcome<()> {
+    let id = group.id();
+    if neutron.ports.all().any(|port| port.list("security_groups").iter().any(|it| it == id)) {
+        return Err(Refusal::typed(409, "SecurityGroupInUse", format!("Security Group {id} in use.")));
+    }
+    if group.text("name") == DEFAULT && !caller.is_admin() {
+        let message = "Insufficient rights for removing default security group.";
+        return Err(Refusal::typed(409, "SecurityGroupCannotRemoveDefault", message));
+    }
+    neutron.rules.remove_having("security_group_id", id);
+    neutron.rules.remove_having("remote_group_id", id);
+    neutron.security_groups.remove(id);
+    Ok(())
+}
