@@ -1,6 +1,6 @@
 //! Parses YAML and JSON, and says what is wrong without quoting the text, which may hold a password.
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{anyhow, ensure};
 use serde_json::Value;
 use serde_saphyr::Error;
 use serde_saphyr::budget::BudgetBreach;
@@ -17,22 +17,12 @@ const QUOTE_IT: &str = "if it is text, put it in quotes";
 
 /// PowerShell's `>` writes UTF-16, and Notepad may put a mark before UTF-8.
 pub fn decode(bytes: &[u8]) -> anyhow::Result<String> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = rest.as_chunks();
-        let units: Vec<_> = pairs.iter().copied().map(unit).collect();
-        String::from_utf16(&units).ok().filter(|_| odd.is_empty()).context("it is not valid UTF-16")
-    };
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        _ => str::from_utf8(bytes).map(Into::into).map_err(|error| {
-            let line = bytes[..error.valid_up_to()].split(|byte| *byte == b'\n').count();
-            anyhow!("line {line} is not UTF-8; save the file as UTF-8")
-        })?,
-    };
+    let (text, encoding, has_errors) = encoding_rs::UTF_8.decode(bytes);
+    let line = || text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)).unwrap_or_default() + 1;
+    ensure!(!has_errors, "line {} is not {}; save the file as UTF-8", line(), encoding.name());
     ensure!(!text.contains('\0'), "it holds NUL bytes, so it is not text; save the file as UTF-8");
     // Files joined with `cat` have a mark at the start of each.
-    Ok(text.trim_start_matches('\u{feff}').replace("\n\u{feff}", "\n"))
+    Ok(text.replace("\n\u{feff}", "\n"))
 }
 
 pub fn parse(text: &str) -> anyhow::Result<Vec<Value>> {
@@ -57,18 +47,14 @@ pub fn parse_as<T: serde::de::DeserializeOwned>(text: &str) -> anyhow::Result<Ve
             max_events: 2 * MOST_NODES,
         },
     };
-    serde_saphyr::from_str_multiple_with_options(text, options).or_else(|error| {
-        // `jq` prints one object after another, which is not YAML.
-        let stream: Result<Vec<T>, _> = serde_json::Deserializer::from_str(text).into_iter().collect();
-        stream.ok().filter(|values| values.len() > 1).ok_or_else(|| anyhow!(explain(&error, text)))
-    })
+    serde_saphyr::from_str_multiple_with_options(text, options).map_err(|error| anyhow!(explain(&error, text)))
 }
 
 fn explain(error: &Error, text: &str) -> String {
     let Some(at) = error.location() else { return cause(error, "") };
     let index = usize::try_from(at.line()).unwrap_or(usize::MAX).saturating_sub(1);
     let cause = cause(error, text.lines().nth(index).unwrap_or_default());
-    format!("line {}, column {}: {cause}{}", at.line(), at.column(), pasting_hint(text, index).unwrap_or_default())
+    format!("line {}, column {}: {cause}", at.line(), at.column())
 }
 
 /// The library's own wording is passed on only where it is known to quote nothing.
@@ -113,17 +99,4 @@ fn cause(error: &Error, line: &str) -> String {
 fn starts_with_key(line: &str, key: &str) -> bool {
     let rest = line.trim_start_matches([' ', '\t', '"']).strip_prefix(key);
     rest.is_some_and(|rest| rest.trim_start_matches('"').starts_with(':'))
-}
-
-/// What a web page or a chat leaves in pasted text. The parser stumbles some lines later.
-fn pasting_hint(text: &str, error_index: usize) -> Option<String> {
-    text.lines().enumerate().take(error_index.saturating_add(1)).find_map(|(index, line)| {
-        let advice = match line.trim_start_matches(' ') {
-            line if line.starts_with("```") => "is a Markdown fence; remove it",
-            line if line.starts_with("//") => "is a // comment, which neither YAML nor JSON has",
-            line if line.starts_with('\u{a0}') || line.contains(":\u{a0}") => "has a no-break space; use a plain one",
-            _ => return None,
-        };
-        Some(format!(" (line {} {advice})", index + 1))
-    })
 }

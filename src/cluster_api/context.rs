@@ -1,7 +1,9 @@
 //! What one run of a controller works with.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::compute::Identity;
 use super::image::{UploadSlot, UploadTurns};

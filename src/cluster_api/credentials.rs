@@ -1,7 +1,5 @@
 //! From an object's `identityRef` to a session. The Secret is read on each run, and never cached or watched.
 
-use std::sync::PoisonError;
-
 use k8s_openapi::api::core::v1::{Namespace, Secret};
 use kube::ResourceExt;
 use kube::core::{Selector, SelectorExt};
@@ -20,7 +18,7 @@ use crate::yaml;
 ///
 /// People delete a Secret together with what it serves, so a deletion may go on with the object's last session.
 pub async fn connect(cx: &Context, object: &impl Object, reference: &IdentityRef) -> Result<Cloud, Error> {
-    let last = || cx.last_cloud.lock().unwrap_or_else(PoisonError::into_inner);
+    let last = || cx.last_cloud.lock();
     let identity = match find(cx, object.home(), reference).await? {
         Ok(identity) => identity,
         Err(missing) => {

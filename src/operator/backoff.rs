@@ -1,8 +1,10 @@
 //! When to look at an object again.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
+
+use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
+use parking_lot::{Mutex, MutexGuard};
 
 const FIRST_DELAY: Duration = Duration::from_secs(1);
 const LONGEST_DELAY: Duration = Duration::from_secs(300);
@@ -11,10 +13,20 @@ const LONGEST_DELAY: Duration = Duration::from_secs(300);
 #[derive(Default)]
 pub struct Backoff(Mutex<HashMap<String, Streak>>);
 
-#[derive(Default)]
 struct Streak {
-    failures: u32,
+    delays: ExponentialBackoff,
     waiting_since: Option<Instant>,
+}
+
+impl Default for Streak {
+    fn default() -> Self {
+        Self { delays: doubling(FIRST_DELAY, LONGEST_DELAY / 2), waiting_since: None }
+    }
+}
+
+/// The jitter adds up to as much again.
+fn doubling(first: Duration, last: Duration) -> ExponentialBackoff {
+    ExponentialBuilder::new().with_min_delay(first).with_max_delay(last).with_jitter().without_max_times().build()
 }
 
 impl Backoff {
@@ -22,11 +34,8 @@ impl Backoff {
     ///
     /// `asked` is the cloud's own wish. It is capped too, or one wrong header would park a shoot for days.
     pub fn after_failure(&self, key: &str, asked: Option<Duration>) -> Duration {
-        let mut streaks = self.streaks();
-        let streak = streaks.entry(key.into()).or_default();
-        let delay = FIRST_DELAY.saturating_mul(2u32.saturating_pow(streak.failures)).min(LONGEST_DELAY);
-        streak.failures = streak.failures.saturating_add(1);
-        delay.mul_f32(1.0 - fastrand::f32() / 4.0).max(asked.unwrap_or_default().min(LONGEST_DELAY))
+        let delay = self.streaks().entry(key.into()).or_default().delays.next().unwrap_or(LONGEST_DELAY);
+        delay.max(asked.unwrap_or_default().min(LONGEST_DELAY))
     }
 
     /// How long the object has been waiting for the cloud, counted from the first call.
@@ -39,28 +48,30 @@ impl Backoff {
     }
 
     fn streaks(&self) -> MutexGuard<'_, HashMap<String, Streak>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }
 
 /// For a watch that has failed. Nothing is seen during a pause, so it stays short however long the outage is.
-#[derive(Default)]
-pub struct WatchBackoff {
-    failures: u32,
+pub struct WatchBackoff(ExponentialBackoff);
+
+impl Default for WatchBackoff {
+    fn default() -> Self {
+        Self(doubling(Duration::from_millis(250), Duration::from_millis(1500)))
+    }
 }
 
 impl Iterator for WatchBackoff {
     type Item = Duration;
 
     fn next(&mut self) -> Option<Duration> {
-        self.failures = (self.failures + 1).min(4);
-        Some((Duration::from_millis(125) * (1 << self.failures)).mul_f32(1.0 + fastrand::f32() / 2.0))
+        self.0.next()
     }
 }
 
 impl kube::runtime::utils::Backoff for WatchBackoff {
     fn reset(&mut self) {
-        self.failures = 0;
+        *self = Self::default();
     }
 }
 
@@ -72,10 +83,10 @@ mod tests {
     fn delays_grow_to_a_limit_for_each_object_until_it_succeeds() {
         let backoff = Backoff::default();
         let delays: Vec<_> = (0..100).map(|_| backoff.after_failure("a", None)).collect();
-        assert!(delays[..9].is_sorted() && delays[99] > LONGEST_DELAY / 2 && delays[99] <= LONGEST_DELAY);
-        assert!(backoff.after_failure("b", None) <= FIRST_DELAY);
+        assert!(delays[..8].is_sorted() && delays[99] >= LONGEST_DELAY / 2 && delays[99] <= LONGEST_DELAY);
+        assert!(backoff.after_failure("b", None) <= FIRST_DELAY * 2);
         backoff.reset("a");
-        assert!(backoff.after_failure("a", None) <= FIRST_DELAY);
+        assert!(backoff.after_failure("a", None) <= FIRST_DELAY * 2);
     }
 
     #[test]

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
+
+use parking_lot::{Mutex, MutexGuard};
 
 use super::monitor::Monitor;
 use crate::flow::Journal;
@@ -68,15 +70,14 @@ impl Default for Settings {
 
 impl Settings {
     pub(super) async fn turn_to_lock(&self, namespace: &str) -> tokio::sync::OwnedMutexGuard<()> {
-        let turn =
-            self.locking.lock().unwrap_or_else(PoisonError::into_inner).entry(namespace.into()).or_default().clone();
+        let turn = self.locking.lock().entry(namespace.into()).or_default().clone();
         turn.lock_owned().await
     }
 }
 
 impl Memory {
     pub(super) fn monitor(&self) -> MutexGuard<'_, Option<Monitor>> {
-        self.monitor.lock().unwrap_or_else(PoisonError::into_inner)
+        self.monitor.lock()
     }
 
     pub(super) fn forget(&self) {

@@ -1,10 +1,11 @@
 //! Runs the Host controller in a cluster: each pass, its events and metrics, and when the next is due.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use kube::api::ApiResource;
+use parking_lot::Mutex;
 
 use super::api::{AddressPool, Host, HostProfile, PlatformNetwork, System};
 use super::context::{self, Context, Pace, Settings};
@@ -119,7 +120,7 @@ fn read_config(settings: &Settings) -> Option<Vec<u8>> {
 }
 
 fn swap<T>(slot: &Mutex<T>, new: T) -> T {
-    std::mem::replace(&mut *slot.lock().unwrap_or_else(PoisonError::into_inner), new)
+    std::mem::replace(&mut *slot.lock(), new)
 }
 
 fn delay(turn: &Turn, again: Again) -> Option<Duration> {

@@ -1,8 +1,10 @@
 //! Hands out sessions and HTTP clients, one of each for all who can share it.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use super::gate::{Budget, Gate};
 use super::session::Session;
@@ -85,7 +87,7 @@ impl Connector {
     }
 
     fn session(&self, credentials: &Credentials) -> Result<Arc<Session>, Error> {
-        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cache = self.cache.lock();
         let key = credentials.fingerprint();
         if let Some((session, last_used)) = cache.sessions.get_mut(&key) {
             *last_used = Instant::now();

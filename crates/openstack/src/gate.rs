@@ -1,10 +1,10 @@
 //! What all who use one cloud share: a request budget, and the knowledge that a service is down.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use leaky_bucket::RateLimiter;
+use parking_lot::{Mutex, MutexGuard};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
@@ -111,7 +111,7 @@ impl Gate {
     }
 
     fn silences(&self) -> MutexGuard<'_, HashMap<(Service, url::Origin), Silence>> {
-        self.silences.lock().unwrap_or_else(PoisonError::into_inner)
+        self.silences.lock()
     }
 }
 

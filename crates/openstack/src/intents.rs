@@ -5,9 +5,9 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
@@ -56,19 +56,19 @@ impl Intents {
         let mut pending: BTreeMap<String, Intent> =
             stored.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
         pending.retain(|_, intent| intent.until > now());
-        *lock(&self.pending) = pending;
+        *self.pending.lock() = pending;
     }
 
     /// `None` if nothing is pending.
     pub fn encode(&self) -> Option<String> {
-        let mut pending = lock(&self.pending).clone();
+        let mut pending = self.pending.lock().clone();
         pending.retain(|_, intent| intent.until > now());
         (!pending.is_empty()).then(|| serde_json::json!(pending).to_string())
     }
 
     /// What a deletion has to wait for, in words.
     pub fn awaited(&self) -> Option<String> {
-        let pending = lock(&self.pending);
+        let pending = self.pending.lock();
         let (key, intent) = pending.iter().max_by_key(|(_, intent)| intent.until)?;
         let what = key.rsplit_once(' ').map_or(&**key, |(what, _)| what).trim_end();
         let until =
@@ -82,10 +82,10 @@ impl Intents {
         F: Future<Output = Result<(), E>>,
     {
         let (sender, mut requests) = mpsc::unbounded_channel::<SaveRequest>();
-        *lock(&self.saver) = Some(sender);
+        *self.saver.lock() = Some(sender);
         let work = async {
             let result = work.await;
-            *lock(&self.saver) = None;
+            *self.saver.lock() = None;
             result
         };
         let serve = async {
@@ -107,12 +107,12 @@ impl Intents {
         let (key, (request, saved)) = (key(kind, fields), oneshot::channel());
         let intent = Intent { until: now() + max_time.as_secs(), ambiguous: fields["name"].is_null() };
         let earlier = {
-            let mut pending = lock(&self.pending);
+            let mut pending = self.pending.lock();
             let earlier = pending.get(&key).copied();
             pending.insert(key.clone(), Intent { ambiguous: intent.ambiguous || earlier.is_some(), ..intent });
             earlier
         };
-        let is_asked = lock(&self.saver).as_ref().is_some_and(|saver| saver.send(request).is_ok());
+        let is_asked = self.saver.lock().as_ref().is_some_and(|saver| saver.send(request).is_ok());
         let saved = if is_asked { saved.await.unwrap_or_else(|_| Err("the run has ended".into())) } else { Ok(()) };
         let result = match saved {
             Ok(()) => send.await,
@@ -121,7 +121,7 @@ impl Intents {
             }
         };
         if !result.as_ref().is_err_and(Error::outcome_unknown) {
-            let mut pending = lock(&self.pending);
+            let mut pending = self.pending.lock();
             match earlier {
                 Some(earlier) => {
                     pending.insert(key, Intent { ambiguous: earlier.ambiguous || result.is_ok(), ..earlier })
@@ -134,7 +134,7 @@ impl Intents {
 
     /// Takes note of what a reply holds under `wrapper`: one resource, or a list.
     pub(super) fn see(&self, wrapper: &str, shown: &Value) {
-        let mut pending = lock(&self.pending);
+        let mut pending = self.pending.lock();
         if pending.is_empty() {
             return;
         }
@@ -161,10 +161,6 @@ fn key(kind: &str, fields: &Value) -> String {
 
 fn now() -> u64 {
     SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs()
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

@@ -1,7 +1,6 @@
 //! One credential's token, shared by everything that uses the credential.
 
 use std::sync::Arc;
-use std::sync::PoisonError;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
@@ -33,7 +32,7 @@ pub(super) struct Session {
     credentials: Credentials,
     last_login: Mutex<Option<Result<Arc<Token>, Error>>>,
     logins: AtomicU64,
-    failure: std::sync::Mutex<Option<Failure>>,
+    failure: parking_lot::Mutex<Option<Failure>>,
 }
 
 impl Session {
@@ -65,8 +64,8 @@ impl Session {
         }
     }
 
-    fn failure(&self) -> std::sync::MutexGuard<'_, Option<Failure>> {
-        self.failure.lock().unwrap_or_else(PoisonError::into_inner)
+    fn failure(&self) -> parking_lot::MutexGuard<'_, Option<Failure>> {
+        self.failure.lock()
     }
 
     fn note(&self, error: Option<&Error>) {

@@ -27,7 +27,6 @@ mod glance;
 mod keystone;
 mod log;
 mod manila;
-mod md5;
 mod microversion;
 mod neutron;
 mod nova;

@@ -1,7 +1,7 @@
 //! The HTTP server: it listens, applies latency and faults, and keeps the log.
 
 use std::net::SocketAddr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 use std::{future, io};
@@ -10,6 +10,7 @@ use axum::body::{Body, to_bytes};
 use axum::extract;
 use axum::http::{StatusCode, request::Parts};
 use axum::response::{IntoResponse, Response};
+use parking_lot::{Mutex, MutexGuard};
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
 
@@ -63,14 +64,14 @@ impl Server {
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
-        lock(&self.state)
+        self.state.lock()
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
         self.stop.cancel();
-        lock(&self.socket.0).take();
+        self.socket.0.lock().take();
     }
 }
 
@@ -107,7 +108,7 @@ async fn serve_call(
 ) -> Option<Response> {
     let body = to_bytes(body, MAX_BODY_BYTES).await.ok();
     wait_out_latency(state).await;
-    let mut locked = lock(state);
+    let mut locked = state.lock();
     let mut exchange = locked.handle(target, head, body.as_deref());
     let transfer = exchange.reply.transfer.take();
     let response = locked.respond(exchange);
@@ -125,7 +126,7 @@ async fn serve_call(
 /// The body is read outside the lock, and never held as a whole.
 async fn serve_upload(state: &Arc<Mutex<State>>, target: &Target, head: &Parts, body: Body) -> Option<Response> {
     wait_out_latency(state).await;
-    let mut exchange = lock(state).handle(target, head, Some(&[]));
+    let mut exchange = state.lock().handle(target, head, Some(&[]));
     match exchange.reply.transfer.take() {
         Some(Transfer { image, .. }) => {
             let slot = Slot::new(state, &target.region, image);
@@ -135,11 +136,11 @@ async fn serve_upload(state: &Arc<Mutex<State>>, target: &Target, head: &Parts, 
         }
         None => transfer::discard(body).await,
     }
-    lock(state).respond(exchange)
+    state.lock().respond(exchange)
 }
 
 async fn wait_out_latency(state: &Mutex<State>) {
-    let latency = lock(state).options.latency;
+    let latency = state.lock().options.latency;
     if !latency.is_zero() {
         tokio::time::sleep(latency).await;
     }
@@ -254,7 +255,7 @@ impl axum::serve::Listener for Socket {
     async fn accept(&mut self) -> (TcpStream, SocketAddr) {
         loop {
             let accepted =
-                future::poll_fn(|context| lock(&self.0).as_ref().map_or(Poll::Pending, |it| it.poll_accept(context)));
+                future::poll_fn(|context| self.0.lock().as_ref().map_or(Poll::Pending, |it| it.poll_accept(context)));
             match accepted.await {
                 Ok(connection) => return connection,
                 // Most likely out of file descriptors, until some connection closes.
@@ -264,10 +265,6 @@ impl axum::serve::Listener for Socket {
     }
 
     fn local_addr(&self) -> io::Result<SocketAddr> {
-        lock(&self.0).as_ref().ok_or(io::ErrorKind::NotConnected)?.local_addr()
+        self.0.lock().as_ref().ok_or(io::ErrorKind::NotConnected)?.local_addr()
     }
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,17 +1,18 @@
 //! Moves an image's data into Glance, from a request's body or from a URL on loopback.
 
 use std::net::{Ipv4Addr, SocketAddr};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Body;
 use futures::StreamExt;
+use parking_lot::Mutex;
 use reqwest::redirect::Policy;
 use url::{Host, Url};
 
 use super::glance::Content;
 use super::reply::{Outcome, Refusal};
-use super::server::{State, lock};
+use super::server::State;
 
 const MAX_REDIRECTS: usize = 5;
 const SILENCE: Duration = Duration::from_secs(60);
@@ -37,7 +38,7 @@ impl Slot {
 
     /// `None` is a transfer that broke off.
     pub fn fill(mut self, content: Option<Content>) -> Outcome<()> {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         let region = state.cloud.regions.get_mut(&self.region).ok_or_else(Refusal::no_such_path)?;
         let outcome = region.glance.complete(&self.image.take().unwrap_or_default(), content);
         state.save().map_err(|error| Refusal::new(500, error.to_string()))?;
@@ -48,7 +49,7 @@ impl Slot {
 impl Drop for Slot {
     fn drop(&mut self) {
         let Some(image) = &self.image else { return };
-        if let Some(region) = lock(&self.state).cloud.regions.get_mut(&self.region) {
+        if let Some(region) = self.state.lock().cloud.regions.get_mut(&self.region) {
             region.glance.abandon(image);
         }
     }

@@ -1,9 +1,9 @@
 //! What a standalone run works on: its cloud, its state file and the actuator.
 
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
+use parking_lot::Mutex;
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
@@ -43,7 +43,7 @@ struct Store<'a> {
 #[async_trait]
 impl StateStore for Store<'_> {
     async fn save(&self, state: &Value) -> Result<(), SaveError> {
-        *self.newest.lock().unwrap_or_else(PoisonError::into_inner) = Some(state.clone());
+        *self.newest.lock() = Some(state.clone());
         self.file.map_or(Ok(()), |file| file.put(&self.key, state)).map_err(|error| SaveError(format!("{error:#}")))
     }
 }
@@ -179,7 +179,7 @@ impl Bench {
                 .collect())
         };
         let result = result.await;
-        if let Some(state) = store.newest.into_inner().unwrap_or_else(PoisonError::into_inner) {
+        if let Some(state) = store.newest.into_inner() {
             subject::set_state(&mut subject.document, state);
         }
         result

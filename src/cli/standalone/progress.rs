@@ -1,10 +1,10 @@
 //! Live progress on standard error: a spinner for each running task, and a line for each finished one.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar};
+use parking_lot::Mutex;
 
 use crate::cli::output::note;
 use crate::flow::{Entry, Journal, Outcome};
@@ -14,7 +14,7 @@ pub fn journal() -> Journal {
     let screen = MultiProgress::new();
     let spinners = Mutex::new(HashMap::new());
     Journal::new(move |entry| {
-        let mut spinners = spinners.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut spinners = spinners.lock();
         match entry {
             Entry::Started(task) => {
                 let spinner = screen.add(ProgressBar::new_spinner().with_message(crate::flow::text::one_line(task)));

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, bail, ensure};
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -83,7 +83,7 @@ impl StateFile {
     }
 
     pub fn get(&self, key: &str) -> Option<Value> {
-        self.contents.lock().unwrap_or_else(PoisonError::into_inner).infrastructures.get(key).cloned()
+        self.contents.lock().infrastructures.get(key).cloned()
     }
 
     pub fn put(&self, key: &str, state: &Value) -> anyhow::Result<()> {
@@ -91,7 +91,7 @@ impl StateFile {
     }
 
     pub fn server(&self, key: &str) -> Option<Value> {
-        self.contents.lock().unwrap_or_else(PoisonError::into_inner).servers.get(key).cloned()
+        self.contents.lock().servers.get(key).cloned()
     }
 
     pub fn put_server(&self, key: &str, record: Value) -> anyhow::Result<()> {
@@ -99,7 +99,7 @@ impl StateFile {
     }
 
     pub fn host(&self, key: &str) -> Option<Value> {
-        self.contents.lock().unwrap_or_else(PoisonError::into_inner).hosts.get(key).cloned()
+        self.contents.lock().hosts.get(key).cloned()
     }
 
     pub fn put_host(&self, key: &str, record: Value) -> anyhow::Result<()> {
@@ -107,7 +107,7 @@ impl StateFile {
     }
 
     fn change<T>(&self, change: impl FnOnce(&mut Contents) -> T) -> anyhow::Result<()> {
-        let mut contents = self.contents.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut contents = self.contents.lock();
         change(&mut contents);
         let text = serde_json::to_string_pretty(&*contents)? + "\n";
         replace(&self.path, &text).with_context(|| format!("writing {}", self.path.display()))

@@ -1,10 +1,11 @@
 //! One run of a controller: its events and metrics, and when the next is due.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use kube::ResourceExt;
 use kube::api::{ApiResource, DynamicObject};
+use parking_lot::Mutex;
 
 use super::{Controller, Options};
 use crate::cluster_api::context::{Context, Next, Settings};

@@ -1,7 +1,6 @@
 //! The state during a run: changed by concurrent tasks, and saved as soon as it changes.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
+use parking_lot::{Mutex, MutexGuard};
 use serde_json::Value;
 
 use super::Job;
@@ -99,6 +98,6 @@ impl<'a> Ledger<'a> {
     }
 
     fn books(&self) -> MutexGuard<'_, Books> {
-        self.current.lock().unwrap_or_else(PoisonError::into_inner)
+        self.current.lock()
     }
 }

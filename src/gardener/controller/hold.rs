@@ -1,12 +1,12 @@
 //! Holds back while upstream's controller is at work in the seed.
 
 use std::collections::HashSet;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use k8s_openapi::jiff::Timestamp;
 use kube::api::ObjectMeta;
 use kube::{Resource, ResourceExt};
+use parking_lot::Mutex;
 
 use super::Shared;
 use crate::gardener::api::{Infrastructure, annotation};
@@ -29,7 +29,7 @@ pub(super) struct Hold {
 impl Hold {
     /// Shown every version of every object that we serve.
     pub fn watch(&self, metadata: &ObjectMeta) {
-        let mut last = lock(&self.last_write);
+        let mut last = self.last_write.lock();
         *last = rival::last_write(metadata).max(*last);
     }
 
@@ -45,7 +45,7 @@ impl Hold {
         let reason = pod
             .as_ref()
             .and_then(|(_, found)| found.rival.clone())
-            .or_else(|| rival::recent_write(*lock(&self.last_write)));
+            .or_else(|| rival::recent_write(*self.last_write.lock()));
         shared.runtime.metrics.held_back.set(reason.is_some().into());
         Ok(reason)
     }
@@ -59,14 +59,14 @@ impl Hold {
     /// to serve; and if upstream has served it meanwhile, nothing is left to do.
     pub async fn admits(&self, shared: &Shared, infra: &Infrastructure) -> Result<bool, Error> {
         let uid = infra.uid().unwrap_or_default();
-        let was_held = lock(&self.held).contains(&uid);
+        let was_held = self.held.lock().contains(&uid);
         let is_due = !was_held || is_pending(infra);
         let reason = if is_due { self.reason(shared).await? } else { None };
         let Some(reason) = reason else {
             self.forget(&uid);
             return Ok(is_due);
         };
-        if lock(&self.held).insert(uid) {
+        if self.held.lock().insert(uid) {
             tracing::warn!(reason, "holding back");
             let events = Events { runtime: &shared.runtime, regarding: infra.object_ref(&()), action: "Hold" };
             events.warning("InfrastructureHeldBack", &format!("Rootstock holds back: {reason}")).await;
@@ -75,7 +75,7 @@ impl Hold {
     }
 
     pub fn forget(&self, uid: &str) {
-        lock(&self.held).remove(uid);
+        self.held.lock().remove(uid);
     }
 
     /// Keeps the metric true while no object asks.
@@ -98,8 +98,4 @@ pub(super) fn is_pending(infra: &Infrastructure) -> bool {
             .last_operation()
             .is_some_and(|last| last.succeeded() && Some(last.last_update_time.0.as_second()) >= infra.asked_at())
         || observed != infra.metadata.generation
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,10 +1,10 @@
 //! Objects without a cluster, for standalone runs. As on an API server, finalizers hold up a deletion.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use async_trait::async_trait;
 use k8s_openapi::jiff::Timestamp;
+use parking_lot::{Mutex, MutexGuard};
 use serde_json::{Value, json};
 
 use super::{Place, Store, Write};
@@ -29,7 +29,7 @@ impl InMemory {
     }
 
     fn objects(&self) -> MutexGuard<'_, BTreeMap<Key, Value>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }
 

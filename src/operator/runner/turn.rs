@@ -1,9 +1,10 @@
 //! What the runner gives to one run: the object's place, and the means to tell of the run and to time the next.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use k8s_openapi::api::core::v1::ObjectReference;
+use parking_lot::Mutex;
 
 use crate::flow::Journal;
 use crate::operator::Runtime;
@@ -72,7 +73,7 @@ pub struct Warnings(Mutex<Vec<String>>);
 
 impl Warnings {
     pub async fn publish_new(&self, journal: &Journal, events: &Events<'_>) {
-        let before = std::mem::replace(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner), journal.warnings());
+        let before = std::mem::replace(&mut *self.0.lock(), journal.warnings());
         for warning in journal.warnings().into_iter().filter(|warning| !before.contains(warning)) {
             tracing::warn!(warning, "warning");
             events.warning("Warning", &warning).await;

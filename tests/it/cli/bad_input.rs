@@ -85,16 +85,17 @@ async fn two_infrastructures_may_not_share_a_namespace() {
 
 #[tokio::test]
 async fn what_pasting_leaves_is_pointed_out() {
-    refused(format!("```yaml\n{EXAMPLE}```\n"), &["line 1 is a Markdown fence"]).await;
-    refused("apiVersion:\u{a0}v1\nkind: Secret\n", &["line 1 has a no-break space"]).await;
-    refused("// mine\n{\n  \"kind\": \"List\"\n}\n", &["line 1 is a // comment"]).await;
+    refused(format!("```yaml\n{EXAMPLE}```\n"), &["line 1, column 1"]).await;
+    refused("apiVersion:\u{a0}v1\nkind: Secret\n", &["line 2, column"]).await;
+    refused("// mine\n{\n  \"kind\": \"List\"\n}\n", &["line 3, column"]).await;
+    refused("{\"kind\": \"List\"}\n{\"kind\": \"List\"}\n", &["line 2, column 1"]).await;
     refused(edited(EXAMPLE, "---\n", ""), &["\"apiVersion\" is given twice", "`---`"]).await;
 }
 
 #[tokio::test]
 async fn what_is_not_a_manifest_is_refused() {
     refused(b"\n\x89PNG\xff", &["line 2 is not UTF-8"]).await;
-    refused(b"\xff\xfea\0b", &["not valid UTF-16"]).await;
+    refused(b"\xff\xfea\0b", &["is not UTF-16"]).await;
     refused(b"k\0i\0n\0d\0", &["NUL bytes"]).await;
     refused("export OS_PASSWORD=my-password\n", &["plain text"]).await;
 }

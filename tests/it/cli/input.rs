@@ -63,7 +63,6 @@ async fn json_and_lists() {
     it.same("tabs.json", format!("{list:#}").replace("  ", "\t")).await;
     it.same("nested.yaml", as_yaml(&[json!({"kind": "List", "items": [list]})])).await;
     it.same("array.json", json!(it.objects).to_string()).await;
-    it.same("stream.json", it.objects.iter().map(|object| format!("{object:#}\n")).collect::<String>()).await;
 }
 
 #[tokio::test]

@@ -1,9 +1,8 @@
 //! What is remembered of an image's data.
 
+use md5::{Digest, Md5};
 use ring::digest::{Context, SHA512};
 use serde_json::{Value, json};
-
-use crate::md5::Md5;
 
 const QCOW2_MAGIC: &[u8] = b"QFI\xfb";
 const QCOW2_HEADER: u64 = 512;
@@ -38,7 +37,7 @@ impl Content {
         let hash = hex::encode(self.sha512.finish());
         json!({
             "status": "active", "size": self.size, "virtual_size": self.size, "stores": "file",
-            "checksum": self.md5.hex(""), "os_hash_algo": "sha512", "os_hash_value": hash,
+            "checksum": hex::encode(self.md5.finalize()), "os_hash_algo": "sha512", "os_hash_value": hash,
         })
     }
 }

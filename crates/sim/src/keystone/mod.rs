@@ -11,10 +11,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::Options;
 use super::call::{Call, Caller};
 use super::reply::{Outcome, Refusal, Reply};
 use super::table::Table;
-use super::{Options, md5};
 
 pub const DOMAIN_NAME: &str = "Default";
 const DOMAIN_ID: &str = "default";
@@ -84,7 +84,7 @@ pub fn versions(call: &Call) -> Option<Reply> {
 
 /// An ID that is the same on every start.
 pub fn stable_id(name: &str) -> String {
-    md5::hex(name.as_bytes(), "")
+    hex::encode(<md5::Md5 as md5::Digest>::digest(name))
 }
 
 /// The same, with the dashes that other services write.

@@ -2,10 +2,10 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use md5::{Digest, Md5};
 use ring::rand::SystemRandom;
 use ring::signature::{Ed25519KeyPair, KeyPair};
 
-use crate::md5;
 use crate::reply::{Outcome, Refusal};
 
 const ED25519: &str = "ssh-ed25519";
@@ -22,7 +22,8 @@ pub fn fingerprint(public_key: &str) -> Option<String> {
         (_, [_, _, _]) => algorithm.starts_with("ecdsa-sha2-nistp"),
         _ => false,
     };
-    (is_whole && parts.first() == Some(&algorithm.as_bytes())).then(|| md5::hex(&blob, ":"))
+    (is_whole && parts.first() == Some(&algorithm.as_bytes()))
+        .then(|| Md5::digest(&blob).iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(":"))
 }
 
 /// A new public key and its private key.

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 use std::num::NonZeroU32;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use async_trait::async_trait;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use k8s_openapi::jiff::Timestamp;
+use parking_lot::Mutex;
 use ring::pbkdf2;
 use serde_json::{Value, json};
 
@@ -121,7 +122,7 @@ impl View {
             pbkdf2::derive(pbkdf2::PBKDF2_HMAC_SHA256, ITERATIONS, salt.as_bytes(), login.as_bytes(), &mut digest);
             format!("{DIGESTED}{salt}.{}", URL_SAFE_NO_PAD.encode(digest))
         };
-        let mut versions = self.files.versions.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut versions = self.files.versions.lock();
         versions.entry((place.clone(), salt.into())).or_insert_with(digest).clone()
     }
 

@@ -1,10 +1,10 @@
 //! Which of the relay's URLs stands for which of the cloud's: `/N/path` is `/path` on the N-th host.
 
 use std::net::SocketAddr;
-use std::sync::{Mutex, PoisonError};
 
 use axum::body::Bytes;
 use axum::http::Uri;
+use parking_lot::Mutex;
 use serde_json::Value;
 use url::{Position, Url};
 
@@ -22,8 +22,7 @@ impl Routes {
     ///
     /// Hosts go by number, since the provider would take the `v1.` of `dev1.example` for an API version.
     pub fn admit(&self, url: &Url) -> String {
-        let (mut origins, origin) =
-            (self.origins.lock().unwrap_or_else(PoisonError::into_inner), &url[..Position::BeforePath]);
+        let (mut origins, origin) = (self.origins.lock(), &url[..Position::BeforePath]);
         let number = origins.iter().position(|known| known == origin).unwrap_or_else(|| {
             origins.push(origin.into());
             origins.len() - 1
@@ -33,7 +32,7 @@ impl Routes {
 
     pub fn resolve(&self, uri: &Uri) -> Option<Url> {
         let (number, rest) = uri.path_and_query()?.as_str().strip_prefix('/')?.split_once('/')?;
-        let origins = self.origins.lock().unwrap_or_else(PoisonError::into_inner);
+        let origins = self.origins.lock();
         Url::parse(&format!("{}/{rest}", origins.get(number.parse::<usize>().ok()?)?)).ok()
     }
 
