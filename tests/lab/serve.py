@@ -51,10 +51,12 @@ def nova() -> object:
     from nova.wsgi.osapi_compute import application  # first: it selects native threads
 
     # isort: split
+    import lab_nova
     from nova import context, service
     from nova.compute import rpcapi
     from nova.objects import host_mapping
 
+    lab_nova.record_device_metadata()
     service.Service.create(binary="nova-conductor", topic="conductor").start()
     for host in settings.HOSTS:
         service.Service.create(
