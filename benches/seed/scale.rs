@@ -48,8 +48,7 @@ async fn bring_up(seed: &Seed, size: usize) {
 }
 
 async fn cloud() -> TestCloud {
-    let mut options = Options::default();
-    options.transition = Duration::ZERO;
+    let options = Options { transition: Duration::ZERO, ..Options::default() };
     let cloud = TestCloud::embedded(options).await;
     cloud.sim().ensure_external_network(&cloud.region, POOL).unwrap();
     cloud

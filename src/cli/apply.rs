@@ -4,10 +4,8 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use super::flags::Given;
-use super::output::{self, Format};
-use super::standalone::{self, Access, Bench, Family, Goal, hosts, servers};
-
-const TIMEOUT: Duration = Duration::from_secs(600);
+use super::output::Format;
+use super::standalone::{self, Goal, Results, Verb};
 
 #[derive(clap::Args)]
 #[command(mut_arg("files", |files| files.required(true)))]
@@ -39,29 +37,8 @@ impl From<DeleteArgs> for Args {
 }
 
 pub async fn run(args: Args, goal: Goal, given: &Given) -> anyhow::Result<ExitCode> {
-    let (manifests, timeout) = (args.common.manifests()?, args.timeout.unwrap_or(TIMEOUT));
-    match args.common.family(&manifests, given)? {
-        Family::Hosts => {
-            return Box::pin(hosts::apply(&args.common, &manifests, goal, args.output, args.timeout)).await;
-        }
-        Family::Servers => return Box::pin(servers::apply(&args.common, &manifests, goal, args.output, timeout)).await,
-        Family::Infrastructures => {}
-    }
-    let (bench, subjects) = Bench::open(&args.common, &manifests, goal, Access::Write).await?;
-    let (mut objects, mut code) = (Vec::new(), ExitCode::SUCCESS);
-    for mut subject in subjects {
-        match bench.apply(&mut subject, timeout).await {
-            Ok(changes) if args.output.is_none() => output::print(&standalone::summary(&subject, &changes))?,
-            Ok(_) => {}
-            Err(error) => {
-                standalone::report(&subject, &error);
-                code = ExitCode::FAILURE;
-            }
-        }
-        objects.push(subject.document);
-    }
-    if let Some(format) = args.output {
-        format.print(&standalone::one_or_list(objects))?;
-    }
-    Ok(code)
+    let mut results = Results::new(args.output);
+    let ran = standalone::run(&args.common, given, goal, Verb::Apply(args.timeout), &mut results).await;
+    results.print_data()?;
+    ran.map(|()| if results.has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

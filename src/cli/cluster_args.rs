@@ -1,10 +1,16 @@
-//! The flags that name a Kubernetes cluster.
+//! The flags that name a Kubernetes cluster, and what it serves.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use kube::api::ApiResource;
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::{Client, Config};
+use serde_json::Value;
+
+use super::output::note;
+use crate::operator::objects::{Place, Store};
+use crate::operator::requests::{absent_as_none, patiently};
 
 #[derive(clap::Args)]
 pub struct ClusterArgs {
@@ -44,4 +50,24 @@ impl ClusterArgs {
 
 pub async fn client_of(kubeconfig: &Path) -> anyhow::Result<Client> {
     ClusterArgs { kubeconfig: Some(kubeconfig.into()), master: None }.client().await
+}
+
+/// Anyone may ask this, also without the right to list the kind.
+pub async fn serves(client: &Client, kind: &ApiResource) -> anyhow::Result<bool> {
+    let served = absent_as_none(patiently(|| client.list_api_group_resources(&kind.api_version)).await)?;
+    Ok(served.is_some_and(|served| served.resources.iter().any(|resource| resource.name == kind.plural)))
+}
+
+/// Whoever previews one product needs no rights to the others.
+pub async fn list_if_served(client: &Client, store: &dyn Store, all: &Place) -> anyhow::Result<Vec<Value>> {
+    if !serves(client, &all.kind).await? {
+        return Ok(Vec::new());
+    }
+    match store.list(all).await {
+        Err(error) if error.has_code(403) => {
+            note(&format!("warning: {} objects are left out: {error}", all.kind.kind));
+            Ok(Vec::new())
+        }
+        found => found.with_context(|| format!("listing {} objects", all.kind.kind)),
+    }
 }

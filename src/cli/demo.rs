@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::backend_args::BackendArgs;
 use super::output::print;
-use super::standalone::{self, Bench, Subject};
+use super::standalone::infrastructures::{self, Runner, Subject};
 use crate::gardener::Backend;
 use crate::gardener::error::Error;
 use crate::gardener::status::Operation;
@@ -26,13 +26,13 @@ pub struct Args {
 }
 
 struct Demo {
-    bench: Bench,
+    bench: Runner,
     shoot: Subject,
     steps: usize,
 }
 
 pub async fn run(args: &Args) -> anyhow::Result<()> {
-    let (bench, mut subjects) = Bench::embedded(EXAMPLE, &args.backends.options()).await?;
+    let (bench, mut subjects) = Runner::embedded(EXAMPLE, &args.backends.options()).await?;
     let mut demo = Demo { bench, shoot: subjects.pop().context("the example has no Infrastructure")?, steps: 0 };
     demo.sim()?.set_latency(LATENCY);
     print("A shoot's infrastructure, on an OpenStack that runs inside this process.\n")?;
@@ -51,7 +51,7 @@ impl Demo {
         plan.changes.iter().try_for_each(|change| print(&format!("  {}\n", change.title())))?;
         self.step("Create it")?;
         let changes = self.bench.apply(&mut self.shoot, TIMEOUT).await?;
-        print(&standalone::summary(&self.shoot, &changes))
+        print(&infrastructures::summary(&self.shoot, &changes))
     }
 
     async fn reconcile_again(&mut self) -> anyhow::Result<()> {

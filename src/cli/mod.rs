@@ -12,7 +12,7 @@ mod logging;
 mod orphans;
 mod output;
 mod plan;
-mod plan_seed;
+mod plan_all;
 mod render;
 mod run;
 mod signals;
@@ -29,6 +29,9 @@ use self::standalone::Goal;
 pub(crate) use self::standalone::embedded::credentials as embedded_credentials;
 #[cfg(test)]
 pub(crate) use self::standalone::{documents::from_text as documents, hosts::furnishing::blueprints};
+
+/// The embedded sysinv's transitions take moments, so the waits for it are divided by this.
+const QUICK_WAITS: u32 = 200;
 
 /// Reconciles what Kubernetes clusters stand on in OpenStack.
 ///

@@ -2,13 +2,17 @@
 
 use std::process::ExitCode;
 
-use serde_json::json;
+use std::sync::Arc;
 
-use super::cluster_args::ClusterArgs;
+use anyhow::ensure;
+
+use super::cluster_args::{self, ClusterArgs};
 use super::flags::Given;
-use super::output::{self, Format};
-use super::standalone::{self, Access, Bench, Family, Goal, hosts, servers};
-use crate::gardener::actuator::Preview;
+use super::output::Format;
+use super::standalone::infrastructures::{self, Runner, sources};
+use super::standalone::{self, Environment, Goal, Results, Verb};
+use crate::gardener::api::Infrastructure;
+use crate::operator::runner::kind;
 
 const HAS_CHANGES: u8 = 3;
 
@@ -18,7 +22,7 @@ const HAS_CHANGES: u8 = 3;
 pub struct Args {
     #[command(flatten)]
     common: standalone::Args,
-    /// Preview a whole seed, and list what would block a take-over or a hand-back
+    /// Preview a whole seed or management cluster, and list what would block a take-over or a hand-back
     #[arg(short = 'A', long, conflicts_with_all = ["files", "namespace", "delete"])]
     all_namespaces: bool,
     /// Preview the deletion
@@ -39,51 +43,36 @@ pub async fn run(args: Args, given: &Given) -> anyhow::Result<ExitCode> {
         true => given.refuse(&["kubeconfig", "master"], "with -f, which reads no cluster")?,
         false => given.refuse(&["os_cloud"], "on live objects, which are planned with their own Secrets")?,
     }
-    if args.all_namespaces {
-        let report = super::plan_seed::run(&args.common, &args.cluster.client().await?).await?;
-        report.print(args.output)?;
-        return Ok(exit_code(report.is_blocked(), report.has_changes() && args.exit_code));
-    }
-    let goal = if args.delete { Goal::Gone } else { Goal::Exists };
-    let (bench, subjects) = match args.common.live_namespace() {
-        Some(namespace) => Bench::open_live(&args.common, &args.cluster.client().await?, namespace, goal).await?,
-        None => {
-            let manifests = args.common.manifests()?;
-            let others = match args.common.family(&manifests, given)? {
-                Family::Hosts => Some(Box::pin(hosts::plan(&args.common, &manifests, goal, args.output)).await?),
-                Family::Servers => Some(Box::pin(servers::plan(&args.common, &manifests, goal, args.output)).await?),
-                Family::Infrastructures => None,
-            };
-            if let Some((failed, has_changes)) = others {
-                return Ok(exit_code(failed, has_changes && args.exit_code));
-            }
-            Bench::open(&args.common, &manifests, goal, Access::Read).await?
-        }
-    };
-    let (mut plans, mut failed, mut has_changes) = (Vec::new(), false, false);
-    for subject in &subjects {
-        let Ok(Preview { backend, switches_from, plan }) =
-            bench.preview(subject).await.inspect_err(|error| standalone::report(subject, error))
-        else {
-            failed = true;
-            continue;
+    let (goal, mut results) = (if args.delete { Goal::Gone } else { Goal::Exists }, Results::new(args.output));
+    if given.has("files") {
+        standalone::run(&args.common, given, goal, Verb::Plan, &mut results).await?;
+    } else {
+        args.common.start_log();
+        let (client, environment) = (args.cluster.client().await?, Arc::new(Environment::without_state(None)?));
+        let runner = Runner::of(&args.common, &environment);
+        let is_seed = cluster_args::serves(&client, &kind::<Infrastructure>()).await?;
+        let Some(namespace) = args.common.namespace.as_deref() else {
+            let objects = standalone::plan_live(&client, &environment, "", goal).await?;
+            ensure!(
+                is_seed || !objects.is_empty(),
+                "the cluster is no seed, and has no object of a kind that Rootstock serves"
+            );
+            let report = super::plan_all::run(is_seed.then_some(&runner), &client, objects).await?;
+            report.print(args.output)?;
+            return Ok(exit_code(report.is_blocked(), report.has_changes() && args.exit_code));
         };
-        failed |= !plan.blockers.is_empty();
-        has_changes |= plan.has_changes() || switches_from.is_some();
-        let switches_from = switches_from.map(|old| old.to_string());
-        if args.output.is_none() {
-            let switch = switches_from.as_ref().map(|old| format!(", switching from {old}")).unwrap_or_default();
-            output::print(&format!("Infrastructure {} on the {backend} backend{switch}:\n\n{plan}", subject.title()))?;
-        }
-        let mut data = json!({"infrastructure": subject.title(), "backend": backend.to_string()});
-        json_patch::merge(&mut data, &json!({"switchesFrom": switches_from}));
-        json_patch::merge(&mut data, &serde_json::to_value(plan)?);
-        plans.push(data);
+        ensure!(!namespace.is_empty(), "-n is empty; give a namespace, or -A for all");
+        let shoots = if is_seed { sources::from_seed(&client, namespace, goal).await? } else { Vec::new() };
+        let mut plans = infrastructures::plan(&runner, &shoots).await;
+        plans.extend(standalone::plan_live(&client, &environment, namespace, goal).await?);
+        ensure!(
+            !plans.is_empty(),
+            "namespace {namespace} has no Infrastructure of type openstack, and no other object that Rootstock serves"
+        );
+        results.add_plans(plans)?;
     }
-    if let Some(format) = args.output.filter(|_| !plans.is_empty()) {
-        format.print(&standalone::one_or_list(plans))?;
-    }
-    Ok(exit_code(failed, has_changes && args.exit_code))
+    results.print_data()?;
+    Ok(exit_code(results.has_failed, results.has_changes && args.exit_code))
 }
 
 fn exit_code(failed: bool, reports_changes: bool) -> ExitCode {

@@ -6,7 +6,8 @@ use anyhow::{Context, anyhow, bail, ensure};
 
 use super::flags::Given;
 use super::output;
-use super::standalone::{self, Bench};
+use super::standalone;
+use super::standalone::infrastructures::Runner;
 
 #[derive(clap::Args)]
 #[command(mut_arg("files", |files| files.required(true)))]
@@ -28,7 +29,7 @@ pub async fn run(args: Args, given: &Given) -> anyhow::Result<()> {
     if !reads_cloud || given.has("sim") {
         given.refuse(&["os_cloud"], "unless a real cloud is read, with --resolve")?;
     }
-    let (bench, subjects) = Bench::open_to_render(&args.common, reads_cloud).await?;
+    let (bench, subjects) = Runner::to_render(&args.common, reads_cloud).await?;
     let [subject] = &subjects[..] else { bail!("the input has {} Infrastructures; render takes one", subjects.len()) };
     let files = bench.render(subject, reads_cloud).await.map_err(|error| anyhow!("{}: {error}", subject.title()))?;
     match &args.out {

@@ -30,8 +30,10 @@ pub struct Settings {
     /// For a Secret that brings no CA of its own.
     pub ca: Option<String>,
     pub watch_filter: Option<String>,
-    /// Used in place of whatever an object names, in a standalone run.
+    /// Used in place of whatever an object names.
     pub identity: Option<Identity>,
+    /// Used where what an object names does not exist.
+    pub fallback_identity: Option<Identity>,
     pub upload_turns: UploadTurns,
     pub image_allowed_ranges: Vec<ipnet::IpNet>,
 }

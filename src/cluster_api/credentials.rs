@@ -35,19 +35,23 @@ pub async fn connect(cx: &Context, object: &impl Object, reference: &IdentityRef
 /// The inner error names an object that does not exist.
 async fn find(cx: &Context, namespace: &str, reference: &IdentityRef) -> Result<Result<Identity, String>, Error> {
     let identity = match &cx.settings.identity {
-        Some(identity) => identity.clone(),
-        None => {
-            let Some((namespace, name)) = secret_place(cx, namespace, reference).await? else {
-                return Ok(Err(format!("spec.identityRef: there is no OpenStackClusterIdentity {:?}", reference.name)));
-            };
-            let Some(secret) = cx.objects.get::<Secret>(&namespace, &name).await? else {
-                return Ok(Err(format!("spec.identityRef: there is no Secret {name:?} in namespace {namespace:?}")));
-            };
-            of_secret(&secret, &reference.cloud_name, cx.settings.ca.as_deref())
-                .map_err(|error| Error::credentials(format!("Secret {namespace}/{name}: {error}")))?
-        }
+        Some(identity) => Ok(identity.clone()),
+        None => named(cx, namespace, reference).await?,
     };
-    Ok(Ok(given(&reference.region).into_iter().fold(identity, Identity::with_region)))
+    let identity = identity.or_else(|missing| cx.settings.fallback_identity.clone().ok_or(missing));
+    Ok(identity.map(|identity| given(&reference.region).into_iter().fold(identity, Identity::with_region)))
+}
+
+async fn named(cx: &Context, namespace: &str, reference: &IdentityRef) -> Result<Result<Identity, String>, Error> {
+    let Some((namespace, name)) = secret_place(cx, namespace, reference).await? else {
+        return Ok(Err(format!("spec.identityRef: there is no OpenStackClusterIdentity {:?}", reference.name)));
+    };
+    let Some(secret) = cx.objects.get::<Secret>(&namespace, &name).await? else {
+        return Ok(Err(format!("spec.identityRef: there is no Secret {name:?} in namespace {namespace:?}")));
+    };
+    of_secret(&secret, &reference.cloud_name, cx.settings.ca.as_deref())
+        .map(Ok)
+        .map_err(|error| Error::credentials(format!("Secret {namespace}/{name}: {error}")))
 }
 
 async fn secret_place(

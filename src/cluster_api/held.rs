@@ -61,7 +61,7 @@ pub async fn run<K: Reconciled>(cx: &Context, namespace: &str, name: &str) -> Re
     };
     let before_create = async || save_intents().await?.then_some(()).ok_or_else(gone);
     let mut held = Held { awaited: cx.intents.awaited(), ..Held::new(object) };
-    let result = cx.intents.recording(Box::pin(K::reconcile(cx, &mut held)), || before_create()).await;
+    let result = cx.intents.recording(Box::pin(K::reconcile(cx, &mut held)), before_create).await;
     let is_released = held.is_deleting() && !held.has_finalizer(K::FINALIZER);
     let saved = if is_released { Ok(()) } else { held.save(cx).await.and(save_intents().await.map(drop)) };
     // A failed save outranks a wait, which may not be looked at again for long.

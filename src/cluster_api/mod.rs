@@ -27,7 +27,7 @@ pub(crate) mod held;
 mod image;
 mod ip_pool;
 mod lookup;
-mod machine;
+pub(crate) mod machine;
 mod owner;
 mod pause;
 mod runner;

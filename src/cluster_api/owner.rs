@@ -22,9 +22,18 @@ pub fn annotations<K: Reconciled>(object: &K, name: &str) -> Vec<(&'static str, 
 }
 
 /// Whether another controller has served the object before, and may have made something for it.
-pub fn adopts<K: Reconciled>(object: &K) -> bool {
-    let is_inherited = object.has_finalizer(K::FINALIZER) && object.annotation(OWNER).is_none();
-    is_inherited || object.annotation(ADOPT) == Some("true") || uid(object).is_none()
+pub fn is_inherited<K: Reconciled>(object: &K) -> bool {
+    let is_unsigned = object.has_finalizer(K::FINALIZER) && object.annotation(OWNER).is_none();
+    (is_unsigned && has_uid(object)) || object.annotation(ADOPT) == Some("true")
+}
+
+/// A manifest that no cluster has stored has none, and nothing but names to find its resources by.
+pub fn has_uid(object: &impl Object) -> bool {
+    uid(object).is_some()
+}
+
+fn adopts<K: Reconciled>(object: &K) -> bool {
+    is_inherited(object) || !has_uid(object)
 }
 
 fn uid(object: &impl Object) -> Option<String> {

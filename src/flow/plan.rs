@@ -7,6 +7,8 @@ use serde_json::Value;
 
 use super::text::one_line;
 
+const UNKNOWN: &str = "(known after apply)";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
@@ -51,7 +53,7 @@ impl Field {
 
     fn values(&self) -> String {
         let from = self.from.as_ref().map(|from| format!("{from} -> ")).unwrap_or_default();
-        from + &self.to.as_ref().map_or_else(|| "(known after apply)".into(), Value::to_string)
+        from + &self.to.as_ref().map_or_else(|| UNKNOWN.into(), Value::to_string)
     }
     pub fn set(name: &str, to: impl Into<Value>) -> Self {
         Self { name: name.into(), from: None, to: Some(to.into()) }
@@ -63,6 +65,20 @@ impl Field {
 
     pub fn reference(name: &str, id: Option<&str>) -> Self {
         Self { name: name.into(), from: None, to: id.map(Into::into) }
+    }
+
+    fn hide(&mut self, is_unknown: &impl Fn(&str) -> bool) {
+        self.to.take_if(|to| to.as_str().is_some_and(is_unknown));
+        self.from.iter_mut().chain(&mut self.to).for_each(|value| hide(value, is_unknown));
+    }
+}
+
+fn hide(value: &mut Value, is_unknown: &impl Fn(&str) -> bool) {
+    match value {
+        Value::String(text) if is_unknown(text) => *text = UNKNOWN.into(),
+        Value::Array(items) => items.iter_mut().for_each(|item| hide(item, is_unknown)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| hide(field, is_unknown)),
+        _ => {}
     }
 }
 
@@ -101,7 +117,8 @@ impl Change {
     /// One line, without the fields.
     pub fn title(&self) -> String {
         let id = self.id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
-        format!("{} {} {:?}{id}", self.action.symbol(), self.kind, self.name)
+        let name = if self.name == UNKNOWN { UNKNOWN.into() } else { format!("{:?}", self.name) };
+        format!("{} {} {name}{id}", self.action.symbol(), self.kind)
     }
 }
 
@@ -143,6 +160,18 @@ impl Plan {
     pub fn has_changes(&self) -> bool {
         !self.changes.is_empty() || !self.status_changes.is_empty()
     }
+    /// Takes out the IDs and addresses that a dry run has made up.
+    pub fn hide(&mut self, is_unknown: impl Fn(&str) -> bool) {
+        for change in &mut self.changes {
+            change.id.take_if(|id| is_unknown(id));
+            if is_unknown(&change.name) {
+                change.name = UNKNOWN.into();
+            }
+        }
+        let fields = self.changes.iter_mut().flat_map(|change| &mut change.fields).chain(&mut self.status_changes);
+        fields.for_each(|field| field.hide(&is_unknown));
+    }
+
     pub fn count(&self, action: Action) -> usize {
         self.changes.iter().filter(|change| change.action == action).count()
     }

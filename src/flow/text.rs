@@ -21,3 +21,11 @@ fn escape(text: &str, kept: &[char]) -> String {
     }
     escaped
 }
+
+/// The candidate that `given` is most likely a misspelling of.
+pub fn nearest<'a>(given: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let plain = |text: &str| text.chars().take(255).collect::<String>().to_lowercase().replace(['_', '-'], "");
+    let given = plain(given);
+    let scored = candidates.into_iter().map(|name| (strsim::jaro_winkler(&given, &plain(name)), name));
+    scored.filter(|(score, _)| *score >= 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}

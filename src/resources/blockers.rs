@@ -102,8 +102,15 @@ pub fn summarise(blockers: &[String]) -> String {
 
 /// Deletes a resource, or names the ports in its way.
 pub async fn delete<T: UsedByPorts>(cloud: &Cloud, resource: &Owned<T>) -> Result<(), Error> {
-    let search = async { Ok(ports_using(cloud, &**resource).await?.iter().map(describe_port).collect()) };
-    explained(cloud.delete::<T>(resource.id()).await, resource.title(), search).await
+    let search = async || Ok(ports_using(cloud, &**resource).await?.iter().map(describe_port).collect::<Vec<_>>());
+    // No cloud is there to refuse it.
+    if cloud.is_dry_run()
+        && let blockers = search().await?
+        && !blockers.is_empty()
+    {
+        return Err(Error::Blocked { what: resource.title(), blockers });
+    }
+    explained(cloud.delete::<T>(resource.id()).await, resource.title(), search()).await
 }
 
 /// Replaces a conflict with what `search` finds. Where it finds nothing, such as

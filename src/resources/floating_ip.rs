@@ -61,17 +61,16 @@ pub async fn attach_to(cloud: &Cloud, address: &FloatingIp, port_id: &str, journ
         Some(holder) => Err(Error::Blocked { what: address.title(), blockers: vec![format!("port {holder}")] }),
         None => {
             cloud.update::<FloatingIp>(address.id(), &json!({"port_id": port_id})).await?;
-            journal.record_applied([attachment(address, Some(port_id))]);
+            journal.record_applied([attachment(address, port_id)]);
             Ok(())
         }
     }
 }
 
-/// `port_id` is `None` while it is not known which port will have it.
-pub fn attachment(address: &FloatingIp, port_id: Option<&str>) -> Change {
+fn attachment(address: &FloatingIp, port_id: &str) -> Change {
     Change::new(Action::Update, FloatingIp::LABEL, address.name())
         .with_id(address.id())
-        .with_fields([Field::reference("port_id", port_id)])
+        .with_fields([Field::set("port_id", port_id)])
 }
 
 /// Attaches it to the first of the ports that a router joins to its network.
@@ -83,7 +82,7 @@ pub async fn attach(cloud: &Cloud, address: &FloatingIp, ports: &[Port]) -> Resu
         for fixed in port.fixed_ips.iter().filter(|fixed| fixed.ip_address.is_ipv4()) {
             let fields = json!({"port_id": port.id(), "fixed_ip_address": fixed.ip_address});
             match cloud.update::<FloatingIp>(address.id(), &fields).await {
-                Ok(_) => return Ok(attachment(address, Some(port.id()))),
+                Ok(_) => return Ok(attachment(address, port.id())),
                 Err(error) if matches!(error.kind(), Kind::NotFound | Kind::Invalid) => refusal = Some(error),
                 Err(error) => return Err(error.into()),
             }

@@ -106,7 +106,15 @@ pub async fn add_missing(cloud: &Cloud, rules: &[Rule], group: &SecurityGroup) -
 }
 
 /// Makes the group have these rules and no others. It adds first, so that no wanted traffic is cut meanwhile.
-pub async fn synchronise(cloud: &Cloud, rules: &[Rule], group: &SecurityGroup, journal: &Journal) -> Result<(), Error> {
+///
+/// `peers` are the groups that a plan can name.
+pub async fn synchronise(
+    cloud: &Cloud,
+    rules: &[Rule],
+    group: &SecurityGroup,
+    peers: &[&SecurityGroup],
+    journal: &Journal,
+) -> Result<(), Error> {
     let mut distinct: Vec<Rule> = Vec::new();
     for rule in rules {
         if distinct.iter().all(|earlier| earlier.meaning(group.id()) != rule.meaning(group.id())) {
@@ -114,9 +122,10 @@ pub async fn synchronise(cloud: &Cloud, rules: &[Rule], group: &SecurityGroup, j
         }
     }
     add_missing(cloud, &distinct, group).await?;
-    if let added @ 1.. = missing(&distinct, Some(group)).len() {
+    if let added @ [_, ..] = &missing(&distinct, Some(group))[..] {
         let change = Change::new(Action::Update, SecurityGroup::LABEL, group.name()).with_id(group.id());
-        journal.record_applied([change.with_fields([Field::set("rules added", added)])]);
+        let shown = |rule: &&Rule| Field::set("new rule", rule.summary(group, peers));
+        journal.record_applied([change.with_fields(added.iter().map(shown))]);
     }
     for unknown in unknown(&distinct, group) {
         cloud.delete::<SecurityGroupRule>(&unknown.id).await?;
@@ -155,6 +164,24 @@ impl<'a> Meaning<'a> {
 impl Rule {
     pub fn change(&self, group_id: Option<&str>) -> Change {
         Change::new(Action::Create, SecurityGroupRule::LABEL, &self.description).with_fields(self.fields(group_id))
+    }
+
+    /// Such as `ingress IPv4 tcp 6443 from anywhere`.
+    fn summary(&self, group: &SecurityGroup, peers: &[&SecurityGroup]) -> String {
+        let remote = match &self.remote {
+            Remote::Group => group.name().into(),
+            Remote::GroupId(id) => peers.iter().find(|peer| peer.id() == id).map_or(&**id, |peer| peer.name()).into(),
+            Remote::Prefix(prefix) => prefix.to_string(),
+            Remote::Anywhere => "anywhere".into(),
+        };
+        let ports = match self.ports {
+            Some(Ports { start, end: Some(end) }) if start != end => format!(" {start}-{end}"),
+            Some(Ports { start, .. }) => format!(" {start}"),
+            None => String::new(),
+        };
+        let (protocol, way) =
+            (self.protocol.as_deref().unwrap_or("all"), if self.direction == "ingress" { "from" } else { "to" });
+        format!("{} {} {protocol}{ports} {way} {remote}", self.direction, self.ethertype)
     }
 
     /// The group's rule that Neutron would call a duplicate of this one.

@@ -5,7 +5,7 @@ use crate::flow::{Action, Change, Field, Journal};
 use crate::openstack::{Cloud, Kind};
 
 /// `None` if it has them all, or if this Neutron keeps no tags.
-pub fn change<T: Named>(resource: &T, wanted: &[String]) -> Option<Change> {
+fn change<T: Named>(resource: &T, wanted: &[String]) -> Option<Change> {
     let field = Field::changed("tags", resource.header().tags(), completed(resource, wanted)?);
     Some(Change::new(Action::Update, T::LABEL, resource.name()).with_id(resource.id()).with_fields([field]))
 }
@@ -18,14 +18,15 @@ pub async fn complete<T: Named>(
     wanted: &[String],
     journal: &Journal,
 ) -> Result<(), Error> {
-    decision.record(resource, journal);
+    // The tags of something new are shown as part of its create.
+    let shown = completed(resource, wanted).map(|tags| Field::set("tags", tags));
+    decision.clone().created_with(shown).record(resource, journal);
     let mut keeps_tags = resource.header().tags.is_some();
     if let Some(tags) = completed(resource, wanted) {
         match cloud.set_tags::<T>(resource.id(), &tags).await {
             Err(error) if error.kind() == Kind::NotFound => keeps_tags = false,
             result => {
                 result?;
-                // The tags of something new are part of its create.
                 journal.record_applied(decision.current().and_then(|current| change(current, wanted)));
             }
         }

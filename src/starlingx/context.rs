@@ -9,7 +9,7 @@ use parking_lot::{Mutex, MutexGuard};
 
 use super::monitor::Monitor;
 use crate::flow::Journal;
-use crate::openstack::{Connector, Credentials};
+use crate::openstack::Connector;
 use crate::operator::objects::Objects;
 
 pub struct Context {
@@ -35,9 +35,8 @@ pub struct Settings {
     pub ca: Option<String>,
     /// How often a host with nothing to do is compared in full.
     pub sync_period: Duration,
-    pub pace: Pace,
-    /// Used in place of the Secret, with the namespace as the region. Such a system gets passwords over HTTP.
-    pub embedded: Option<Credentials>,
+    /// Whether a BMC's password is sent over HTTPS only, where the config file does not say.
+    pub requires_https: bool,
     /// Whether a deletion takes the host of that name if the status has no ID, as files seldom do.
     pub deletes_by_name: bool,
     /// The address and path of the Keystone of the system that we run on, if we run on one.
@@ -46,21 +45,13 @@ pub struct Settings {
     pub locking: Arc<Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Pace {
-    Real,
-    /// For the embedded sysinv, whose transitions take moments.
-    Quick,
-}
-
 impl Default for Settings {
     fn default() -> Self {
         Self {
             config_file: None,
             ca: None,
             sync_period: Duration::from_secs(600),
-            pace: Pace::Real,
-            embedded: None,
+            requires_https: true,
             deletes_by_name: false,
             local_keystone: None,
             locking: Arc::default(),
@@ -82,15 +73,6 @@ impl Memory {
 
     pub(super) fn forget(&self) {
         *self.monitor() = None;
-    }
-}
-
-impl Pace {
-    pub fn scale(self, interval: Duration) -> Duration {
-        match self {
-            Self::Real => interval,
-            Self::Quick => interval / 200,
-        }
     }
 }
 

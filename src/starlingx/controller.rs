@@ -8,7 +8,7 @@ use kube::api::ApiResource;
 use parking_lot::Mutex;
 
 use super::api::{AddressPool, Host, HostProfile, PlatformNetwork, System};
-use super::context::{self, Context, Pace, Settings};
+use super::context::{self, Context, Settings};
 use super::host;
 use super::report::{Again, Report, Verdict};
 use crate::flow::Action;
@@ -32,14 +32,15 @@ pub struct Options {
     pub concurrency: u16,
     /// A file of switches in upstream's format. It may be missing, and a change to it needs no restart.
     pub config_file: Option<PathBuf>,
-    pub(crate) pace: Pace,
+    /// What each wait is divided by.
+    pub(crate) speed: u32,
 }
 
 impl Default for Options {
     /// All namespaces, and no config file.
     fn default() -> Self {
-        let Settings { config_file, ca, sync_period, pace, .. } = Settings::default();
-        Self { namespace: None, ca_certs: ca, sync_period, concurrency: 10, config_file, pace }
+        let Settings { config_file, ca, sync_period, .. } = Settings::default();
+        Self { namespace: None, ca_certs: ca, sync_period, concurrency: 10, config_file, speed: 1 }
     }
 }
 
@@ -47,17 +48,17 @@ impl Default for Options {
 ///
 /// Dropping the future stops all work at once, which is what a lost lease calls for.
 pub async fn start(runtime: &Runtime, options: Options) -> Result<(), Error> {
-    let Options { namespace, ca_certs, sync_period, concurrency, config_file, pace } = options;
+    let Options { namespace, ca_certs, sync_period, concurrency, config_file, speed } = options;
     let local_keystone = Some("controller:5000/v3".into());
-    let settings =
-        Arc::new(Settings { config_file, ca: ca_certs, sync_period, pace, local_keystone, ..Settings::default() });
+    let settings = Arc::new(Settings { config_file, ca: ca_certs, sync_period, local_keystone, ..Settings::default() });
     let config = Mutex::new(read_config(&settings));
-    runner::run(runtime, "StarlingX", namespace, [Worker { settings, concurrency, config }]).await
+    runner::run(runtime, "StarlingX", namespace, [Worker { settings, concurrency, speed, config }]).await
 }
 
 struct Worker {
     settings: Arc<Settings>,
     concurrency: u16,
+    speed: u32,
     /// The config file as it was last seen.
     config: Mutex<Option<Vec<u8>>>,
 }
@@ -96,7 +97,7 @@ impl runner::Controller for Worker {
     /// Each pass reads the file, but a Host that a switch has stopped has no next pass.
     async fn upheaval(&self) {
         loop {
-            tokio::time::sleep(self.settings.pace.scale(CONFIG_POLL)).await;
+            tokio::time::sleep(CONFIG_POLL / self.speed).await;
             let now = read_config(&self.settings);
             if swap(&self.config, now.clone()) != now {
                 return tracing::info!("the config file has changed");
@@ -109,7 +110,8 @@ impl runner::Controller for Worker {
         let cx = Context::new(objects, connector, self.settings.clone(), memory.of_passes.clone());
         let report = host::run(&cx, &turn.place.namespace, &turn.place.name).await;
         publish(turn, memory, &cx, &report).await;
-        let delay = delay(turn, report.again).map(|delay| delay.min(turn.resync(self.settings.sync_period)));
+        let delay =
+            delay(turn, report.again, self.speed).map(|delay| delay.min(turn.resync(self.settings.sync_period)));
         record(turn, &report, delay);
         delay
     }
@@ -123,10 +125,10 @@ fn swap<T>(slot: &Mutex<T>, new: T) -> T {
     std::mem::replace(&mut *slot.lock(), new)
 }
 
-fn delay(turn: &Turn, again: Again) -> Option<Duration> {
+fn delay(turn: &Turn, again: Again, speed: u32) -> Option<Duration> {
     let delay = match again {
         Again::Backoff => return Some(turn.after_failure(None)),
-        Again::After(delay) => Some(delay),
+        Again::After(delay) => Some(delay / speed),
         Again::OnChange => None,
     };
     turn.reset_backoff();

@@ -39,8 +39,7 @@ async fn make_everything(demo: &Tenant) -> [(&'static str, Value); 9] {
 async fn the_client_lists_what_the_cloud_holds() {
     let program = std::env::var_os("ROOTSTOCK_TEST_OPENSTACK_CLIENT")
         .expect("ROOTSTOCK_TEST_OPENSTACK_CLIENT names the openstack client");
-    let mut options = Options::default();
-    options.page_size = Some(2);
+    let options = Options { page_size: Some(2), ..Options::default() };
     let cloud = TestCloud::embedded(options).await;
     let (exports, home) = (cloud.sim().exports(), tempfile::tempdir().unwrap());
     for (noun, made) in make_everything(&cloud.demo().await).await {

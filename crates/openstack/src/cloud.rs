@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use url::Url;
 
+use super::dry_run::{Target, View};
 use super::forward::{self, Answer, Forwarded};
 use super::keystone::Token;
 use super::session::Session;
@@ -82,6 +83,14 @@ impl Cloud {
         self.session.retry_policy()
     }
 
+    pub fn is_dry_run(&self) -> bool {
+        self.dry_run().is_some()
+    }
+
+    fn dry_run(&self) -> Option<View<'_>> {
+        self.session.transport.dry_run.as_deref().map(|run| View { run, cloud: self })
+    }
+
     pub fn offers(&self, service: Service) -> bool {
         self.login.catalog.root(service, &self.region).is_ok()
     }
@@ -106,7 +115,9 @@ impl Cloud {
         if !filters.is_empty() {
             request.url.query_pairs_mut().extend_pairs(filters);
         }
-        self.pages_under(request, T::MANY).await
+        let Some(view) = self.dry_run() else { return self.pages_under(request, T::MANY).await };
+        let items = view.list(request.clone(), T::MANY).await?;
+        self.take(&request, &mut json!({T::MANY: items}), T::MANY)
     }
 
     pub(super) async fn pages_under<T: DeserializeOwned>(
@@ -157,15 +168,24 @@ impl Cloud {
     }
 
     pub(super) fn request<T: Resource>(&self, method: Method, tail: &[&str]) -> Result<Request, Error> {
-        let request = Request::new(T::SERVICE, method, self.url(T::SERVICE, T::PATH, tail)?);
+        let target = Some(Target { one: T::ONE, many: T::MANY, tail: tail.iter().map(|&part| part.into()).collect() });
+        let request = Request { target, ..Request::new(T::SERVICE, method, self.url(T::SERVICE, T::PATH, tail)?) };
         Ok(T::HEADER.into_iter().fold(request, |request, (name, value)| request.header(name, value)))
     }
 
     /// Sends a request and decodes what its reply holds under `key`, or all of it for an empty key.
     pub(super) async fn fetch<T: DeserializeOwned>(&self, request: Request, key: &str) -> Result<T, Error> {
+        if let Some(answer) = self.dry_run().and_then(|view| view.answer(&request)) {
+            return self.take(&request, &mut answer.await?, key);
+        }
         let send = self.session.send(&request, |reply| self.take(&request, &mut reply.decode(&request)?, key));
         let body = request.body.as_ref().filter(|_| request.method == Method::POST);
         self.intents.around(body, self.session.transport.max_create_time, Box::pin(send)).await
+    }
+
+    /// The cloud's own reply, also in a dry run.
+    pub(super) async fn read(&self, request: &Request) -> Result<Value, Error> {
+        self.session.send(request, |reply| reply.decode(request)).await
     }
 
     fn read_page<T: DeserializeOwned>(
@@ -192,6 +212,9 @@ impl Cloud {
     }
 
     pub(super) async fn perform(&self, request: Request) -> Result<(), Error> {
+        if let Some(answer) = self.dry_run().and_then(|view| view.answer(&request)) {
+            return answer.await.map(drop);
+        }
         self.session.send(&request, |reply| reply.confirm(&request)).await
     }
 

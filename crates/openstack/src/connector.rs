@@ -10,7 +10,7 @@ use super::gate::{Budget, Gate};
 use super::session::Session;
 use super::tls::{self, choose_tls_provider};
 use super::transport::{Guard, Observer, Transport};
-use super::{Cloud, Credentials, Error, Exchange, Kind, RetryPolicy, Tls};
+use super::{Cloud, Credentials, DryRun, Error, Exchange, Kind, RetryPolicy, Tls};
 
 /// Rotated and deleted credentials are forgotten after this long.
 const LONGEST_IDLE: Duration = Duration::from_secs(2 * 3600);
@@ -42,6 +42,7 @@ pub struct Connector {
     budget: Option<Budget>,
     observer: Option<Observer>,
     guard: Option<Guard>,
+    dry_run: Option<Arc<DryRun>>,
     cache: Mutex<Cache>,
 }
 
@@ -66,6 +67,11 @@ impl Connector {
     /// `guard` is asked right before each request, and says why if that must not be sent.
     pub fn guarded_by(self, guard: Guard) -> Self {
         Self { guard: Some(guard), ..self }
+    }
+
+    /// No request that could change anything is sent. `run` takes the writes.
+    pub fn dry(self, run: Arc<DryRun>) -> Self {
+        Self { dry_run: Some(run), ..self }
     }
 
     pub fn observed_by(self, observer: impl Fn(&Exchange<'_>) + Send + Sync + 'static) -> Self {
@@ -109,6 +115,7 @@ impl Connector {
             observer: self.observer.clone(),
             guard: self.guard,
             gate,
+            dry_run: self.dry_run.clone(),
             sender: fastrand::u64(..),
         };
         let session = Arc::new(Session::new(transport, credentials.clone()));

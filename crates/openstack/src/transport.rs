@@ -12,6 +12,7 @@ use serde_json::Value;
 use tokio::time::Instant;
 use url::Url;
 
+use super::dry_run::{DryRun, Target};
 use super::error::Refusal;
 use super::gate::Gate;
 use super::{Error, Kind, Service};
@@ -92,12 +93,13 @@ pub(super) struct Request {
     pub repeatable: bool,
     /// A secret in the body, which a refusal may quote.
     pub secret: Option<SecretString>,
+    pub target: Option<Target>,
 }
 
 impl Request {
     pub fn new(service: Service, method: Method, url: Url) -> Self {
         let repeatable = method != Method::POST;
-        Self { service, method, url, body: None, headers: HeaderMap::new(), repeatable, secret: None }
+        Self { service, method, url, body: None, headers: HeaderMap::new(), repeatable, secret: None, target: None }
     }
 
     pub fn body(self, body: Value) -> Self {
@@ -118,6 +120,10 @@ impl Request {
 
     pub fn describe(&self) -> String {
         format!("{} {}", self.method, &self.url[..url::Position::AfterPath])
+    }
+
+    fn changes_nothing(&self) -> bool {
+        self.method == Method::GET || super::keystone::is_login(&self.url)
     }
 
     pub fn may_retry(&self, error: &Error) -> bool {
@@ -185,6 +191,7 @@ pub(super) struct Transport {
     pub observer: Option<Observer>,
     pub guard: Option<Guard>,
     pub gate: Arc<Gate>,
+    pub dry_run: Option<Arc<DryRun>>,
     /// Tells this credential from the gate's others.
     pub sender: u64,
 }
@@ -194,8 +201,9 @@ impl Transport {
     pub async fn exchange(&self, request: &Request, token: Option<&SecretString>) -> Result<Reply, Error> {
         let probe = || {
             let (transport, copy, token) = (self.clone(), request.clone(), token.cloned());
-            let changes_nothing = request.method == Method::GET || super::keystone::is_login(&request.url);
-            changes_nothing.then_some(async move { drop(transport.observed(&copy, token.as_ref(), None).await) })
+            request
+                .changes_nothing()
+                .then_some(async move { drop(transport.observed(&copy, token.as_ref(), None).await) })
         };
         self.gate.admit(self.sender, request, probe).await?;
         self.observed(request, token, None).await
@@ -213,6 +221,9 @@ impl Transport {
         token: Option<&SecretString>,
         data: Option<Body>,
     ) -> Result<Reply, Error> {
+        if self.dry_run.is_some() && !request.changes_nothing() {
+            return Err(Error::new(Kind::Suspended, request.describe(), "not sent in a dry run"));
+        }
         let admitted = self.guard.map_or(Ok(()), |guard| guard());
         admitted.map_err(|reason| Error::new(Kind::Suspended, request.describe(), reason))?;
         let started = Instant::now();

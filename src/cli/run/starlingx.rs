@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::shared;
+use crate::cli::QUICK_WAITS;
 use crate::starlingx::Options;
-use crate::starlingx::context::Pace;
 use crate::starlingx::switches::Switches;
 
 const HEADING: &str = "StarlingX";
@@ -35,7 +35,7 @@ impl Args {
             sync_period: shared.sync_period,
             concurrency: self.host_concurrency,
             config_file: Some(self.config_file().into()),
-            pace: if self.host_quick_waits { Pace::Quick } else { Pace::Real },
+            speed: if self.host_quick_waits { QUICK_WAITS } else { 1 },
         })
     }
 

@@ -8,7 +8,6 @@ use base64::engine::general_purpose::STANDARD;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::Family;
 use super::documents::Document;
 use crate::gardener::api::{Cluster, EXTENSIONS_GROUP, Infrastructure, PROVIDER_TYPE};
 use crate::gardener::terraformer;
@@ -36,6 +35,14 @@ pub const METADATA: &[&str] = &[
     "clusterName",
 ];
 const MOST_LISTED: usize = 10;
+
+/// The kinds of one product.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Family {
+    Infrastructures,
+    ClusterApi,
+    Hosts,
+}
 
 pub type SecretData = BTreeMap<String, Vec<u8>>;
 
@@ -78,7 +85,7 @@ impl Manifests {
         ensure!(
             !found.is_empty(),
             "the input holds no Infrastructure ({EXTENSIONS_GROUP}/v1alpha1) of type {PROVIDER_TYPE}, \
-             no OpenStackServer (infrastructure.cluster.x-k8s.io/v1alpha1) and no Host (starlingx.windriver.com/v1); \
+             no OpenStackCluster, OpenStackMachine, OpenStackServer, OpenStackFloatingIPPool, Image or Host; \
              it holds {}",
             listed(self.documents.iter().map(|document| format!("{} in {}", document.kind(), document.source)))
         );
@@ -97,20 +104,22 @@ impl Manifests {
         Some(found.value["data"][terraformer::STATE_KEY].as_str().unwrap_or_default().into())
     }
 
-    /// The objects that ask for something in a cloud. Those with no family need a cluster to run in.
-    pub fn subjects(&self) -> Vec<(Option<Family>, &Document)> {
-        let is_ours =
-            |document: &&Document| document.value["spec"]["type"].as_str().is_none_or(|kind| kind == PROVIDER_TYPE);
-        let kinds = [
-            (Some(Family::Infrastructures), EXTENSIONS_GROUP, "Infrastructure"),
-            (Some(Family::Servers), cluster_api::api::GROUP, "OpenStackServer"),
-            (Some(Family::Hosts), starlingx::api::GROUP, "Host"),
-            (None, cluster_api::api::GROUP, "OpenStackCluster"),
-            (None, cluster_api::api::GROUP, "OpenStackMachine"),
-        ];
-        let of_kind =
-            |(family, group, kind)| self.of_kind(group, kind).filter(is_ours).map(move |found| (family, found));
-        kinds.into_iter().flat_map(of_kind).collect()
+    /// The objects that ask for something in a cloud.
+    pub fn subjects(&self) -> Vec<(Family, &Document)> {
+        let family = |document: &Document| match (document.group()?, document.value["kind"].as_str()?) {
+            (EXTENSIONS_GROUP, "Infrastructure") => {
+                let provider = document.value["spec"]["type"].as_str();
+                provider.is_none_or(|provider| provider == PROVIDER_TYPE).then_some(Family::Infrastructures)
+            }
+            (starlingx::api::GROUP, "Host") => Some(Family::Hosts),
+            found => {
+                let mut kinds = cluster_api::Controller::ALL.into_iter().map(cluster_api::Controller::kind);
+                kinds.any(|kind| (&*kind.group, &*kind.kind) == found).then_some(Family::ClusterApi)
+            }
+        };
+        let mut subjects: Vec<_> = self.documents.iter().filter_map(|it| Some((family(it)?, it))).collect();
+        subjects.sort_by_key(|(family, _)| *family);
+        subjects
     }
 
     /// The documents of a kind, in whatever version.
@@ -119,10 +128,7 @@ impl Manifests {
     }
 
     pub fn of_group<'a>(&'a self, group: &'a str) -> impl DoubleEndedIterator<Item = &'a Document> {
-        self.documents.iter().filter(move |document| {
-            let own = document.value["apiVersion"].as_str().map(|it| it.split_once('/').map_or("", |(group, _)| group));
-            own == Some(group)
-        })
+        self.documents.iter().filter(move |document| document.group() == Some(group))
     }
 
     pub fn has_clusters(&self) -> bool {
@@ -137,7 +143,7 @@ impl Manifests {
     /// For messages: the Secrets that there are, if any.
     pub fn secret_titles(&self) -> Option<String> {
         let mut secrets = self.documents.iter().filter(|document| document.value["kind"] == "Secret").peekable();
-        secrets.peek().is_some().then(|| listed(secrets.map(|secret| super::subject::title(&secret.value))))
+        secrets.peek().is_some().then(|| listed(secrets.map(|secret| title(&secret.value))))
     }
 
     pub fn only_secret(&self) -> anyhow::Result<SecretData> {
@@ -162,6 +168,10 @@ impl Manifests {
 impl Document {
     pub fn name(&self) -> &str {
         self.value["metadata"]["name"].as_str().unwrap_or_default()
+    }
+
+    fn group(&self) -> Option<&str> {
+        self.value["apiVersion"].as_str().map(|version| version.split_once('/').map_or("", |(group, _)| group))
     }
 
     fn kind(&self) -> String {
@@ -213,6 +223,11 @@ fn infrastructure(value: &Value) -> anyhow::Result<Infrastructure> {
     let is_label = name.len() <= 63 && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
     ensure!(is_label, "metadata.namespace: {name:?} must be up to 63 lower-case letters, digits and dashes");
     Ok(infra)
+}
+
+/// `namespace/name`.
+pub fn title(document: &Value) -> String {
+    ["namespace", "name"].map(|key| document["metadata"][key].as_str().unwrap_or_default()).join("/")
 }
 
 /// For the kinds whose namespace names nothing in a cloud.

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value, json};
 
-const READ_KINDS: [&str; 13] = [
+const READ_KINDS: [&str; 17] = [
     "Infrastructure",
     "Cluster",
     "Secret",
@@ -16,6 +16,10 @@ const READ_KINDS: [&str; 13] = [
     "OpenStackCluster",
     "OpenStackMachine",
     "OpenStackClusterIdentity",
+    "OpenStackMachineTemplate",
+    "OpenStackFloatingIPPool",
+    "Machine",
+    "MachineDeployment",
     "Image",
     "IPAddress",
     "IPAddressClaim",
@@ -61,6 +65,7 @@ fn unread_kind(fields: &Map<String, Value>) -> Option<&str> {
         _ => {
             !READ_KINDS.contains(&kind)
                 && !kind.ends_with("List")
+                && !kind.ends_with("ControlPlane")
                 && !version.contains("starlingx")
                 && !version.contains("openstack.provider")
         }

@@ -1,48 +1,113 @@
-//! How the end of a standalone run is told.
+//! What a standalone run prints, and whether it has failed.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use serde_json::{Value, json};
 
-use super::Subject;
-use crate::cli::output::note;
-use crate::flow::Change;
-use crate::gardener::error::Error;
+use crate::cli::output::{self, Format, note};
+use crate::flow::{Change, Plan};
 
-pub fn summary(subject: &Subject, changes: &[Change]) -> String {
-    let mut text = success(&subject.title(), subject.operation, changes);
-    if let Some(ranges) = subject.document["status"]["egressCIDRs"].as_array() {
-        let _ = write!(text, " Egress: {}", ranges.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(", "));
+/// One object's plan.
+#[derive(Default)]
+pub struct Planned {
+    /// `Kind namespace/name`.
+    pub title: String,
+    pub text: String,
+    pub data: Value,
+    pub changes: usize,
+    pub blockers: Vec<String>,
+    /// Why there is no plan.
+    pub error: Option<String>,
+}
+
+impl Planned {
+    /// `data` has the fields that name the object.
+    pub fn new(title: String, heading: &str, plan: &Plan, mut data: Value) -> Self {
+        json_patch::merge(&mut data, &json!(plan));
+        Self {
+            text: format!("{title}{heading}:\n\n{plan}"),
+            changes: plan.changes.len() + plan.status_changes.len(),
+            blockers: plan.blockers.clone(),
+            error: None,
+            title,
+            data,
+        }
     }
-    text + "\n"
+
+    pub fn failed(title: String, data: Value, error: impl Display) -> Self {
+        Self { title, data, error: Some(error.to_string()), ..Self::default() }
+    }
+}
+
+#[derive(Default)]
+pub struct Results {
+    format: Option<Format>,
+    items: Vec<Value>,
+    /// Whether the data is a List even with one item.
+    pub is_list: bool,
+    pub has_failed: bool,
+    pub has_changes: bool,
+}
+
+impl Results {
+    pub fn new(format: Option<Format>) -> Self {
+        Self { format, ..Self::default() }
+    }
+
+    pub fn add_plans(&mut self, plans: Vec<Planned>) -> anyhow::Result<()> {
+        for Planned { title, text, data, changes, blockers, error } in plans {
+            self.has_failed |= !blockers.is_empty();
+            self.has_changes |= changes > 0;
+            match error {
+                Some(error) => self.fail(format!("{title}: {error}")),
+                None => self.add(&format!("{}{text}", if self.items.is_empty() { "" } else { "\n" }), [data])?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The text is printed at once, and the data at the end.
+    pub fn add(&mut self, text: &str, data: impl IntoIterator<Item = Value>) -> anyhow::Result<()> {
+        self.items.extend(data);
+        if self.format.is_none() { output::print(text) } else { Ok(()) }
+    }
+
+    pub fn fail(&mut self, error: impl Display) {
+        self.has_failed = true;
+        note(&format!("error: {error}"));
+    }
+
+    pub fn print_data(&mut self) -> anyhow::Result<()> {
+        match (self.format, std::mem::take(&mut self.items)) {
+            (Some(format), items) if self.is_list => format.print(&list(items)),
+            (Some(format), items) if !items.is_empty() => format.print(&one_or_list(items)),
+            _ => Ok(()),
+        }
+    }
 }
 
 /// The changes, and a last line that is left open.
-pub fn success(title: &str, operation: impl std::fmt::Display, changes: &[Change]) -> String {
+pub fn success(title: &str, operation: impl Display, changes: &[Change]) -> String {
     let mut text = String::new();
     for change in changes {
         let _ = writeln!(text, "  {}", change.title());
     }
-    let count = match changes.len() {
+    text + &format!("{title}: {operation} succeeded with {}.", counted(changes.len()))
+}
+
+pub fn counted(changes: usize) -> String {
+    match changes {
         0 => "no changes".into(),
         1 => "1 change".into(),
         count => format!("{count} changes"),
-    };
-    text + &format!("{title}: {operation} succeeded with {count}.")
-}
-
-pub fn report(subject: &Subject, error: &Error) {
-    note(&format!("error: {}: {error}", subject.title()));
-    let codes = error.codes();
-    if !codes.is_empty() {
-        note(&format!("Gardener would be told {}.", codes.join(", ")));
     }
 }
 
 /// As kubectl prints it.
 pub fn one_or_list(objects: Vec<Value>) -> Value {
-    match <[Value; 1]>::try_from(objects) {
-        Ok([one]) => one,
-        Err(items) => json!({"apiVersion": "v1", "kind": "List", "items": items}),
-    }
+    <[Value; 1]>::try_from(objects).map_or_else(list, |[one]| one)
+}
+
+fn list(items: Vec<Value>) -> Value {
+    json!({"apiVersion": "v1", "kind": "List", "items": items})
 }

@@ -20,7 +20,15 @@ pub enum Access {
     Write,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy)]
+pub enum Section {
+    Infrastructures,
+    Servers,
+    Hosts,
+    Objects,
+}
+
+#[derive(Default, Serialize, Deserialize)]
 struct Contents {
     kind: String,
     version: u32,
@@ -34,6 +42,9 @@ struct Contents {
     servers: BTreeMap<String, Value>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     hosts: BTreeMap<String, Value>,
+    /// Cluster API's other objects, and all that its controllers have made, by `Kind namespace/name`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    objects: BTreeMap<String, Value>,
 }
 
 pub struct StateFile {
@@ -51,9 +62,17 @@ pub fn beside(path: &Path, ending: &str) -> PathBuf {
 }
 
 impl Contents {
+    fn section(&mut self, section: Section) -> &mut BTreeMap<String, Value> {
+        match section {
+            Section::Infrastructures => &mut self.infrastructures,
+            Section::Servers => &mut self.servers,
+            Section::Hosts => &mut self.hosts,
+            Section::Objects => &mut self.objects,
+        }
+    }
     /// A trial under `--sim` must not replace the record of what a real cloud holds.
     fn for_cloud(self, sim: bool) -> anyhow::Result<Self> {
-        let is_in_use = [&self.infrastructures, &self.servers, &self.hosts]
+        let is_in_use = [&self.infrastructures, &self.servers, &self.hosts, &self.objects]
             .into_iter()
             .flat_map(BTreeMap::values)
             .any(|state| !state.is_null());
@@ -78,37 +97,25 @@ impl StateFile {
         open().with_context(|| format!("opening state file {}", path.display()))
     }
 
-    pub fn as_fallback(self) -> Self {
+    pub fn into_fallback(self) -> Self {
         Self { is_fallback: true, ..self }
     }
 
-    pub fn get(&self, key: &str) -> Option<Value> {
-        self.contents.lock().infrastructures.get(key).cloned()
+    pub fn get(&self, section: Section, key: &str) -> Option<Value> {
+        self.contents.lock().section(section).get(key).cloned()
     }
 
-    pub fn put(&self, key: &str, state: &Value) -> anyhow::Result<()> {
-        self.change(|contents| contents.infrastructures.insert(key.into(), state.clone()))
+    pub fn all(&self, section: Section) -> Vec<Value> {
+        self.contents.lock().section(section).values().cloned().collect()
     }
 
-    pub fn server(&self, key: &str) -> Option<Value> {
-        self.contents.lock().servers.get(key).cloned()
-    }
-
-    pub fn put_server(&self, key: &str, record: Value) -> anyhow::Result<()> {
-        self.change(|contents| contents.servers.insert(key.into(), record))
-    }
-
-    pub fn host(&self, key: &str) -> Option<Value> {
-        self.contents.lock().hosts.get(key).cloned()
-    }
-
-    pub fn put_host(&self, key: &str, record: Value) -> anyhow::Result<()> {
-        self.change(|contents| contents.hosts.insert(key.into(), record))
-    }
-
-    fn change<T>(&self, change: impl FnOnce(&mut Contents) -> T) -> anyhow::Result<()> {
+    /// `None` removes the entry.
+    pub fn put(&self, section: Section, key: &str, entry: Option<Value>) -> anyhow::Result<()> {
         let mut contents = self.contents.lock();
-        change(&mut contents);
+        match entry {
+            Some(entry) => contents.section(section).insert(key.into(), entry),
+            None => contents.section(section).remove(key),
+        };
         let text = serde_json::to_string_pretty(&*contents)? + "\n";
         replace(&self.path, &text).with_context(|| format!("writing {}", self.path.display()))
     }
@@ -134,14 +141,7 @@ fn read(path: &Path) -> anyhow::Result<Contents> {
     };
     // `mktemp` makes an empty file.
     if text.trim().is_empty() {
-        return Ok(Contents {
-            kind: KIND.into(),
-            version: VERSION,
-            sim: false,
-            infrastructures: BTreeMap::new(),
-            servers: BTreeMap::new(),
-            hosts: BTreeMap::new(),
-        });
+        return Ok(Contents { kind: KIND.into(), version: VERSION, ..Contents::default() });
     }
     let value: Value = serde_json::from_str(&text).context("it is not JSON, and is left as it is")?;
     ensure!(value["kind"] == KIND, "it is not one of Rootstock's, and is left as it is");

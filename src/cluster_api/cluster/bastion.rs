@@ -22,7 +22,7 @@ pub(super) fn wanted(spec: &OpenStackClusterSpec) -> Option<&Bastion> {
 }
 
 fn name(site: &Site<'_>) -> String {
-    format!("{}-bastion", site.name)
+    server_of::bastion_name(&site.name)
 }
 
 pub(super) async fn ensure(site: &Site<'_>, cluster: &mut Cluster) -> Result<(), Error> {

@@ -19,7 +19,7 @@ pub(super) async fn check(site: &Site<'_>, cluster: &Cluster) -> Result<(), Erro
         || balancer::recorded(Some(status)).is_some();
     // A move drops the status. The endpoint then shows that the cluster has been provisioned.
     let has_lost_its_own = network.is_none()
-        && owner::adopts(&cluster.object)
+        && owner::is_inherited(&cluster.object)
         && endpoint::host(spec).is_some()
         && (is_managed || spec.managed_security_groups.is_some() || balancer::wanted(spec).is_some());
     // A network that the user gave may be shared, so it counts only where there is nothing else.

@@ -4,9 +4,9 @@ use futures::future::join_all;
 
 use super::rules::{Extras, Facts};
 use super::{Cluster, Site};
-use crate::cluster_api::Error;
 use crate::cluster_api::api::ManagedSecurityGroupName::{self as Role, Bastion, ControlPlane, Worker};
 use crate::cluster_api::api::{OpenStackClusterStatus, SecurityGroupStatus};
+use crate::cluster_api::{Error, owner};
 use crate::openstack::neutron::SecurityGroup;
 use crate::operator::objects::Object;
 use crate::resources::{self, Named, Owned, blockers, security_group};
@@ -47,7 +47,7 @@ pub(super) async fn ensure(site: &Site<'_>, cluster: &mut Cluster) -> Result<(),
         site.tag(&decision, &group, &spec.tags).await?;
         let extras = match &found {
             Some(found) if !found.is_marked() => Extras::None,
-            _ if site.scope.owner.adopts() => Extras::Present,
+            _ if owner::is_inherited(&cluster.object) => Extras::Present,
             _ => Extras::All,
         };
         groups.push((role, group, extras));
@@ -62,10 +62,11 @@ pub(super) async fn ensure(site: &Site<'_>, cluster: &mut Cluster) -> Result<(),
     };
     let rules =
         groups.iter().map(|(role, group, extras)| facts.rules(*role, *extras, group)).collect::<Result<Vec<_>, _>>()?;
+    let peers: Vec<_> = groups.iter().map(|(_, group, _)| group).collect();
     let each = groups
         .iter()
         .zip(&rules)
-        .map(|((_, group, _), rules)| security_group::synchronise(site.cloud(), rules, group, site.journal()));
+        .map(|((_, group, _), rules)| security_group::synchronise(site.cloud(), rules, group, &peers, site.journal()));
     join_all(each).await.into_iter().collect::<Result<(), _>>()?;
     // Only now, since the lack of a mark is what shows that a group is to have upstream's rules alone.
     for group in &adopted {

@@ -1,4 +1,4 @@
-//! Making an instance: observe, decide, apply. A plan and a run share the decisions.
+//! Making an instance: observe, decide, apply.
 
 use futures::future::{join_all, try_join_all};
 
@@ -8,7 +8,7 @@ use super::{InstanceSpec, InstanceStatus, port_request};
 use crate::cluster_api::api::{OpenStackServerStatus, PortStatus, ResolvedPortSpec, ResolvedServerSpec};
 use crate::cluster_api::names::given;
 use crate::cluster_api::{Error, ErrorKind};
-use crate::flow::{Change, Field, Journal, Plan};
+use crate::flow::{Change, Journal};
 use crate::openstack::cinder::Volume;
 use crate::openstack::neutron::{Network, Port, Trunk};
 use crate::openstack::nova::{Microversion, Server};
@@ -82,10 +82,6 @@ impl Build {
             ErrorKind::InstanceGone,
             format!("server {id} is not in project {project}, and is not made again"),
         ))
-    }
-
-    pub fn existing_ports(&self) -> Vec<Port> {
-        self.ports.iter().flatten().filter_map(|build| build.port.current().cloned()).collect()
     }
 
     /// Notes the mark that the chosen one needs, and the deletion of each duplicate that `is_spare`.
@@ -172,18 +168,6 @@ impl Build {
         };
         let trunk = is_trunk.then(|| trunk::decide(&spec, port.as_ref().map(Named::id), owner, trunk.as_ref()));
         Ok(Some(PortBuild { port: port::decide(&spec, owner, port.as_ref()), tags: wanted.tags.clone(), trunk, spec }))
-    }
-
-    pub fn plan(&self, spec: &InstanceSpec) -> Result<Plan, Error> {
-        self.check_not_lost()?;
-        let mut changes: Vec<_> = self.repairs.iter().map(|repair| repair.change.clone()).collect();
-        for build in self.ports.iter().flatten() {
-            changes.extend(with_tags(&build.port, &build.tags));
-            changes.extend(build.trunk.iter().filter_map(|trunk| with_tags(trunk, &build.tags)));
-        }
-        changes.extend(self.volumes.iter().filter_map(Decision::change).cloned());
-        changes.extend(self.creation(spec)?);
-        Ok(Plan { changes, warnings: self.warnings(), ..Plan::default() })
     }
 
     fn creation(&self, spec: &InstanceSpec) -> Result<Option<Change>, Error> {
@@ -291,14 +275,6 @@ impl Build {
             Parts { ports: ports.iter().map(Named::id).collect(), volumes: volumes.iter().map(Named::id).collect() };
         let known = server_request::known(spec, &self.resolved, &parts);
         Ok(server::create(&self.scope, creation, &known, version).await?.header.id)
-    }
-}
-
-/// A create shows the tags that follow it.
-fn with_tags<T: Named>(decision: &Decision<T>, wanted: &[String]) -> Option<Change> {
-    match decision.current() {
-        Some(current) => tags::change(current, wanted),
-        None => Some(decision.change()?.clone().with_fields((!wanted.is_empty()).then(|| Field::set("tags", wanted)))),
     }
 }
 

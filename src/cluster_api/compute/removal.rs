@@ -6,7 +6,7 @@ use super::holdings::{self, Holdings, PortClue};
 use super::{InstanceSpec, resolve_ports};
 use crate::cluster_api::api::OpenStackServerStatus;
 use crate::cluster_api::{Error, ErrorKind};
-use crate::flow::{Journal, Plan};
+use crate::flow::Journal;
 use crate::openstack::cinder::Volume;
 use crate::openstack::neutron::{Network, Port, Trunk};
 use crate::openstack::nova::Server;
@@ -85,15 +85,6 @@ impl Removal {
         }
         let networks = try_join_all(self.networks.iter().map(|id| self.cloud.get::<Network>(id))).await?;
         Ok(networks.iter().flatten().any(|network| network.header.project_id == self.cloud.project_id()))
-    }
-
-    pub fn plan(&self) -> Plan {
-        let changes = (self.kept.iter().map(|(_, write)| write.change.clone()))
-            .chain(self.servers.iter().filter(|server| !server.is_being_deleted()).map(Owned::deletion))
-            .chain(self.trunks.iter().map(Owned::deletion))
-            .chain(self.ports.iter().map(Owned::deletion))
-            .chain(self.volumes.iter().map(Owned::deletion));
-        Plan { changes: changes.collect(), warnings: self.warnings(), ..Plan::default() }
     }
 
     fn warnings(&self) -> Vec<String> {

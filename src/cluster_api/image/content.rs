@@ -16,7 +16,8 @@ use crate::cluster_api::api::{ConditionStatus, Image};
 use crate::cluster_api::context::Context;
 use crate::cluster_api::held::Held;
 use crate::cluster_api::{Error, ErrorKind};
-use crate::openstack::{Kind, glance};
+use crate::flow::{Action, Change, Field};
+use crate::openstack::{Kind, Resource, glance};
 use crate::resources::{Scope, image};
 
 const MOST_ATTEMPTS: i64 = 5;
@@ -80,6 +81,15 @@ impl Supply<'_> {
         }
     }
 
+    /// For a dry run, which moves no data: the image as it is once an attempt has succeeded.
+    pub async fn assume(mut self, image: glance::Image) -> Result<glance::Image, Stop> {
+        if image.status != "queued" {
+            return Ok(image);
+        }
+        self.count(&image);
+        Ok(self.scope.cloud.update_image(&image.id, &json!({"status": "active"})).await?)
+    }
+
     fn is_unchecked(&self, image: &glance::Image) -> bool {
         let downloading = report::find(self.held, DOWNLOADING).filter(|it| it.status == ConditionStatus::True);
         match image.property(UNCHECKED) {
@@ -141,16 +151,16 @@ impl Supply<'_> {
     /// `None` if Glance will not fetch this URL. By default it refuses all ports but 80 and 443.
     async fn import(&mut self, image: &glance::Image) -> Result<Option<Stop>, Stop> {
         if let Some(failure) = self.source.objection(&self.fetcher()).await {
-            self.count();
+            self.count(image);
             return Ok(Some(self.failed(failure)));
         }
         match self.scope.cloud.import_image(&image.id, self.source.url()).await {
-            Ok(()) => self.count(),
+            Ok(()) => self.count(image),
             // An earlier one is at work after all. It counts, so that a lasting conflict comes to an end.
-            Err(error) if error.kind() == Kind::Conflict => self.count(),
+            Err(error) if error.kind() == Kind::Conflict => self.count(image),
             Err(error) if matches!(error.kind(), Kind::Invalid | Kind::Forbidden | Kind::NotFound) => return Ok(None),
             Err(error) => {
-                self.count();
+                self.count(image);
                 return Ok(Some(self.failed(Failure::new(error))));
             }
         }
@@ -162,7 +172,7 @@ impl Supply<'_> {
         if image.property(UNCHECKED) != "true" {
             self.scope.cloud.update_image(&image.id, &json!({UNCHECKED: "true"})).await?;
         }
-        self.count();
+        self.count(image);
         let waiting = self.under_way(THE_UPLOAD);
         // Saved first, so that an upload that takes the process down with it is counted.
         self.held.save(self.cx).await?;
@@ -203,7 +213,10 @@ impl Supply<'_> {
         self.held.status.download_attempts.unwrap_or_default()
     }
 
-    fn count(&mut self) {
+    /// Notes the start of an attempt.
+    fn count(&mut self, image: &glance::Image) {
+        let change = Change::new(Action::Update, glance::Image::LABEL, &image.name).with_id(&image.id);
+        self.cx.journal.record_applied([change.with_fields([Field::set("data from", self.source.host())])]);
         self.held.status.download_attempts = Some(self.attempts() + 1);
     }
 

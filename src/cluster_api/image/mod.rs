@@ -77,7 +77,7 @@ async fn manage(
     let (wanted, scope) = (spec::wanted(held, resource, content), Scope { owner: spec::owner(held), cloud });
     // Before Glance is asked, or an upload that ends in between would seem to have had no effect.
     let upload = cx.upload.state();
-    let current = match given(&held.status.id) {
+    let mut current = match given(&held.status.id) {
         Some(id) => recorded(&scope.cloud, id).await?,
         None => adopt_or_create(cx, held, &scope, &wanted).await?,
     };
@@ -92,7 +92,13 @@ async fn manage(
         return check_active(&current);
     }
     image::adopt(&scope, &current, &cx.journal).await?;
-    content::Supply { cx, held, scope: &scope, source }.run(&current, upload, seen).await?;
+    let supply = content::Supply { cx, held, scope: &scope, source };
+    if scope.cloud.is_dry_run() {
+        current = supply.assume(current).await?;
+        *seen = Some(current.clone());
+    } else {
+        supply.run(&current, upload, seen).await?;
+    }
     check_active(&current)?;
     *seen = Some(image::apply(image::decide(&wanted, Some(&current)), &scope, &cx.journal).await?);
     Ok(())

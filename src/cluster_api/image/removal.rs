@@ -4,11 +4,11 @@ use kube::ResourceExt;
 
 use super::report::{self, AVAILABLE, PROGRESSING};
 use super::{secret, spec};
-use crate::cluster_api::Error;
 use crate::cluster_api::api::{ConditionStatus, Image, ManagementPolicy, OnDelete};
 use crate::cluster_api::context::{Context, Next};
 use crate::cluster_api::held::{Held, Reconciled, not_in_project, project_of};
 use crate::cluster_api::names::{PROJECT, given};
+use crate::cluster_api::{Error, owner};
 use crate::openstack::glance;
 use crate::operator::objects::Object;
 use crate::resources::{Evidence, Scope, image};
@@ -41,7 +41,7 @@ async fn clear_up(cx: &Context, held: &mut Held<Image>) -> Result<(), Error> {
         return Err(Error::pending(format!("the finalizer {other} to be removed")));
     }
     // The annotation is written before the create request.
-    let may_exist = given(&held.status.id).or(held.annotation(PROJECT)).is_some();
+    let may_exist = given(&held.status.id).or(held.annotation(PROJECT)).is_some() || !owner::has_uid(&held.object);
     if held.spec.management_policy == ManagementPolicy::Unmanaged || !may_exist {
         return Ok(());
     }

@@ -1,7 +1,7 @@
 //! The OpenStackMachine controller. A machine owns an OpenStackServer, and reports it to Cluster API's core.
 
 mod ingress;
-pub(super) mod server_of;
+pub mod server_of;
 
 use serde_json::json;
 
@@ -14,7 +14,7 @@ use super::api::{
 use super::conditions::{self, INSTANCE_READY};
 use super::context::{Context, Next};
 use super::held::{Held, Reconciled};
-use super::names::{CLUSTER_LABEL, CONTROL_PLANE_LABEL, given, instance_annotation};
+use super::names::{CLUSTER_LABEL, CONTROL_PLANE_LABEL, given};
 use super::{Error, pause};
 use crate::operator::objects::Object;
 
@@ -112,9 +112,7 @@ async fn create_server(
         cx.journal.warn("spec.ports: fixedIPs has no effect on a port that names no network");
     }
     subject.secure(cx, &[]).await?;
-    // A machine that has had a server gets no second one, even if its OpenStackServer has been deleted.
-    let had = given(&subject.spec.provider_id).and_then(|id| id.rsplit('/').next());
-    let had = had.map(|id| instance_annotation(&subject.object, id));
+    let had = server_of::former_instance(subject);
     cx.objects.create(&server_of::object(&subject.object, &family.cluster_name, subject.own_name(), spec, had)).await?;
     Ok(hold(subject, "InstanceNotReady", "the OpenStackServer has been made"))
 }

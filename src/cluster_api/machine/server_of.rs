@@ -5,14 +5,15 @@ use kube::api::ObjectMeta;
 use serde_json::json;
 
 use crate::cluster_api::Error;
+use crate::cluster_api::api::core::Cluster;
 use crate::cluster_api::api::{
-    FixedIp, IdentityRef, NetworkParam, OpenStackClusterSpec, OpenStackClusterStatus, OpenStackMachineSpec,
-    OpenStackServer, OpenStackServerSpec, PortOpts, SecurityGroupParam,
+    FixedIp, IdentityRef, NetworkParam, OpenStackCluster, OpenStackClusterSpec, OpenStackClusterStatus,
+    OpenStackMachine, OpenStackMachineSpec, OpenStackServer, OpenStackServerSpec, PortOpts, SecurityGroupParam,
 };
 use crate::cluster_api::compute::merge_tags;
 use crate::cluster_api::context::Context;
 use crate::cluster_api::held::Reconciled;
-use crate::cluster_api::names::{CLUSTER_LABEL, WATCH_FILTER_LABEL};
+use crate::cluster_api::names::{CLUSTER_LABEL, WATCH_FILTER_LABEL, given, instance_annotation};
 use crate::operator::objects::Object;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -111,6 +112,38 @@ pub fn object(
         ..ObjectMeta::default()
     };
     OpenStackServer { metadata, spec, status: None }
+}
+
+/// What a deletion needs to know of a machine's server whose object is lost.
+pub fn of_machine(machine: &OpenStackMachine, cluster: &OpenStackCluster) -> Result<OpenStackServer, Error> {
+    let (spec, name) = (as_far_as_known(&machine.spec, cluster)?, cluster.owner_name::<Cluster>().unwrap_or_default());
+    Ok(object(machine, name, machine.own_name(), spec, former_instance(machine)))
+}
+
+/// Likewise for a cluster's bastion, if it has one.
+pub fn of_bastion(cluster: &OpenStackCluster) -> Result<Option<OpenStackServer>, Error> {
+    let Some(machine) = cluster.spec.bastion.as_ref().and_then(|it| it.spec.as_ref()) else { return Ok(None) };
+    let (spec, name) = (as_far_as_known(machine, cluster)?, cluster.owner_name::<Cluster>().unwrap_or_default());
+    Ok(Some(object(cluster, name, &bastion_name(name), spec, None)))
+}
+
+pub fn bastion_name(cluster: &str) -> String {
+    format!("{cluster}-bastion")
+}
+
+/// A machine that has had a server gets no second one, even if its OpenStackServer has been deleted.
+pub fn former_instance(machine: &OpenStackMachine) -> Option<(&'static str, String)> {
+    Some(instance_annotation(machine, given(&machine.spec.provider_id)?.rsplit('/').next()?))
+}
+
+fn as_far_as_known(machine: &OpenStackMachineSpec, cluster: &OpenStackCluster) -> Result<OpenStackServerSpec, Error> {
+    let mut status = cluster.status.clone().unwrap_or_default();
+    status.network.get_or_insert_default();
+    let mut spec = spec(machine, &cluster.spec, &status, Role::Worker)?;
+    for port in &mut spec.ports {
+        port.network.take_if(|network| network.id.as_deref() == Some(""));
+    }
+    Ok(spec)
 }
 
 /// A restore from a backup drops owner references, so a server with none is known by its cluster's label.

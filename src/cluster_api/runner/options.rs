@@ -4,11 +4,15 @@ use std::time::Duration;
 
 use futures::future::{BoxFuture, FutureExt};
 use kube::api::ApiResource;
+use schemars::JsonSchema;
+use serde_json::Value;
 
+use crate::cluster_api::Error;
 use crate::cluster_api::api::core::{Cluster, IpAddress, IpAddressClaim, Machine};
 use crate::cluster_api::api::{Image, OpenStackCluster, OpenStackFloatingIpPool, OpenStackMachine, OpenStackServer};
 use crate::cluster_api::context::{Context, Next};
-use crate::cluster_api::{Error, held};
+use crate::cluster_api::held::{self, Reconciled};
+use crate::operator::crds;
 use crate::operator::runner::kind;
 
 /// A controller, by the kind that it serves.
@@ -81,14 +85,21 @@ impl Options {
 }
 
 impl Controller {
-    pub(crate) fn kind(self) -> ApiResource {
+    /// Each after those whose results it needs.
+    pub(crate) const ALL: [Self; 5] = [Self::Image, Self::Cluster, Self::FloatingIpPool, Self::Machine, Self::Server];
+
+    pub(crate) fn served(self) -> Served {
         match self {
-            Self::Cluster => kind::<OpenStackCluster>(),
-            Self::Machine => kind::<OpenStackMachine>(),
-            Self::Server => kind::<OpenStackServer>(),
-            Self::FloatingIpPool => kind::<OpenStackFloatingIpPool>(),
-            Self::Image => kind::<Image>(),
+            Self::Cluster => Served::of::<OpenStackCluster>("cluster"),
+            Self::Machine => Served::of::<OpenStackMachine>("machine"),
+            Self::Server => Served::of::<OpenStackServer>("server"),
+            Self::FloatingIpPool => Served::of::<OpenStackFloatingIpPool>("pool"),
+            Self::Image => Served::of::<Image>("image"),
         }
+    }
+
+    pub(crate) fn kind(self) -> ApiResource {
+        self.served().kind
     }
 
     /// Secrets are read too, but not watched.
@@ -110,12 +121,28 @@ impl Controller {
         namespace: &'a str,
         name: &'a str,
     ) -> BoxFuture<'a, Result<Next, Error>> {
-        match self {
-            Self::Cluster => held::run::<OpenStackCluster>(cx, namespace, name).boxed(),
-            Self::Machine => held::run::<OpenStackMachine>(cx, namespace, name).boxed(),
-            Self::Server => held::run::<OpenStackServer>(cx, namespace, name).boxed(),
-            Self::FloatingIpPool => held::run::<OpenStackFloatingIpPool>(cx, namespace, name).boxed(),
-            Self::Image => held::run::<Image>(cx, namespace, name).boxed(),
+        (self.served().run)(cx, namespace, name)
+    }
+}
+
+/// A kind, for code that handles all kinds alike.
+pub(crate) struct Served {
+    pub kind: ApiResource,
+    /// What it is called in ownership marks and in a plan's data.
+    pub short_name: &'static str,
+    pub finalizer: &'static str,
+    pub schema: fn() -> Value,
+    run: for<'a> fn(&'a Context, &'a str, &'a str) -> BoxFuture<'a, Result<Next, Error>>,
+}
+
+impl Served {
+    fn of<K: Reconciled + JsonSchema + 'static>(short_name: &'static str) -> Self {
+        Self {
+            kind: kind::<K>(),
+            short_name,
+            finalizer: K::FINALIZER,
+            schema: crds::schema::<K>,
+            run: |cx, namespace, name| held::run::<K>(cx, namespace, name).boxed(),
         }
     }
 }

@@ -1,14 +1,12 @@
 //! The OpenStackServer controller: Kubernetes around the compute service.
 
 mod pool_address;
-mod preview;
 
 use std::time::Duration;
 
 use k8s_openapi::api::core::v1::Secret;
 
 pub use self::pool_address::claim_name;
-pub use self::preview::preview;
 use super::api::{Condition, ConditionSeverity, Image, NodeAddress, OpenStackServer, OpenStackServerStatus};
 use super::compute::{Build, Compute, InstanceSpec, InstanceStatus, Removal};
 use super::conditions::{self, INSTANCE_READY};

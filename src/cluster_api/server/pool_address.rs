@@ -9,7 +9,6 @@ use crate::cluster_api::api::{Condition, ConditionStatus, GROUP, OpenStackServer
 use crate::cluster_api::context::Context;
 use crate::cluster_api::names::{CLUSTER_LABEL, WATCH_FILTER_LABEL, given};
 use crate::cluster_api::{Error, ErrorKind, conditions};
-use crate::flow::Change;
 use crate::openstack::Cloud;
 use crate::openstack::neutron::{FloatingIp, Port};
 use crate::operator::objects::Object;
@@ -18,15 +17,15 @@ use crate::resources::{Named, floating_ip};
 const CONDITION: &str = "FloatingAddressFromPoolReady";
 const CLAIM_FINALIZER: &str = "openstackmachine.infrastructure.cluster.x-k8s.io/ip-claim";
 
-pub fn claim_name(server: &OpenStackServer) -> String {
-    format!("{}-floating-ip-address", server.own_name())
+pub fn claim_name(server: &str) -> String {
+    format!("{server}-floating-ip-address")
 }
 
 /// The address, once the pool has answered the claim. `None` for a server that wants none.
 pub(super) async fn claim(cx: &Context, server: &mut Server) -> Result<Option<String>, Error> {
     let Some(pool) = &server.spec.floating_ip_pool_ref else { return Ok(None) };
     let address = async {
-        let claim = cx.objects.get(server.home(), &claim_name(server)).await?;
+        let claim = cx.objects.get(server.home(), &claim_name(server.own_name())).await?;
         if claim.is_none() {
             cx.objects.create(&new_claim(server, pool)).await?;
         }
@@ -56,23 +55,10 @@ pub(super) async fn attach(
     attached.map(|()| Some(address))
 }
 
-pub(super) async fn preview(
-    cx: &Context,
-    server: &Server,
-    cloud: &Cloud,
-    ports: &[Port],
-) -> Result<Option<Change>, Error> {
-    if server.spec.floating_ip_pool_ref.is_none() {
-        return Ok(None);
-    }
-    let address = address_of(cx, server, cx.objects.get(server.home(), &claim_name(server)).await?).await?;
-    Ok(still_loose(cloud, &address, ports).await?.map(|loose| floating_ip::attachment(&loose, None)))
-}
-
 /// The claim is deleted here and not left to the garbage collector, so that a namesake cannot inherit it.
 pub(super) async fn give_back(cx: &Context, server: &Server) -> Result<(), Error> {
     if server.spec.floating_ip_pool_ref.is_some()
-        && let Some(mut claim) = cx.objects.get::<IpAddressClaim>(server.home(), &claim_name(server)).await?
+        && let Some(mut claim) = cx.objects.get::<IpAddressClaim>(server.home(), &claim_name(server.own_name())).await?
     {
         cx.objects.remove_finalizer(&mut claim, CLAIM_FINALIZER).await?;
         if claim.owner_name::<OpenStackServer>() == Some(server.own_name()) {
@@ -86,7 +72,7 @@ fn new_claim(server: &OpenStackServer, pool: &TypedLocalObjectReference) -> IpAd
     let mut labels = server.labels().clone();
     labels.retain(|key, _| [CLUSTER_LABEL, WATCH_FILTER_LABEL].contains(&&**key));
     let metadata = ObjectMeta {
-        name: Some(claim_name(server)),
+        name: Some(claim_name(server.own_name())),
         namespace: server.namespace(),
         labels: Some(labels),
         finalizers: Some(vec![CLAIM_FINALIZER.into()]),
@@ -106,7 +92,7 @@ async fn address_of(cx: &Context, server: &OpenStackServer, claim: Option<IpAddr
     }
     let refusal = status.conditions.iter().find(|condition| condition.status == ConditionStatus::False);
     let cause = refusal.map(|condition| format!(": {}", condition.message)).unwrap_or_default();
-    Err(Error::pending(format!("an address for IPAddressClaim {:?}{cause}", claim_name(server))))
+    Err(Error::pending(format!("an address for IPAddressClaim {:?}{cause}", claim_name(server.own_name()))))
 }
 
 /// The floating IP, unless it is on one of the ports already. It is never taken from another port.

@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::problems::{Problems, hint, nearest};
+use super::problems::{Problems, hint};
+use crate::flow::text::nearest;
 
 pub struct Fields<'a> {
     path: String,

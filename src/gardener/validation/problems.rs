@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::flow::text::nearest;
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Problem {
     pub path: String,
@@ -67,14 +69,6 @@ impl fmt::Display for Problems {
         write!(f, "{} problems:", self.0.len())?;
         self.0.iter().try_for_each(|problem| write!(f, "\n  {problem}"))
     }
-}
-
-/// The candidate that `given` is most likely a misspelling of.
-pub fn nearest<'a>(given: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let plain = |text: &str| text.chars().take(255).collect::<String>().to_lowercase().replace(['_', '-'], "");
-    let given = plain(given);
-    let scored = candidates.into_iter().map(|name| (strsim::jaro_winkler(&given, &plain(name)), name));
-    scored.filter(|(score, _)| *score >= 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }
 
 /// The end of a message about a wrong name: the nearest right one, else some of the choices.

@@ -15,6 +15,12 @@ type Key = (String, String, String);
 #[derive(Default)]
 pub struct InMemory(Mutex<BTreeMap<Key, Value>>);
 
+impl Clone for InMemory {
+    fn clone(&self) -> Self {
+        Self(self.objects().clone().into())
+    }
+}
+
 fn key(place: &Place) -> Key {
     (format!("{}.{}", place.kind.kind, place.kind.group), place.namespace.clone(), place.name.clone())
 }
@@ -26,6 +32,17 @@ impl InMemory {
 
     pub fn read(&self, place: &Place) -> Option<Value> {
         self.objects().get(&key(place)).cloned()
+    }
+
+    pub fn remove(&self, place: &Place) {
+        self.objects().remove(&key(place));
+    }
+
+    /// Those of a kind in one namespace, or in all for an empty one.
+    pub fn read_all(&self, place: &Place) -> Vec<Value> {
+        let (first, objects) = (key(&Place { name: String::new(), ..place.clone() }), self.objects());
+        let is_meant = |(kind, namespace, _): &Key| *kind == first.0 && (first.1.is_empty() || *namespace == first.1);
+        objects.range(&first..).take_while(|(key, _)| is_meant(key)).map(|(_, object)| object.clone()).collect()
     }
 
     fn objects(&self) -> MutexGuard<'_, BTreeMap<Key, Value>> {
@@ -40,9 +57,7 @@ impl Store for InMemory {
     }
 
     async fn list(&self, place: &Place) -> Result<Vec<Value>, Error> {
-        let (wanted, objects) = (key(place), self.objects());
-        let found = objects.iter().filter(|((kind, namespace, _), _)| (kind, namespace) == (&wanted.0, &wanted.1));
-        Ok(found.map(|(_, object)| object.clone()).collect())
+        Ok(self.read_all(place))
     }
 
     async fn write(&self, place: &Place, write: Write<'_>) -> Result<Option<Value>, Error> {
@@ -54,7 +69,8 @@ impl Store for InMemory {
             (Some(object), _) => object.clone(),
         };
         match write {
-            Write::Create(_) => object["metadata"]["uid"] = uuid::Uuid::new_v4().to_string().into(),
+            // An owner reference needs one. It is empty since marks with a UID would not outlive a lost state file.
+            Write::Create(_) => object["metadata"]["uid"] = "".into(),
             Write::Patch(patch) => json_patch::merge(&mut object, patch),
             Write::Status { status, .. } => object["status"] = status.clone(),
             Write::Delete { .. } => object["metadata"]["deletionTimestamp"] = json!(format!("{:.0}", Timestamp::now())),

@@ -2,6 +2,7 @@
 
 mod api_server;
 mod in_memory;
+mod overlay;
 
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ use serde_json::{Value, json};
 
 pub use self::api_server::ApiServer;
 pub use self::in_memory::InMemory;
+pub use self::overlay::Overlay;
 use crate::operator::requests;
 
 const MOST_CONFLICTS: usize = 10;
@@ -105,8 +107,29 @@ impl Place {
         Self { kind: ApiResource::erase::<K>(&()), namespace: namespace.into(), name: name.into() }
     }
 
+    pub fn of_value(kind: &ApiResource, object: &Value) -> Self {
+        let [namespace, name] = ["namespace", "name"].map(|key| object["metadata"][key].as_str().unwrap_or_default());
+        Self { kind: kind.clone(), namespace: namespace.into(), name: name.into() }
+    }
+
+    /// `namespace/name`.
+    pub fn path(&self) -> String {
+        format!("{}/{}", self.namespace, self.name)
+    }
+
+    /// The list that the object is in.
+    pub fn list(&self) -> Self {
+        Self { name: String::new(), ..self.clone() }
+    }
+
     pub fn of<K: Object>(object: &K) -> Self {
         Self::new::<K>(object.home(), object.own_name())
+    }
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {}", self.kind.kind, self.path())
     }
 }
 

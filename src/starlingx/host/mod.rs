@@ -46,11 +46,7 @@ struct Pass<'a> {
 
 /// It never waits: the report says when to come again.
 pub async fn run(cx: &Context, namespace: &str, name: &str) -> Report {
-    let mut report = Box::pin(attempt(cx, namespace, name)).await.unwrap_or_else(|report| report);
-    if let Again::After(delay) = &mut report.again {
-        *delay = cx.settings.pace.scale(*delay);
-    }
-    report
+    Box::pin(attempt(cx, namespace, name)).await.unwrap_or_else(|report| report)
 }
 
 async fn attempt(cx: &Context, namespace: &str, name: &str) -> Result<Report, Report> {

@@ -59,12 +59,13 @@ pub async fn preview(cx: &Context, namespace: &str, name: &str, is_deleting: boo
 }
 
 impl Preview {
-    pub fn has_changes(&self) -> bool {
-        !self.plan.is_empty()
+    /// What is not known yet counts as one.
+    pub fn changes(&self) -> usize {
+        (self.plan.steps.len() + self.outline.len()).max(usize::from(!self.plan.is_empty()))
     }
 
-    pub fn is_blocked(&self) -> bool {
-        !self.plan.blockers.is_empty()
+    pub fn blockers(&self) -> Vec<String> {
+        self.plan.blockers.iter().map(|blocker| blocker.text.clone()).collect()
     }
 
     /// Says why steps will not be made by themselves.
@@ -103,11 +104,10 @@ impl fmt::Display for Preview {
 impl Serialize for Preview {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let data = |steps: &[Step]| steps.iter().map(step_data).collect::<Value>();
-        let blockers: Vec<_> = self.plan.blockers.iter().map(|blocker| &blocker.text).collect();
         let all = json!({
             "host": self.title, "state": self.state, "changes": data(&self.plan.steps), "outline": data(&self.outline),
             "waitsFor": self.plan.unknown_until.as_ref().map(ToString::to_string),
-            "warnings": self.plan.warnings, "blockers": blockers,
+            "warnings": self.plan.warnings, "blockers": self.blockers(),
         });
         all.serialize(serializer)
     }

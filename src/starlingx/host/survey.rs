@@ -37,8 +37,7 @@ impl<'a> Brief<'a> {
         let composite = Composite::of(&cx.objects, host).await?;
         let login = if switches.is_on(Part::Bmc) { BmcLogin::read(cx, host, &composite.profile).await? } else { None };
         let sysinv = sysinv::connect(cx, host.home()).await?;
-        let may_send_password =
-            sysinv.is_encrypted() || !switches.requires_https.unwrap_or(cx.settings.embedded.is_none());
+        let may_send_password = sysinv.is_encrypted() || !switches.requires_https.unwrap_or(cx.settings.requires_https);
         let networks = networks::read(&cx.objects, host).await?;
         Ok(Self { composite, login, sysinv, networks, switches, may_send_password })
     }

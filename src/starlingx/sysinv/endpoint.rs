@@ -15,9 +15,6 @@ const OWN_NAMESPACE: &str = "deployment";
 const PLATFORM_CERTIFICATE: &str = "system-restapi-gui-certificate";
 
 pub async fn connect(cx: &Context, namespace: &str) -> Result<Sysinv, Report> {
-    if let Some(credentials) = &cx.settings.embedded {
-        return Ok(Sysinv::new(cx.connector.connect(credentials, namespace).await?));
-    }
     let secret = cx.objects.get::<Secret>(namespace, SECRET).await?;
     let secret =
         secret.ok_or_else(|| Report::unusable(format!("there is no Secret {SECRET:?} in namespace {namespace:?}")))?;

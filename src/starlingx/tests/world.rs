@@ -66,7 +66,7 @@ impl World {
         sim.hold_starlingx(SITE, true).unwrap();
         let saboteur = Saboteur::new(sim.clone());
         let world = Self {
-            settings: Settings { embedded: Some(credentials(&sim)), ..Settings::default() },
+            settings: Settings { requires_https: false, ..Settings::default() },
             store: Arc::new(Kubernetes {
                 objects: InMemory::default(),
                 saboteur: saboteur.clone(),
@@ -79,6 +79,7 @@ impl World {
             saboteur,
             sim,
         };
+        world.give_endpoint(&world.sim.auth_url(), ("OS_REGION_NAME", SITE));
         for mut profile in yaml(PROFILES).as_array().unwrap().clone() {
             let name = profile.as_object_mut().unwrap().remove("name").unwrap();
             world.edit("HostProfile", name.as_str().unwrap(), json!({"spec": profile}));
@@ -173,17 +174,19 @@ impl World {
 
     /// Makes the controller log in by the namespace's Secret, as on a real system.
     pub fn use_secret(&mut self, auth_url: &str) {
+        self.edit("Secret", "system-endpoint", json!({"data": null}));
+        self.give_endpoint(auth_url, ("OS_INTERFACE", "internal"));
+        self.settings.requires_https = true;
+    }
+
+    fn give_endpoint(&self, auth_url: &str, more: (&str, &str)) {
         let account = self.sim.account();
         let login = [
             ("OS_USERNAME", &*account.username),
             ("OS_PASSWORD", &account.password),
             ("OS_PROJECT_NAME", &account.project),
         ];
-        self.secret(
-            "system-endpoint",
-            &[&login[..], &[("OS_AUTH_URL", auth_url), ("OS_INTERFACE", "internal")]].concat(),
-        );
-        self.settings.embedded = None;
+        self.secret("system-endpoint", &[&login[..], &[("OS_AUTH_URL", auth_url), more]].concat());
     }
 
     /// The file must be kept for as long as it is to count.

@@ -30,11 +30,12 @@ async fn a_run_on_a_real_cloud_keeps_its_state_beside_its_input() {
 }
 
 #[tokio::test]
-async fn a_file_with_kinds_of_two_products_is_refused_whole() {
+async fn a_file_with_kinds_of_two_products_has_none_of_them_skipped() {
     let desk = Desk::new();
     desk.write("in.yaml", format!("{EXAMPLE}\n---\n{}", include_str!("../../../example/starlingx/aio-simplex.yaml")));
     for verb in ["plan", "reconcile", "delete"] {
-        assert_eq!(desk.run(&format!("{verb} --sim -f in.yaml")).await.failed(&["would skip"]).stdout, "");
+        let out = desk.run(&format!("{verb} --sim -f in.yaml")).await.succeeded().stdout;
+        assert!(out.contains(super::TITLE) && out.contains("controller-0"), "{verb}: {out}");
     }
 }
 

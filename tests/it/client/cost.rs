@@ -9,8 +9,7 @@ use crate::support::shoot::Shoot;
 
 #[tokio::test]
 async fn a_plain_shoot_takes_few_requests() {
-    let mut options = Options::default();
-    options.transition = Duration::ZERO;
+    let options = Options { transition: Duration::ZERO, ..Options::default() };
     let cloud = TestCloud::embedded(options).await;
     let mut shoot = Shoot::new(&cloud.project(&[]).await);
     let counts = [shoot.reconcile().await, shoot.reconcile().await, shoot.run(&["delete", "--yes"]).await.succeeded()]

@@ -10,8 +10,7 @@ use crate::support::cloud::{Tenant, TestCloud};
 use crate::support::shoot::Shoot;
 
 async fn cloud(transition: Duration) -> (TestCloud, Tenant) {
-    let mut options = Options::default();
-    options.transition = transition;
+    let options = Options { transition, ..Options::default() };
     let cloud = TestCloud::embedded(options).await;
     let tenant = cloud.project(&[]).await;
     (cloud, tenant)

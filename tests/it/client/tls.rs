@@ -16,8 +16,7 @@ use crate::support::shoot::Shoot;
 /// A cloud that is reached only through TLS, a shoot with no CA yet, and the right CA.
 pub async fn behind_tls() -> (TestCloud, Shoot, String) {
     let ((listener, address), authority) = (listen().await, Authority::named("the cloud's"));
-    let mut options = Options::default();
-    options.public_url = Some(format!("https://{address}"));
+    let options = Options { public_url: Some(format!("https://{address}")), ..Options::default() };
     let cloud = TestCloud::embedded(options).await;
     authority.terminate(listener, address_of(&cloud.auth_url));
     let mut shoot = Shoot::new(&cloud.demo().await);
@@ -98,8 +97,7 @@ async fn a_certificate_that_calls_itself_a_ca_is_trusted_when_it_is_given() {
         [("127.0.0.1", false, true), ("other", false, false), ("127.0.0.1", true, false)]
     {
         let (listener, address) = listen().await;
-        let mut options = Options::default();
-        options.public_url = Some(format!("https://{address}"));
+        let options = Options { public_url: Some(format!("https://{address}")), ..Options::default() };
         let cloud = TestCloud::embedded(options).await;
         let (key, mut params) = (KeyPair::generate().unwrap(), CertificateParams::new([name.into()]).unwrap());
         params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);

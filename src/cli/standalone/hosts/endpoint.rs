@@ -15,6 +15,8 @@ use crate::cli::standalone::documents::read_ca;
 use crate::cli::standalone::manifests::Manifests;
 use crate::operator::objects::{InMemory, Place};
 
+use crate::sim::Sim;
+
 const SECRET: &str = "system-endpoint";
 
 /// Gives each namespace its Secret, or says why it cannot.
@@ -46,6 +48,23 @@ pub fn provide(
         store.put(&place, json!({"metadata": {"name": SECRET}, "data": data}));
     }
     Ok(())
+}
+
+/// Each namespace's system is the embedded cloud's region of that name.
+pub fn provide_embedded(store: &InMemory, subjects: &[Subject], sim: &Sim) {
+    let account = sim.account();
+    for subject in subjects {
+        let data = [
+            ("OS_AUTH_URL", &sim.auth_url()),
+            ("OS_REGION_NAME", &subject.namespace),
+            ("OS_USERNAME", &account.username),
+            ("OS_PASSWORD", &account.password),
+            ("OS_PROJECT_NAME", &account.project),
+        ];
+        let data = BTreeMap::from(data.map(|(key, value)| (key, ByteString(value.clone().into()))));
+        let secret = json!({"metadata": {"name": SECRET}, "data": data});
+        store.put(&Place::new::<Secret>(&subject.namespace, SECRET), secret);
+    }
 }
 
 /// The Secret has no key for certificates.

@@ -7,10 +7,10 @@ use anyhow::{Context, bail, ensure};
 use k8s_openapi::api::core::v1::Secret;
 use serde_json::{Value, json};
 
-use super::schema::Findings;
 use crate::cli::output::note;
 use crate::cli::standalone::documents::Document;
 use crate::cli::standalone::manifests::{METADATA, Manifests, check_names, decode, namespace, stored_secret};
+use crate::cli::standalone::schema::Findings;
 use crate::operator::crds;
 use crate::operator::objects::{InMemory, Object, Place};
 use crate::starlingx::api::{GROUP, Host, HostProfile, KINDS, System};
@@ -81,7 +81,16 @@ fn put_checked<K: Object + schemars::JsonSchema>(manifests: &Manifests, store: &
     for document in manifests.of_kind(GROUP, &kind) {
         let mut object = document.value.clone();
         findings.check(&schema, &mut object, "");
-        findings.unknown.drain(..).for_each(|text| note(&format!("warning: {}: {text}", document.title())));
+        for (path, hint) in findings.unknown.drain(..) {
+            // The host would count as in sync without it.
+            match path.starts_with("spec.") {
+                true => findings.problems.push(format!("{path}: Rootstock knows no such field{hint}")),
+                false => note(&format!(
+                    "warning: {}: {path}: there is no such field, so it is ignored{hint}",
+                    document.title()
+                )),
+            }
+        }
         if findings.problems.is_empty() {
             match stored::<K>(document, object) {
                 Ok((place, object)) => store.put(&place, object),

@@ -4,152 +4,155 @@ mod endpoint;
 pub mod furnishing;
 mod input;
 mod rounds;
-mod schema;
 mod store;
 mod summary;
 
-use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context as _;
 use futures::StreamExt;
-use serde_json::{Value, json};
-use tokio_util::sync::CancellationToken;
+use serde_json::json;
 
 use self::input::Subject;
-use self::rounds::Run;
+use self::rounds::{AT_ONCE, Rounds, Run};
 use self::store::Files;
+use super::args::{Args, Goal};
+use super::confirm;
+use super::environment::Environment;
 use super::manifests::Manifests;
+use super::results::{Planned, Results};
 use super::state_file::Access;
-use super::{Args, Goal, confirm, embedded};
-use crate::cli::output::{self, Format, note};
-use crate::cli::signals;
+use crate::cli::output::note;
+use crate::cli::{QUICK_WAITS, cluster_args};
 use crate::openstack::Connector;
-use crate::sim::Sim;
-use crate::starlingx::context::{Context, Memory, Pace, Settings};
+use crate::operator::objects::{ApiServer, InMemory, Objects, Overlay, Place};
+use crate::starlingx::api::Host;
+use crate::starlingx::context::{Context, Memory, Settings};
 use crate::starlingx::host;
 use crate::starlingx::switches::Switches;
 
-/// How many hosts have a pass at once.
-const AT_ONCE: usize = 10;
 /// Installing and unlocking one host takes up to an hour, and a system's hosts go in several waves.
 const TIMEOUT: Duration = Duration::from_secs(6 * 3600);
-/// Says whether anything failed or is blocked, and whether there are changes.
-pub async fn plan(
-    args: &Args,
-    manifests: &Manifests,
-    goal: Goal,
-    format: Option<Format>,
-) -> anyhow::Result<(bool, bool)> {
-    let (desk, subjects) = Desk::open(args, manifests, goal, Access::Read).await?;
-    let preview = async |subject: &Subject| {
-        host::preview(&desk.context(subject, Arc::default()), &subject.namespace, &subject.name, goal == Goal::Gone)
-            .await
-    };
-    let mut previews =
-        futures::stream::iter(&subjects).map(preview).buffered(AT_ONCE).zip(futures::stream::iter(&subjects));
-    let (mut plans, mut failed, mut has_changes) = (Vec::new(), false, false);
-    while let Some((result, subject)) = desk.stop.run_until_cancelled(previews.next()).await.context("stopped")? {
-        let Ok(preview) = result.inspect_err(|report| note(&format!("error: {}: {}", subject.title(), report.message)))
-        else {
-            failed = true;
-            continue;
-        };
-        failed |= preview.is_blocked();
-        has_changes |= preview.has_changes();
-        if format.is_none() {
-            output::print(&format!("{}{preview}", if plans.is_empty() { "" } else { "\n" }))?;
-        }
-        plans.push(json!(preview));
-    }
-    format.iter().try_for_each(|format| format.print(&list(&plans)))?;
-    Ok((failed, has_changes))
+
+pub struct Input {
+    objects: Arc<InMemory>,
+    subjects: Vec<Subject>,
+    settings: Settings,
+    speed: u32,
 }
 
-pub async fn apply(
-    args: &Args,
-    manifests: &Manifests,
-    goal: Goal,
-    format: Option<Format>,
-    timeout: Option<Duration>,
-) -> anyhow::Result<ExitCode> {
-    let (desk, subjects) = Desk::open(args, manifests, goal, Access::Write).await?;
-    if goal == Goal::Gone && args.asks_before_deleting() {
-        desk.confirm_deletion(&subjects).await?;
+pub fn read(args: &Args, manifests: &Manifests) -> anyhow::Result<Input> {
+    let (objects, subjects) = input::read(manifests)?;
+    if let Some(path) = &args.host_config {
+        std::fs::File::open(path).with_context(|| format!("reading --host-config {}", path.display()))?;
+        Switches::read(path)?;
     }
-    let mut runs: Vec<_> = subjects.into_iter().map(Run::new).collect();
-    let result = rounds::drive(&desk, &mut runs, goal, timeout.unwrap_or(TIMEOUT)).await;
-    let objects: Vec<_> = runs.iter().map(|run| desk.files.printed(&run.subject)).collect();
-    match format {
-        Some(format) => format.print(&list(&objects))?,
-        None => output::print(&summary::text(&runs, &objects, goal))?,
+    let (config_file, requires_https) = (args.host_config.clone(), !args.sim);
+    let mut settings = Settings { config_file, requires_https, deletes_by_name: true, ..Settings::default() };
+    if !args.sim {
+        endpoint::provide(&objects, &subjects, manifests, args.os_cloud.as_deref())?;
+        settings.ca = endpoint::ca()?;
     }
-    summary::complaints(&runs).for_each(|line| note(&line));
-    result.map(|()| ExitCode::SUCCESS)
+    Ok(Input { objects, subjects, settings, speed: if args.sim || args.host_quick_waits { QUICK_WAITS } else { 1 } })
 }
 
-fn list(items: &[Value]) -> Value {
-    json!({"apiVersion": "v1", "kind": "List", "items": items})
-}
-
-struct Desk {
+pub struct Runner {
     files: Arc<Files>,
+    subjects: Vec<Subject>,
     connector: Arc<Connector>,
     settings: Arc<Settings>,
-    sim: Option<Sim>,
-    stop: CancellationToken,
+    speed: u32,
+    environment: Arc<Environment>,
 }
 
-impl Desk {
-    async fn open(
-        args: &Args,
+impl Runner {
+    pub async fn on_files(
+        Input { objects, subjects, settings, speed }: Input,
         manifests: &Manifests,
+        environment: &Arc<Environment>,
         goal: Goal,
         access: Access,
-    ) -> anyhow::Result<(Self, Vec<Subject>)> {
-        let (objects, subjects) = input::read(manifests)?;
-        if let Some(path) = &args.host_config {
-            std::fs::File::open(path).with_context(|| format!("reading --host-config {}", path.display()))?;
-            Switches::read(path)?;
-        }
-        let mut settings = Settings {
-            config_file: args.host_config.clone(),
-            pace: if args.sim || args.host_quick_waits { Pace::Quick } else { Pace::Real },
-            deletes_by_name: true,
-            ..Settings::default()
-        };
-        if !args.sim {
-            endpoint::provide(&objects, &subjects, manifests, args.os_cloud.as_deref())?;
-            settings.ca = endpoint::ca()?;
-        }
-        let state_file = args.state_file(manifests, access)?;
-        let sim = if args.sim { Some(embedded::start(args.state.as_deref(), access).await?) } else { None };
-        if let Some(sim) = &sim {
+    ) -> anyhow::Result<Self> {
+        if let Some(sim) = &environment.sim {
             furnishing::bootstrap(sim, &furnishing::describe(manifests, &objects, &subjects).await)?;
-            settings.embedded = Some(embedded::credentials(sim)?);
+            endpoint::provide_embedded(&objects, &subjects, sim);
         }
-        let files = Files::new(objects, state_file);
+        let files = Arc::new(Files::new(objects, environment.state_file.clone()));
         let is_deleting = goal == Goal::Gone && access == Access::Write;
-        subjects.iter().for_each(|subject| files.admit(subject, is_deleting, args.sim));
-        let (connector, stop) = (embedded::connector(sim.as_ref()).into(), CancellationToken::new());
-        signals::cancel_on_signal(&stop)?;
-        Ok((Self { files: files.into(), connector, settings: settings.into(), sim, stop }, subjects))
+        subjects.iter().for_each(|subject| files.admit(subject, is_deleting, environment.sim.is_some()));
+        let (connector, environment) = (environment.connector().into(), environment.clone());
+        Ok(Self { files, subjects, connector, settings: settings.into(), speed, environment })
+    }
+
+    pub async fn plan(&self, goal: Goal) -> anyhow::Result<Vec<Planned>> {
+        let hosts = self.subjects.iter().map(|subject| (subject.place(), self.context(subject, Arc::default())));
+        plans(hosts, &self.environment, goal).await
+    }
+
+    pub async fn apply(&self, goal: Goal, timeout: Option<Duration>, results: &mut Results) -> anyhow::Result<()> {
+        if goal == Goal::Gone && self.environment.asks_before_deleting {
+            self.confirm_deletion().await?;
+        }
+        let mut runs: Vec<_> = self.subjects.iter().map(Run::new).collect();
+        let context = |subject: &Subject, memory| self.context(subject, memory);
+        let rounds = Rounds::new(&self.files, &context, &self.environment, self.speed, timeout.unwrap_or(TIMEOUT));
+        let result = rounds.drive(&mut runs, goal).await;
+        let objects: Vec<_> = runs.iter().map(|run| self.files.printed(run.subject)).collect();
+        results.add(&summary::text(&runs, &objects, goal), objects)?;
+        summary::complaints(&runs).for_each(|line| note(&line));
+        result
     }
 
     /// A host takes no mark, so only a recorded ID proves that it is the Host's.
-    async fn confirm_deletion(&self, subjects: &[Subject]) -> anyhow::Result<()> {
-        let mut plans = String::new();
-        for subject in subjects.iter().filter(|subject| self.files.record(&subject.place())["status"]["id"].is_null()) {
-            let cx = self.context(subject, Arc::default());
-            let preview = host::preview(&cx, &subject.namespace, &subject.name, true).await;
-            let preview = preview.map_err(|report| anyhow::anyhow!("{}: {}", subject.title(), report.message))?;
-            plans.extend(preview.has_changes().then(|| format!("{preview}\n")));
-        }
-        if plans.is_empty() { Ok(()) } else { confirm::deletion(&plans, &self.stop).await }
+    async fn confirm_deletion(&self) -> anyhow::Result<()> {
+        let unproven = self.subjects.iter().filter(|it| self.files.record(&it.place())["status"]["id"].is_null());
+        let hosts = unproven.map(|subject| (subject.place(), self.context(subject, Arc::default())));
+        confirm::plans(&plans(hosts, &self.environment, Goal::Gone).await?, &self.environment.stop).await
     }
 
     fn context(&self, subject: &Subject, memory: Arc<Memory>) -> Context {
         Context::new(self.files.seen_by(subject), self.connector.clone(), self.settings.clone(), memory)
     }
+}
+
+pub async fn plan_live(
+    client: &kube::Client,
+    environment: &Environment,
+    namespace: &str,
+    goal: Goal,
+) -> anyhow::Result<Vec<Planned>> {
+    let (store, all) = (Arc::new(Overlay::over(ApiServer(client.clone()))), Place::new::<Host>(namespace, ""));
+    let hosts = cluster_args::list_if_served(client, &*store, &all).await?;
+    let (connector, settings) = (Arc::new(environment.connector()), Arc::new(Settings::default()));
+    let context = || Context::new(Objects::new(store.clone()), connector.clone(), settings.clone(), Arc::default());
+    let plans = plans(hosts.iter().map(|host| (Place::of_value(&all.kind, host), context())), environment, goal).await?;
+    Ok(plans.into_iter().map(|plan| Planned { title: format!("Host {}", plan.title), ..plan }).collect())
+}
+
+async fn plans(
+    hosts: impl Iterator<Item = (Place, Context)>,
+    environment: &Environment,
+    goal: Goal,
+) -> anyhow::Result<Vec<Planned>> {
+    let plan = async |(place, cx): (Place, Context)| match host::preview(
+        &cx,
+        &place.namespace,
+        &place.name,
+        goal == Goal::Gone,
+    )
+    .await
+    {
+        Ok(preview) => Planned {
+            title: place.path(),
+            text: preview.to_string(),
+            data: json!(preview),
+            changes: preview.changes(),
+            blockers: preview.blockers(),
+            error: None,
+        },
+        Err(report) => Planned::failed(place.path(), json!({"host": place.path()}), report.message),
+    };
+    let all = futures::stream::iter(hosts).map(plan).buffered(AT_ONCE).collect();
+    environment.stop.run_until_cancelled(all).await.context("stopped")
 }

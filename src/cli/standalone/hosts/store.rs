@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::input::Subject;
 use crate::cli::output::note;
-use crate::cli::standalone::state_file::StateFile;
+use crate::cli::standalone::state_file::{Section, StateFile};
 use crate::operator::objects::{InMemory, Objects, Place, Store, Write};
 use crate::operator::requests::Error;
 use crate::starlingx::bmc_login::SENT;
@@ -26,7 +26,7 @@ const ITERATIONS: NonZeroU32 = NonZeroU32::new(100_000).unwrap();
 
 pub struct Files {
     objects: Arc<InMemory>,
-    state_file: Option<StateFile>,
+    state_file: Option<Arc<StateFile>>,
     /// Why the state file could not be written.
     failure: OnceLock<String>,
     /// For the Hosts that have none yet.
@@ -36,7 +36,7 @@ pub struct Files {
 }
 
 impl Files {
-    pub fn new(objects: Arc<InMemory>, state_file: Option<StateFile>) -> Self {
+    pub fn new(objects: Arc<InMemory>, state_file: Option<Arc<StateFile>>) -> Self {
         let salt = URL_SAFE_NO_PAD.encode(uuid::Uuid::new_v4());
         Self { objects, state_file, failure: OnceLock::new(), salt, versions: Mutex::default() }
     }
@@ -50,7 +50,7 @@ impl Files {
                 json!({"status": {"deploymentScope": scope}}).to_string().into();
         }
         let file = self.state_file.as_ref().filter(|file| !file.is_fallback || host["status"]["id"].is_null());
-        match file.and_then(|file| file.host(&subject.title())) {
+        match file.and_then(|file| file.get(Section::Hosts, &subject.title())) {
             Some(record) => restore(&mut host, &record),
             None if is_embedded => {
                 if !host["status"]["id"].is_null() {
@@ -128,7 +128,8 @@ impl View {
 
     fn save(&self) -> anyhow::Result<()> {
         let (Some(file), record) = (&self.files.state_file, self.files.record(&self.host)) else { return Ok(()) };
-        if file.host(&self.title).as_ref() == Some(&record) { Ok(()) } else { file.put_host(&self.title, record) }
+        let is_saved = file.get(Section::Hosts, &self.title).as_ref() == Some(&record);
+        if is_saved { Ok(()) } else { file.put(Section::Hosts, &self.title, Some(record)) }
     }
 }
 
@@ -167,10 +168,10 @@ mod tests {
         let subject = Subject { namespace: "site".into(), name: "a".into(), document: Value::Null };
         host.metadata.namespace = Some("site".into());
         objects.put(&subject.place(), json!(host));
-        let files = Arc::new(Files::new(objects, Some(StateFile::open(&path, Access::Write, false).unwrap())));
+        let files = Arc::new(Files::new(objects, Some(StateFile::open(&path, Access::Write, false).unwrap().into())));
 
         files.seen_by(&subject).set_status(&mut host, &json!({"defaults": "first"})).await.unwrap();
-        let saved = StateFile::open(&path, Access::Read, false).unwrap().host("site/a").unwrap();
+        let saved = StateFile::open(&path, Access::Read, false).unwrap().get(Section::Hosts, "site/a").unwrap();
         assert_eq!(saved["status"]["defaults"], "first");
 
         drop(folder);

@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::rounds::Run;
 use crate::cli::output;
-use crate::cli::standalone::Goal;
+use crate::cli::standalone::args::Goal;
+use crate::cli::standalone::results::counted;
 use crate::starlingx::report::Verdict;
 
 /// `objects` are the runs' Hosts, as they have come out.
@@ -16,13 +17,8 @@ pub fn text(runs: &[Run], objects: &[Value], goal: Goal) -> String {
         [run.subject.title(), state, run.changes.to_string(), result(run)]
     };
     let table = output::table(["HOST", "STATE", "CHANGES", "RESULT"], runs.iter().zip(objects).map(row));
-    let (verb, done) =
-        (if goal == Goal::Gone { "Delete" } else { "Reconcile" }, runs.iter().filter(|run| run.is_done()).count());
-    let changes = match runs.iter().map(|run| run.changes).sum() {
-        0 => "no changes".into(),
-        1 => "1 change".into(),
-        count => format!("{count} changes"),
-    };
+    let (verb, done) = (goal.verb(), runs.iter().filter(|run| run.is_done()).count());
+    let changes = counted(runs.iter().map(|run| run.changes).sum());
     match runs.len() - done {
         0 => format!("{table}{verb} succeeded with {changes}.\n"),
         left => format!("{table}{verb} is unfinished for {left} of {} hosts, after {changes}.\n", runs.len()),

@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::manifests::decode;
+use crate::cli::standalone::args::Goal;
+use crate::cli::standalone::manifests::{decode, title};
 use crate::gardener::actuator::Input;
 use crate::gardener::api::{Cluster, Infrastructure};
 use crate::gardener::error::Error;
@@ -10,12 +11,6 @@ use crate::gardener::status::{Operation, Update};
 use crate::gardener::upstream_version::Reader;
 use crate::gardener::validation::Problems;
 use crate::openstack::Credentials;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Goal {
-    Exists,
-    Gone,
-}
 
 pub struct Subject {
     /// The object as it was given, with the status kept up to date.
@@ -60,10 +55,6 @@ impl Subject {
     pub fn remove_annotation(&mut self, key: &str) {
         self.document.pointer_mut("/metadata/annotations").and_then(Value::as_object_mut).map(|all| all.remove(key));
     }
-}
-
-pub fn title(document: &Value) -> String {
-    ["namespace", "name"].map(|key| document["metadata"][key].as_str().unwrap_or_default()).join("/")
 }
 
 pub fn update_status(document: &mut Value, update: Update) {

@@ -1,12 +1,14 @@
-//! `rootstock plan -A`: a whole seed, and what would block a take-over or a hand-back. It writes nothing.
+//! `rootstock plan -A`: a whole cluster, and what would block a take-over or a hand-back. It writes nothing.
 
 use std::fmt::Write;
 
 use futures::{StreamExt, stream};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use serde_json::json;
 
 use super::output::{self, Format};
-use super::standalone::{self, Bench, Goal, sources};
+use super::standalone::infrastructures::{Runner, sources};
+use super::standalone::{Goal, Planned};
 use crate::flow::Plan;
 use crate::gardener::actuator::Preview;
 use crate::gardener::api::Infrastructure;
@@ -24,7 +26,10 @@ const AT_ONCE: usize = 5;
 pub struct Report {
     /// Of the seed as a whole.
     blockers: Vec<String>,
+    /// Its Infrastructures.
     items: Vec<Item>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    objects: Vec<Object>,
 }
 
 #[derive(Default, Serialize)]
@@ -40,16 +45,22 @@ struct Item {
     blocks_hand_back: Vec<String>,
 }
 
-pub async fn run(args: &standalone::Args, client: &kube::Client) -> anyhow::Result<Report> {
-    let (bench, all) = (Bench::without_input(args)?, seed::infrastructures(client, None).await?);
+/// One of Cluster API's or StarlingX's.
+struct Object(Planned);
+
+/// `bench` is `None` in a cluster that is no seed.
+pub async fn run(bench: Option<&Runner>, client: &kube::Client, objects: Vec<Planned>) -> anyhow::Result<Report> {
+    let objects = objects.into_iter().map(Object).collect();
+    let Some(bench) = bench else { return Ok(Report { blockers: Vec::new(), items: Vec::new(), objects }) };
+    let all = seed::infrastructures(client, None).await?;
     let last_write = all.iter().flatten().filter_map(|infra| rival::last_write(&infra.metadata)).max();
     let Upstream { rival, version } = Upstream::of_seed(client, &["shoot".into()]).await?;
-    let items = stream::iter(all).map(|infra| item(&bench, client, infra, version)).buffered(AT_ONCE).collect().await;
-    Ok(Report { blockers: Vec::from_iter(rival.or_else(|| rival::recent_write(last_write))), items })
+    let items = stream::iter(all).map(|infra| item(bench, client, infra, version)).buffered(AT_ONCE).collect().await;
+    Ok(Report { blockers: Vec::from_iter(rival.or_else(|| rival::recent_write(last_write))), items, objects })
 }
 
 async fn item(
-    bench: &Bench,
+    bench: &Runner,
     client: &kube::Client,
     infra: Result<Infrastructure, Unreadable>,
     upstream: Option<Version>,
@@ -66,7 +77,7 @@ async fn item(
 
 async fn fill(
     item: &mut Item,
-    bench: &Bench,
+    bench: &Runner,
     client: &kube::Client,
     infra: Infrastructure,
     upstream: Option<Version>,
@@ -95,10 +106,12 @@ impl Report {
     /// Upstream's running controller does not count: a preview is meant to be made beside it.
     pub fn is_blocked(&self) -> bool {
         self.items.iter().any(|item| !item.blocks_take_over.is_empty())
+            || self.objects.iter().any(|object| !object.blockers().is_empty())
     }
 
     pub fn has_changes(&self) -> bool {
         self.items.iter().any(|item| item.plan.has_changes() || item.switches_from.is_some())
+            || self.objects.iter().any(|object| object.0.changes > 0)
     }
 
     pub fn print(&self, format: Option<Format>) -> anyhow::Result<()> {
@@ -106,16 +119,51 @@ impl Report {
             return format.print(self);
         }
         let header = ["INFRASTRUCTURE", "BACKEND", "CHANGES", "TAKE-OVER", "HAND-BACK"];
-        let mut text = output::table(header, self.items.iter().map(Item::row));
-        text.extend(self.items.iter().map(Item::details));
+        let shoots = (!self.items.is_empty() || self.objects.is_empty())
+            .then(|| output::table(header, self.items.iter().map(Item::row)));
+        let others = (!self.objects.is_empty())
+            .then(|| output::table(["OBJECT", "CHANGES", "TAKE-OVER"], self.objects.iter().map(Object::row)));
+        let mut text = shoots.into_iter().chain(others).collect::<Vec<_>>().join("\n");
+        text.extend(self.items.iter().map(Item::details).chain(self.objects.iter().map(Object::details)));
         text.extend(self.blockers.iter().map(|blocker| format!("\nRootstock would hold back: {blocker}\n")));
         output::print(&text)
     }
 }
 
+fn verdict(blockers: &[String]) -> String {
+    if blockers.is_empty() { "ok" } else { "blocked" }.into()
+}
+
+impl Object {
+    fn blockers(&self) -> Vec<String> {
+        self.0.blockers.iter().chain(&self.0.error).cloned().collect()
+    }
+
+    fn row(&self) -> [String; 3] {
+        let changes = if self.0.error.is_some() { "?".into() } else { self.0.changes.to_string() };
+        [self.0.title.clone(), changes, verdict(&self.blockers())]
+    }
+
+    fn details(&self) -> String {
+        let Planned { title, text, data, changes, blockers, error } = &self.0;
+        match error {
+            Some(error) => format!("\n{title}:\n\nBlocked: {error}\n"),
+            None if *changes == 0 && blockers.is_empty() && data["warnings"][0].is_null() => String::new(),
+            None => format!("\n{text}"),
+        }
+    }
+}
+
+impl Serialize for Object {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut data = self.0.data.clone();
+        data["blocksTakeOver"] = json!(self.blockers());
+        data.serialize(serializer)
+    }
+}
+
 impl Item {
     fn row(&self) -> [String; 5] {
-        let verdict = |blockers: &[String]| if blockers.is_empty() { "ok".into() } else { "blocked".into() };
         let (title, take_over) = (self.infrastructure.clone(), verdict(&self.blocks_take_over));
         let Some(backend) = &self.backend else { return [title, "?".into(), "?".into(), take_over, "?".into()] };
         let backend = self.switches_from.as_ref().map_or_else(|| backend.clone(), |old| format!("{old} -> {backend}"));

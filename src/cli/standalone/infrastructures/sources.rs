@@ -1,15 +1,15 @@
 //! Where a standalone run's subjects come from: files, or a seed.
 
-use anyhow::ensure;
 use serde_json::Value;
 
-use super::manifests::{Manifests, decode};
-use super::state_file::StateFile;
-use super::subject::{self, Goal, Subject};
-use super::{credentials, embedded};
+use super::subject::{self, Subject};
 use crate::cli::output::note;
+use crate::cli::standalone::args::Goal;
+use crate::cli::standalone::manifests::{Manifests, decode};
+use crate::cli::standalone::state_file::{Section, StateFile};
+use crate::cli::standalone::{credentials, embedded};
 use crate::gardener::actuator::Input;
-use crate::gardener::api::{Infrastructure, PROVIDER_TYPE};
+use crate::gardener::api::Infrastructure;
 use crate::gardener::error::Error;
 use crate::gardener::rival::Upstream;
 use crate::gardener::seed;
@@ -49,7 +49,7 @@ pub fn from_files(
         let is_embedded = matches!(cloud, Cloud::Embedded(_));
         match state_file
             .filter(|file| !file.is_fallback || infra.state().is_none())
-            .and_then(|file| file.get(&infra.title()))
+            .and_then(|file| file.get(Section::Infrastructures, &infra.title()))
         {
             // The file records a deletion, so all that the status says is out of date.
             Some(Value::Null) => document["status"] = Value::Null,
@@ -79,7 +79,6 @@ pub async fn from_seed(client: &kube::Client, namespace: &str, goal: Goal) -> an
     for infra in seed::infrastructures(client, Some(namespace)).await? {
         subjects.push(from_object(client, infra.map_err(|unreadable| unreadable.error())?, goal, upstream).await?);
     }
-    ensure!(!subjects.is_empty(), "namespace {namespace} has no Infrastructure of type {PROVIDER_TYPE}");
     Ok(subjects)
 }
 

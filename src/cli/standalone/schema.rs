@@ -1,15 +1,18 @@
-//! Holds an object against its CRD's schema, as an API server does. The CRDs' further rules are checked by each pass.
+//! Checks an object against its CRD's schema, as an API server does. The CRDs' further rules are the controllers' to check.
 
 use std::collections::HashMap;
 
 use regex::Regex;
 use serde_json::{Map, Value};
 
-/// Each line starts with the field.
+use crate::flow::text::nearest;
+
 #[derive(Default)]
 pub struct Findings {
+    /// Each starts with the field.
     pub problems: Vec<String>,
-    pub unknown: Vec<String>,
+    /// Each field's path, and a hint to end the message with.
+    pub unknown: Vec<(String, String)>,
     patterns: HashMap<String, Option<Regex>>,
 }
 
@@ -39,21 +42,13 @@ impl Findings {
                 self.check(schema, value, &inside(name));
                 true
             }
-            // The host would count as in sync without it.
-            None if path.starts_with("spec") => {
-                self.problems.push(format!("{}: Rootstock knows no such field{}", inside(name), hint(schema, name)));
-                false
-            }
             None => {
-                self.unknown.push(format!(
-                    "{}: there is no such field, so it is ignored{}",
-                    inside(name),
-                    hint(schema, name)
-                ));
+                self.unknown.push((inside(name), hint(schema, name)));
                 false
             }
         });
-        let missing = texts(&schema["required"]).filter(|name| !fields.contains_key(*name));
+        let has_default = |name: &str| !schema["properties"][name]["default"].is_null();
+        let missing = texts(&schema["required"]).filter(|name| !fields.contains_key(*name) && !has_default(name));
         self.problems.extend(missing.map(|name| format!("{} is required", inside(name))));
     }
 
@@ -109,11 +104,5 @@ fn mismatch(wanted: &str, found: &Value) -> &'static str {
 
 fn hint(schema: &Value, name: &str) -> String {
     let known = schema["properties"].as_object().into_iter().flat_map(Map::keys);
-    let distances =
-        known.map(|known| (strsim::damerau_levenshtein(&known.to_lowercase(), &name.to_lowercase()), known));
-    distances
-        .min()
-        .filter(|(distance, _)| *distance <= 2)
-        .map(|(_, known)| format!("; is {known} meant?"))
-        .unwrap_or_default()
+    nearest(name, known.map(String::as_str)).map(|known| format!("; is {known} meant?")).unwrap_or_default()
 }

@@ -1,0 +1,247 @@
+//! Runs the controllers round after round. As in a cluster, an object runs again when something that it has read changes.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, ensure};
+use futures::StreamExt;
+use k8s_openapi::jiff::Timestamp;
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+
+use super::core::{self, Unplaced, text};
+use super::input::{Input, Subject};
+use super::sim_fixtures::Fixtures;
+use crate::cli::output::note;
+use crate::cli::standalone::args::Goal;
+use crate::cli::standalone::environment::Environment;
+use crate::cli::standalone::progress;
+use crate::cluster_api::api::core::Machine;
+use crate::cluster_api::context::{Context, Next, Settings};
+use crate::cluster_api::{Controller, Error, ErrorKind};
+use crate::flow::{Change, Journal};
+use crate::openstack::{Connector, DryRun};
+use crate::operator::objects::{Objects, Overlay, Place};
+
+const AT_ONCE: usize = 10;
+const POLL: Duration = Duration::from_millis(500);
+/// The conditions that sum up an object.
+const SUMMARIES: [&str; 3] = ["Ready", "Available", "OpenstackFloatingIPPoolReadyCondition"];
+
+pub struct Rounds<'a> {
+    input: &'a Input,
+    environment: &'a Environment,
+    store: Arc<Overlay>,
+    connector: Arc<Connector>,
+    settings: Arc<Settings>,
+    fixtures: Option<Fixtures<'a>>,
+    is_dry: bool,
+    tasks: Vec<Task>,
+    /// Each task's index.
+    places: HashMap<Place, usize>,
+    /// By subject, the server that a controller has made for it.
+    servers: HashMap<Place, usize>,
+}
+
+struct Task {
+    controller: Controller,
+    place: Place,
+    cx: Context,
+    /// The revision of all that the last run has read.
+    reads: Arc<Mutex<HashMap<Place, u64>>>,
+    result: Option<Result<Next, Error>>,
+}
+
+/// What has become of a subject, and of the server that was made for it.
+pub struct Outcome {
+    pub changes: Vec<Change>,
+    pub warnings: Vec<String>,
+    pub error: Option<Error>,
+    /// Why it is not at its goal, as its status has it.
+    pub unfinished: Option<String>,
+    pub object: Option<Value>,
+}
+
+impl<'a> Rounds<'a> {
+    pub async fn new(
+        input: &'a Input,
+        store: Overlay,
+        environment: &'a Environment,
+        dry_run: Option<Arc<DryRun>>,
+    ) -> anyhow::Result<Self> {
+        let is_dry = dry_run.is_some();
+        let connector = Arc::new(dry_run.into_iter().fold(environment.connector(), Connector::dry));
+        let mut settings = Settings { fallback_identity: input.identity.clone(), ..Settings::default() };
+        let fixtures = match &environment.sim {
+            Some(sim) => Some(Fixtures::start(sim, connector.clone(), &mut settings).await?),
+            None => None,
+        };
+        let (store, settings, (tasks, places, servers)) = (store.into(), settings.into(), Default::default());
+        let mut rounds =
+            Self { input, environment, store, connector, settings, fixtures, is_dry, tasks, places, servers };
+        input.subjects.iter().for_each(|subject| rounds.add(subject.controller, subject.place.clone()));
+        Ok(rounds)
+    }
+
+    fn add(&mut self, controller: Controller, place: Place) {
+        let reads = Arc::new(Mutex::new(HashMap::new()));
+        let (store, noted) = (self.store.clone(), reads.clone());
+        let objects = Objects::new(self.store.clone())
+            .telling(move |place| _ = noted.lock().entry(place.clone()).or_insert(store.revision(place)));
+        let journal = if self.is_dry { Journal::default() } else { progress::journal() };
+        let cx = Context { journal, ..Context::new(objects, self.connector.clone(), self.settings.clone()) };
+        self.places.insert(place.clone(), self.tasks.len());
+        self.tasks.push(Task { controller, place, cx, reads, result: None });
+    }
+
+    /// Ends when nothing can get further. The objects' own failures are in their outcomes.
+    pub async fn run(&mut self, goal: Goal, timeout: Duration) -> anyhow::Result<()> {
+        let deadline = Instant::now().checked_add(timeout);
+        if goal == Goal::Exists {
+            return self.settle(goal, deadline).await;
+        }
+        for subject in &self.input.subjects {
+            self.edit(&subject.place, json!({"finalizers": [subject.controller.served().finalizer]}));
+        }
+        // A machine takes its own server along. A cluster's network must be empty, and an image unused.
+        let wave = |subject: &Subject| match subject.controller {
+            Controller::Machine => 0,
+            Controller::Server if core::owner_of(&subject.document).is_none_or(|it| !self.places.contains_key(&it)) => {
+                0
+            }
+            Controller::Cluster => 1,
+            _ => 2,
+        };
+        let waves: Vec<_> = self.input.subjects.iter().map(|subject| (wave(subject), subject)).collect();
+        for now in 0..3 {
+            for (_, subject) in waves.iter().filter(|(wave, _)| *wave == now) {
+                self.edit(&subject.place, json!({"deletionTimestamp": format!("{:.0}", Timestamp::now())}));
+            }
+            self.settle(goal, deadline).await?;
+        }
+        Ok(())
+    }
+
+    fn edit(&self, place: &Place, metadata: Value) {
+        if let Some(mut object) = self.store.objects().read(place) {
+            json_patch::merge(&mut object["metadata"], &metadata);
+            self.store.set(place, Some(object));
+        }
+    }
+
+    async fn settle(&mut self, goal: Goal, deadline: Option<Instant>) -> anyhow::Result<()> {
+        let mut polls = false;
+        loop {
+            let mut has_run = false;
+            for controller in Controller::ALL {
+                ensure!(!self.environment.stop.is_cancelled(), "stopped; the same command carries on from here");
+                Unplaced::place_all(&self.input.unplaced, &self.store);
+                self.add_servers();
+                has_run |= self.run_due(controller, goal, polls).await?;
+            }
+            let waits = !self.is_dry && self.tasks.iter().any(|task| task.waits() && self.is_active(task, goal));
+            if !has_run && !waits {
+                return Ok(());
+            }
+            let is_over = deadline.is_some_and(|deadline| Instant::now() >= deadline);
+            ensure!(!is_over, "the time is over; the same command carries on from here");
+            polls = !has_run;
+            if polls {
+                self.environment.stop.run_until_cancelled(tokio::time::sleep(POLL)).await;
+            }
+        }
+    }
+
+    fn add_servers(&mut self) {
+        let kind = Controller::Server.kind();
+        for server in self.store.objects().read_all(&Place { kind: kind.clone(), ..Place::new::<Machine>("", "") }) {
+            let place = Place::of_value(&kind, &server);
+            if !self.places.contains_key(&place) {
+                self.servers.extend(core::owner_of(&server).map(|owner| (owner, self.tasks.len())));
+                self.add(Controller::Server, place);
+            }
+        }
+    }
+
+    /// During a deletion, what is yet to be deleted must not be made.
+    fn is_active(&self, task: &Task, goal: Goal) -> bool {
+        let object = self.store.objects().read(&task.place);
+        object.is_some_and(|object| goal == Goal::Exists || !object["metadata"]["deletionTimestamp"].is_null())
+    }
+
+    /// Says whether any was due.
+    async fn run_due(&mut self, controller: Controller, goal: Goal, polls: bool) -> anyhow::Result<bool> {
+        let is_due = |task: &Task| {
+            let has_news = || task.reads.lock().iter().any(|(place, seen)| self.store.revision(place) != *seen);
+            task.controller == controller
+                && (task.result.is_none() || (polls && task.waits()) || has_news())
+                && self.is_active(task, goal)
+        };
+        let due: Vec<_> = self.tasks.iter().map(is_due).collect();
+        if let Some(fixtures) = &self.fixtures {
+            for (task, _) in self.tasks.iter().zip(&due).filter(|(task, due)| **due && task.result.is_none()) {
+                fixtures.provide(controller, &task.place, &self.store).await.with_context(|| task.place.to_string())?;
+            }
+        }
+        let (store, stop, is_dry) = (&self.store, &self.environment.stop, self.is_dry);
+        let tasks = self.tasks.iter_mut().zip(&due).filter(|(_, due)| **due && !stop.is_cancelled());
+        futures::stream::iter(tasks).for_each_concurrent(AT_ONCE, |(task, _)| task.run(store, is_dry)).await;
+        Ok(due.contains(&true))
+    }
+
+    pub fn outcome(&self, subject: &Subject, goal: Goal) -> Outcome {
+        let (own, server) = (&self.tasks[self.places[&subject.place]], self.servers.get(&subject.place));
+        let mut in_order: Vec<_> = [own].into_iter().chain(server.map(|index| &self.tasks[*index])).collect();
+        // A machine's members follow its server, and a bastion follows its cluster's network.
+        if (subject.controller == Controller::Machine) == (goal == Goal::Exists) {
+            in_order.reverse();
+        }
+        let tasks = || in_order.iter();
+        let errors = tasks().filter_map(|task| task.result.clone()?.err());
+        let object = self.store.objects().read(&subject.place);
+        let unfinished = object.as_ref().and_then(|object| match own.result {
+            None => Some("it has not been begun".into()),
+            Some(Ok(Next::OnChange)) => Some("it is paused, has no owner, or is another controller's to manage".into()),
+            _ => unmet_condition(object).or((goal == Goal::Gone).then(|| "it is still there".into())),
+        });
+        Outcome {
+            changes: tasks().flat_map(|task| task.cx.journal.applied()).collect(),
+            warnings: tasks().flat_map(|task| task.cx.journal.warnings()).collect(),
+            // The cause, before what merely waits for it.
+            error: errors.min_by_key(|error| (error.is_wait(), error.kind() == ErrorKind::Pending)),
+            unfinished,
+            object,
+        }
+    }
+}
+
+impl Task {
+    fn waits(&self) -> bool {
+        matches!(&self.result, Some(Err(error)) if error.kind() == ErrorKind::Waiting)
+    }
+
+    async fn run(&mut self, store: &Overlay, is_quiet: bool) {
+        let (place, before) = (&self.place, store.objects().read(&self.place).unwrap_or_default());
+        self.reads.lock().clear();
+        let result = self.controller.run(&self.cx, &place.namespace, &place.name).await;
+        self.reads.lock().insert(place.clone(), store.revision(place));
+        let said = |result: &Result<Next, Error>| result.as_ref().err().map(ToString::to_string);
+        let last = self.result.replace(result.clone());
+        if self.waits() && !is_quiet && last.as_ref().and_then(said) != said(&result) {
+            note(&format!("{}: {}", self.place, said(&result).unwrap_or_default()));
+        }
+        // Core removes a Machine once its infrastructure is gone.
+        if let Some(machine) =
+            core::owner_name(&before, "Machine").filter(|_| store.objects().read(&self.place).is_none())
+        {
+            store.set(&Place::new::<Machine>(&self.place.namespace, machine), None);
+        }
+    }
+}
+
+fn unmet_condition(object: &Value) -> Option<String> {
+    let mut conditions = object["status"]["conditions"].as_array()?.iter();
+    let unmet = conditions.find(|it| SUMMARIES.contains(&text(&it["type"])) && it["status"] != "True")?;
+    Some(format!("{}: {}", text(&unmet["reason"]), text(&unmet["message"])))
+}
