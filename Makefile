@@ -11,7 +11,7 @@ CLUSTERCTL_OUT ?= target/clusterctl
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-22s %s\n", $$1, $$2 }' Makefile
 
-test: ## Run the tests, installing the programs that they need; ARGS goes to the test binaries
+test: ## Run the tests, installing the programs that they need; ARGS goes to the test binaries; CASE names one bundled case
 	@hack/test.sh $(ARGS)
 
 test-openstack: ## Run the cloud tests on real OpenStack: the lab, or the cloud named by OS_*
@@ -20,7 +20,7 @@ test-openstack: ## Run the cloud tests on real OpenStack: the lab, or the cloud 
 test-openstack-sample: ## The same, without the tests that cost most and add least; it names them
 	@hack/test-openstack.sh --sample $(ARGS)
 
-sweep: ## Strike at every crash point, also where Terraform runs, which takes hours; ARGS names a scenario
+sweep: ## Inject a fault at every crash point, also where Terraform runs, which takes hours; ARGS names a scenario
 	@hack/sweep.sh $(ARGS)
 
 bench: ## Measure requests, time and memory; ARGS goes to the benchmark

@@ -29,7 +29,7 @@ find_scripts() {
 require ruff mypy shellcheck helm
 find_scripts
 
-check cargo fmt --check
+check cargo fmt --all --check
 check cargo clippy --locked --all-targets -- -D warnings
 check ruff check "${python_files[@]}"
 check ruff format --check "${python_files[@]}"

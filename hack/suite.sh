@@ -35,6 +35,20 @@ provide_test_programs() {
     needs seed:: etcd kube-apiserver helm
     needs with_terraform tofu terraform
     provide_provider_mirror || leave_out with_terraform terraform-provider-openstack
+    [[ -n ${UPSTREAM_DIR:-} ]] || leave_out with_upstream_dir UPSTREAM_DIR
+}
+
+# require_tests FILTER...: a filter that matches nothing would pass without a word.
+# $TARGETS narrows the test binaries that are asked.
+require_tests() {
+    local listed filter
+    # shellcheck disable=SC2086
+    listed=$(cargo test --locked ${TARGETS:-} -- --list)
+    for filter; do
+        [[ $listed == *"$filter"* ]] && continue
+        echo "error: no test matches '$filter'." >&2
+        exit 1
+    done
 }
 
 # Call it last, where it is not scrolled away.
@@ -44,8 +58,8 @@ report_left_out() {
         echo
         echo "!!!!!!!!!!!!!!!!!!!!!!!!!!!! SOME TESTS WERE NOT RUN !!!!!!!!!!!!!!!!!!!!!!!!!!!!"
         printf '!!  %s\n' "${LEFT_OUT[@]}"
-        echo "!!  docs/testing.md says where these programs come from; micromamba, mamba or"
-        echo "!!  conda on PATH lets make install them."
+        echo "!!  docs/testing.md says where these come from; micromamba, mamba or conda"
+        echo "!!  on PATH lets make install the programs."
         echo "!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!"
     } >&2
 }

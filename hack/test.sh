@@ -4,6 +4,37 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source hack/suite.sh
 
+# The tests that bundle the case $CASE with others.
+bundles_of_case() {
+    local file
+    git grep -lE "::$CASE(,|\])" -- tests/it | while read -r file; do
+        file=${file#tests/it/} file=${file%.rs} file=${file%/mod}
+        echo "${file//\//::}::$(grep -B 99 -m 1 -F 'cases!(' "tests/it/$file"{.rs,/mod.rs} 2>/dev/null |
+            sed -n 's/.*async fn \([a-z_]*\)().*/\1/p' | tail -n 1)"
+    done
+}
+
+# Arguments up to the first option are filters.
+require_filters() {
+    local filters=()
+    while (($#)) && [[ $1 != -* ]]; do
+        filters+=("$1")
+        shift
+    done
+    ((${#filters[@]} == 0)) || require_tests "${filters[@]}"
+}
+
+if [[ -n ${CASE:-} ]]; then
+    bundles=$(bundles_of_case) || {
+        echo "error: no bundled case is called '$CASE'." >&2
+        exit 1
+    }
+    # shellcheck disable=SC2086
+    set -- $bundles "$@"
+fi
+export ROOTSTOCK_TEST_CASE=${CASE:-}
+
+require_filters "$@"
 trap report_left_out EXIT
 provide_test_programs
 lighten_api_server

@@ -1,12 +1,12 @@
 //! What a newcomer tries first.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::Desk;
 use crate::support::program::Run;
+use crate::support::seed::{required, upstream_folder};
 
 fn files(folder: &Path, prefix: &str) -> Vec<PathBuf> {
     let mut files: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
@@ -66,13 +66,10 @@ async fn every_example_is_created_and_deleted() {
 }
 
 #[tokio::test]
-async fn upstreams_examples_are_created_and_deleted() {
-    let Some(folder) = std::env::var_os("UPSTREAM_DIR").filter(|folder| !folder.is_empty()) else {
-        // Written directly, since the harness hides what `eprintln!` says in a test that passes.
-        let warning = b"\n!!!! LEFT OUT: upstream's examples were not run, because UPSTREAM_DIR is not set !!!!\n";
-        return std::io::stderr().write_all(warning).unwrap();
-    };
-    for file in files(&Path::new(&folder).canonicalize().unwrap().join("gardener"), "30-") {
+#[ignore = "needs UPSTREAM_DIR; run by make test"]
+async fn upstreams_examples_are_created_and_deleted_with_upstream_dir() {
+    let folder = required(upstream_folder("upstream's examples cannot be run"));
+    for file in files(&folder.canonicalize().unwrap(), "30-") {
         lives_and_dies(&file).await;
     }
 }

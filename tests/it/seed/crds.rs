@@ -8,7 +8,7 @@ use super::case::Case;
 use crate::support::cloud::text;
 use crate::support::gardenlet::{Gardenlet, last_operation};
 use crate::support::helm::{documents, only};
-use crate::support::seed::{Seed, own_crds, upstream_crds, upstream_folder};
+use crate::support::seed::{Seed, own_crds, required, upstream_crds, upstream_folder};
 
 #[tokio::test]
 #[ignore = "needs etcd, kube-apiserver and helm; run by make test"]
@@ -27,19 +27,20 @@ async fn our_crds_are_accepted_and_hold_a_whole_status() {
 }
 
 #[tokio::test]
-async fn our_crds_have_upstreams_fields_types_and_required_lists() {
+#[ignore = "needs UPSTREAM_DIR; run by make test"]
+async fn our_crds_have_upstreams_fields_types_and_required_lists_with_upstream_dir() {
     let ours = outline(&own_crds().await);
     assert!(ours.contains(r#"Infrastructure.spec required ["region", "secretRef", "type"]"#), "{ours:#?}");
-    let Some(upstream) = upstream_crds("`rootstock crds` is NOT compared with Gardener's CRDs") else { return };
+    let upstream = required(upstream_crds("`rootstock crds` cannot be compared with Gardener's CRDs"));
     let theirs = outline(&upstream);
     let (missing, extra): (Vec<_>, Vec<_>) = (theirs.difference(&ours).collect(), ours.difference(&theirs).collect());
     assert!(missing.is_empty() && extra.is_empty(), "missing: {missing:?}\nextra: {extra:?}");
 }
 
 #[tokio::test]
-#[ignore = "needs etcd, kube-apiserver and helm; run by make test"]
-async fn upstreams_examples_reconcile() {
-    let Some(folder) = upstream_folder("upstream's example manifests are NOT tested") else { return };
+#[ignore = "needs etcd, kube-apiserver, helm and UPSTREAM_DIR; run by make test"]
+async fn upstreams_examples_reconcile_with_upstream_dir() {
+    let folder = required(upstream_folder("upstream's example manifests cannot be tested"));
     let mut files: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     files.retain(|file| file.file_name().unwrap().to_string_lossy().starts_with("30-"));
     assert!(!files.is_empty(), "{} has no examples", folder.display());

@@ -144,8 +144,7 @@ async fn progress_is_real(seed: &Seed) {
 }
 
 async fn a_slow_cloud_is_no_error(seed: &Seed) {
-    let mut options = Options::default();
-    options.transition = Duration::from_secs(3600);
+    let options = Options { transition: Duration::from_secs(3600), ..Options::default() };
     let case = Case::on(seed, "slow", options).await;
     let history = case.gardenlet.watch().await;
     case.deploy().await;

@@ -37,10 +37,11 @@ pub fn upstreams(consequence: &str) -> Option<[Value; 3]> {
 }
 
 #[tokio::test]
-async fn our_crds_differ_from_upstreams_only_on_purpose() {
+#[ignore = "needs UPSTREAM_DIR; run by make test"]
+async fn our_crds_differ_from_upstreams_only_on_purpose_with_upstream_dir() {
     let ours = facts(&ours().await);
     assert!(ours.contains(r#"Host/status/deploymentScope/default = "bootstrap""#), "{ours:#?}");
-    let Some(theirs) = upstreams("the StarlingX CRDs are NOT compared with upstream's") else { return };
+    let theirs = crate::support::seed::required(upstreams("the StarlingX CRDs cannot be compared"));
     let theirs = facts(&theirs[..2]);
     assert_explained(ours.difference(&theirs).collect(), &ADDITIONS);
     assert_explained(theirs.difference(&ours).collect(), &OMISSIONS);

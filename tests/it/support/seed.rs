@@ -76,6 +76,11 @@ impl Seed {
     }
 }
 
+/// For a test that cannot do without upstream's files. It is marked as ignored, and its name ends in `with_upstream_dir`.
+pub fn required<T>(from_upstream_dir: Option<T>) -> T {
+    from_upstream_dir.expect("UPSTREAM_DIR is not set")
+}
+
 /// `$UPSTREAM_DIR/gardener`. Without it, says what the `consequence` is.
 pub fn upstream_folder(consequence: &str) -> Option<PathBuf> {
     upstream_dir(consequence).map(|folder| folder.join("gardener"))

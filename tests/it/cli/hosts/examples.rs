@@ -27,8 +27,11 @@ async fn each_of_our_examples_comes_up() {
 }
 
 #[tokio::test]
-async fn each_of_upstreams_examples_comes_up() {
-    join_all(upstreams_examples().into_iter().map(comes_up_and_is_then_left_alone)).await;
+#[ignore = "needs UPSTREAM_DIR; run by make test"]
+async fn each_of_upstreams_examples_comes_up_with_upstream_dir() {
+    let examples = upstreams_examples();
+    assert!(!examples.is_empty(), "UPSTREAM_DIR is not set");
+    join_all(examples.into_iter().map(comes_up_and_is_then_left_alone)).await;
 }
 
 #[tokio::test]

@@ -26,10 +26,11 @@ const OMISSIONS: [(&str, &str); 2] = [
 ];
 
 #[tokio::test]
-async fn our_crds_differ_from_upstreams_only_on_purpose() {
+#[ignore = "needs UPSTREAM_DIR; run by make test"]
+async fn our_crds_differ_from_upstreams_only_on_purpose_with_upstream_dir() {
     let ours = facts(&our_crds().await);
     assert!(ours.contains(r#"OpenStackServer/spec/identityRef/type/default = "Secret""#), "{ours:#?}");
-    let Some(theirs) = upstream_crds("the Cluster API CRDs are NOT compared with upstream's") else { return };
+    let theirs = crate::support::seed::required(upstream_crds("the Cluster API CRDs cannot be compared"));
     let theirs = facts(&theirs);
 
     // Where upstream has no rules at all, the place is the difference and not their number.

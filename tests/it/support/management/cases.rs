@@ -40,7 +40,12 @@ impl Stage<'_> {
 }
 
 /// Runs all to their end, and then fails with the name and the message of each that has failed.
-pub async fn run_cases(cases: Vec<(&'static str, LocalBoxFuture<'_, ()>)>) {
+///
+/// With `make test CASE=name`, only the case of that name runs.
+pub async fn run_cases(mut cases: Vec<(&'static str, LocalBoxFuture<'_, ()>)>) {
+    if let Some(chosen) = std::env::var("ROOTSTOCK_TEST_CASE").ok().filter(|chosen| !chosen.is_empty()) {
+        cases.retain(|(name, _)| name.rsplit(':').next().unwrap().trim() == chosen);
+    }
     let outcomes = futures::stream::iter(cases).map(async |(name, case)| {
         let panic = AssertUnwindSafe(case).catch_unwind().await.err()?;
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
