@@ -44,5 +44,5 @@ unset ROOTSTOCK_TEST_CLOUD "${!OS_@}"
 SKIPS+=(--skip openstack_client::)
 
 # More threads than cores: these tests mostly wait.
-RUST_TEST_THREADS=${RUST_TEST_THREADS:-6} cargo test --locked -- --include-ignored "${SKIPS[@]}" "$@"
+RUST_TEST_THREADS=${RUST_TEST_THREADS:-6} cargo test --locked --no-fail-fast -- --include-ignored "${SKIPS[@]}" "$@"
 echo "The 'openstack_client::' tests are not part of 'make test': 'make test-openstack' runs them."

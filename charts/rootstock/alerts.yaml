@@ -42,7 +42,7 @@ groups:
         annotations:
           summary: Over a quarter of the requests to {{ $labels.service }} get no answer, a 429 or a server error.
       - alert: RootstockInfrastructureDrifted
-        expr: max(rootstock_drift_objects{verdict="drifted"}) > 0
+        expr: max(rootstock_drift_objects{controller="infrastructure", verdict="drifted"}) > 0
         for: 1h
         labels:
           severity: info

@@ -45,6 +45,8 @@ clusterAPI:
   watchFilter: ""
   # How often an unchanged object is compared with the cloud, such as 10m. Empty means the program's default.
   syncPeriod: ""
+  # The pause between two rounds of drift detection, such as 1h. Empty means none.
+  driftInterval: ""
   # Loopback and link-local ranges from which an Image may be downloaded all the same.
   imageAllowedRanges: []
   # A Secret in the release's namespace whose key ca.crt is trusted for credentials that bring no cacert.
@@ -60,6 +62,7 @@ starlingx:
   # As under clusterAPI. A release that serves both must give them the same values.
   namespace: ""
   syncPeriod: ""
+  driftInterval: ""
   caCertsSecret: ""
   # Until its first unlock a system has one node, a tainted controller. Set null to run anywhere.
   nodeSelector:

@@ -1,6 +1,5 @@
 //! `rootstock orphans`.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -9,9 +8,9 @@ use super::flags::Given;
 use super::output::{self, Format};
 use super::{cluster_args, standalone};
 use crate::cluster_api;
-use crate::gardener::orphans::{self, Living, Orphan};
-use crate::openstack::cinder::Volume;
-use crate::openstack::{Connector, Resource, Settings};
+use crate::gardener::orphans::{self, Living};
+use crate::openstack::{Connector, Settings};
+use crate::resources::orphans::Orphan;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,17 +39,13 @@ pub async fn run(args: Args, given: &Given) -> anyhow::Result<()> {
     let region = args.region.or(region).context("no region is known; give --region")?;
     let cloud = Connector::new(Settings::default()).connect(&credentials, &region).await?;
     let (candidates, mut living) = (orphans::candidates(&cloud).await?, Living::default());
-    let (volumes, mut servers, mut has_seed) = (cluster_api::orphans::candidates(&cloud).await?, None, false);
+    let (marked, mut has_seed) = (cluster_api::orphans::candidates(&cloud).await?, false);
+    let mut objects = cluster_api::orphans::Living::default();
     // A cluster that cannot be read ends the run: all that it has would look like orphans.
     for path in &args.kubeconfig {
         let (client, reading) =
             (cluster_args::client_of(path).await?, || format!("reading the seed of {}", path.display()));
-        // Whoever looks only for shoots needs no right to list servers.
-        let its_servers = if volumes.is_empty() {
-            None
-        } else {
-            cluster_api::orphans::living(&client).await.with_context(reading)?
-        };
+        objects.add_cluster(&client, &marked).await.with_context(reading)?;
         if orphans::is_seed(&client).await.with_context(reading)? {
             let problems = living.add_seed(&client).await.with_context(reading)?;
             problems
@@ -58,32 +53,24 @@ pub async fn run(args: Args, given: &Given) -> anyhow::Result<()> {
                 .for_each(|problem| output::note(&format!("warning: {problem}; its shoot counts as living")));
             has_seed = true;
         }
-        its_servers.into_iter().for_each(|its| servers.get_or_insert_with(BTreeSet::new).extend(its));
     }
     if !has_seed {
         output::note("warning: none of the clusters is a seed, so no resource of a shoot is listed");
     }
     let mut found = if has_seed { living.orphans(candidates) } else { Vec::new() };
-    let left = volumes.into_iter().filter(|(server, _)| servers.as_ref().is_some_and(|all| !all.contains(server)));
-    found.extend(left.map(|(shoot, Volume { header, .. })| Orphan {
-        shoot,
-        kind: Volume::LABEL,
-        name: header.name,
-        id: header.id,
-        evidence: "mark",
-    }));
+    found.extend(objects.orphans(marked));
     let (project, shoots) = (cloud.project_id(), living.count());
     output::note(&format!(
-        "Project {project} in {region}: {} resources belong to none of the seeds' {shoots} shoots.",
+        "Project {project} in {region}: {} resources belong to none of the {shoots} shoots, and to no Cluster API object.",
         found.len()
     ));
     match args.output {
         Some(format) => format.print(&found),
         None if found.is_empty() => Ok(()),
-        None => output::print(&output::table(["SHOOT", "KIND", "NAME", "ID", "EVIDENCE"], found.into_iter().map(row))),
+        None => output::print(&output::table(["OWNER", "KIND", "NAME", "ID", "EVIDENCE"], found.into_iter().map(row))),
     }
 }
 
-fn row(Orphan { shoot, kind, name, id, evidence }: Orphan) -> [String; 5] {
-    [shoot, kind.into(), name, id, evidence.into()]
+fn row(Orphan { owner, kind, name, id, evidence }: Orphan) -> [String; 5] {
+    [owner, kind.into(), name, id, evidence.into()]
 }

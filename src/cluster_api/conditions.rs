@@ -1,11 +1,15 @@
 //! Conditions in Cluster API's older shape: a severity on False only, and `Ready` first.
 
+use serde_json::Value;
+
 use super::api::{Condition, ConditionSeverity, ConditionStatus, TransitionTime};
 use super::{Error, ErrorKind};
 
 pub const READY: &str = "Ready";
 pub const INSTANCE_READY: &str = "InstanceReady";
 
+/// The conditions that sum up an object.
+const SUMMARIES: [&str; 3] = [READY, "Available", "OpenstackFloatingIPPoolReadyCondition"];
 /// The schemas' limit.
 const LONGEST_MESSAGE: usize = 10240;
 
@@ -71,4 +75,12 @@ pub fn summarise(all: &mut Vec<Condition>, kinds: &[&str]) {
     if let Some(worst) = kinds.iter().rev().filter_map(|kind| find(all, kind)).max_by_key(badness).cloned() {
         set(all, READY, worst);
     }
+}
+
+/// Why an object of any kind is not ready, if its conditions say that it is not.
+pub fn unmet(object: &Value) -> Option<String> {
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    let mut conditions = object["status"]["conditions"].as_array()?.iter();
+    let unmet = conditions.find(|it| SUMMARIES.iter().any(|kind| it["type"] == *kind) && it["status"] != "True")?;
+    Some(format!("{}: {}", text(&unmet["reason"]), text(&unmet["message"])))
 }

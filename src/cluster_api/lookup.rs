@@ -7,7 +7,7 @@ use super::Error;
 use super::api::NetworkStatus;
 use crate::openstack::Cloud;
 use crate::openstack::neutron::Network;
-use crate::resources::{Named, blockers, tags};
+use crate::resources::{Named, tags};
 
 /// The filters' fields, and Neutron's names for them.
 const QUERY_NAMES: [(&str, &str); 12] = [
@@ -129,7 +129,10 @@ pub fn the_one<T>(
     }
     let mut titles: Vec<_> = found.iter().map(title).collect();
     titles.sort_unstable();
-    Err(Error::spec(field, format!("{} {kind}s match {asked}: {}", titles.len(), blockers::summarise(&titles))))
+    Err(Error::spec(
+        field,
+        format!("{} {kind}s match {asked}: {}", titles.len(), crate::flow::text::summarise(&titles)),
+    ))
 }
 
 impl NetworkStatus {

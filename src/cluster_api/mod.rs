@@ -20,7 +20,7 @@ pub(crate) mod orphans;
 pub(crate) mod server;
 
 mod cluster;
-mod conditions;
+pub(crate) mod conditions;
 mod credentials;
 mod error;
 pub(crate) mod held;

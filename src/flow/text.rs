@@ -1,5 +1,7 @@
 //! Text from a cloud or a manifest, made safe to show.
 
+const MAX_NAMED: usize = 10;
+
 /// With everything escaped that steers a terminal or reorders text, apart from line breaks and tabs.
 pub fn printable(text: &str) -> String {
     escape(text, &['\n', '\t'])
@@ -8,6 +10,14 @@ pub fn printable(text: &str) -> String {
 /// For a part of a message, which must not pass for a line of its own.
 pub fn one_line(text: &str) -> String {
     escape(text, &[])
+}
+
+/// A list on one line, short enough for a status.
+pub fn summarise(items: &[String]) -> String {
+    one_line(&match items.split_at_checked(MAX_NAMED) {
+        Some((named, rest)) if !rest.is_empty() => format!("{} and {} more", named.join(", "), rest.len()),
+        _ => items.join(", "),
+    })
 }
 
 fn escape(text: &str, kept: &[char]) -> String {

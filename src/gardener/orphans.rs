@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use kube::api::ListParams;
 use kube::{Api, Client, ResourceExt};
-use serde::Serialize;
 
 use super::api::{Cluster, Infrastructure};
 use super::error::Error;
@@ -14,22 +13,13 @@ use crate::openstack::manila::ShareNetwork;
 use crate::openstack::neutron::{Network, Router, SecurityGroup, Subnet};
 use crate::openstack::nova::KeyPair;
 use crate::openstack::octavia::LoadBalancer;
-use crate::openstack::{self, Cloud, Kind, Resource};
+use crate::openstack::{self, Cloud, Resource};
 use crate::operator::requests::{absent_as_none, patiently};
-use crate::resources::{Named, Owner};
+use crate::resources::Named;
+use crate::resources::orphans::{self, Orphan, optional};
 
 /// How Gardener starts a shoot's technical name.
 const PREFIX: &str = "shoot--";
-
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Orphan {
-    pub shoot: String,
-    pub kind: &'static str,
-    pub name: String,
-    pub id: String,
-    /// `mark` is certain. `name` is all there is for upstream's resources, and anyone may choose a name.
-    pub evidence: &'static str,
-}
 
 /// The shoots on the seeds that have been read.
 #[derive(Default)]
@@ -74,7 +64,7 @@ impl Living {
     /// Those of `candidates` that belong to none of the shoots, in order.
     pub fn orphans(&self, mut candidates: Vec<Orphan>) -> Vec<Orphan> {
         candidates.retain(|found| {
-            !self.shoots.contains(&found.shoot) && !self.mentions.contains(&format!("\"{}\"", found.id))
+            !self.shoots.contains(&found.owner) && !self.mentions.contains(&format!("\"{}\"", found.id))
         });
         candidates.sort();
         candidates
@@ -103,7 +93,7 @@ pub async fn candidates(cloud: &Cloud) -> Result<Vec<Orphan>, Error> {
     )?;
     let key_pairs =
         key_pairs.into_iter().filter(|pair| pair.name.starts_with(PREFIX)).map(|KeyPair { name, .. }| Orphan {
-            shoot: name.clone(),
+            owner: name.clone(),
             kind: KeyPair::LABEL,
             id: name.clone(),
             name,
@@ -117,24 +107,7 @@ async fn of_kind<T: Named>(
     cloud: &Cloud,
     by_name: impl Fn(&T) -> Option<String>,
 ) -> Result<Vec<Orphan>, openstack::Error> {
-    let candidate = |resource: T| {
-        let (shoot, evidence) = match Owner::of(&resource.header().description) {
-            Some(owner) => (owner.name_in("gardener")?.into(), "mark"),
-            None => (by_name(&resource).filter(|shoot| shoot.starts_with(PREFIX))?, "name"),
-        };
-        Some(Orphan { shoot, kind: T::LABEL, name: resource.name().into(), id: resource.id().into(), evidence })
-    };
-    Ok(cloud.list(&[("project_id", cloud.project_id())]).await?.into_iter().filter_map(candidate).collect())
-}
-
-/// A service that the cloud lacks, or that the user has no role in, holds nothing of theirs.
-async fn optional(
-    list: impl Future<Output = Result<Vec<Orphan>, openstack::Error>>,
-) -> Result<Vec<Orphan>, openstack::Error> {
-    match list.await {
-        Err(error) if matches!(error.kind(), Kind::NoEndpoint | Kind::Forbidden) => Ok(Vec::new()),
-        result => result,
-    }
+    orphans::candidates(cloud, "gardener", |resource| by_name(resource).filter(|shoot| shoot.starts_with(PREFIX))).await
 }
 
 fn subnets_shoot(subnet: &Subnet) -> Option<String> {

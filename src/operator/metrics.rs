@@ -66,8 +66,8 @@ impl Metrics {
         self.errors.get_or_create(&vec![("controller", controller.into()), ("code", code.into())]).inc();
     }
 
-    pub fn drift(&self, verdict: &str, count: i64) {
-        self.drift.get_or_create(&vec![("verdict", verdict.into())]).set(count);
+    pub fn drift(&self, controller: &str, verdict: &str, count: i64) {
+        self.drift.get_or_create(&vec![("controller", controller.into()), ("verdict", verdict.into())]).set(count);
     }
 
     pub fn task(&self, task: &str, outcome: Outcome, elapsed: Duration) {

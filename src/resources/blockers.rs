@@ -1,11 +1,8 @@
 //! Naming what keeps a resource from being deleted.
 
 use super::{Error, Named, Owned};
-use crate::flow::text::one_line;
 use crate::openstack::neutron::{FloatingIp, Network, Port, Router, SecurityGroup, Subnet};
 use crate::openstack::{self, Cloud, Kind};
-
-const MOST_NAMED: usize = 10;
 
 /// Ports that Neutron removes by itself, with their network, subnet or router.
 const AUTOMATIC: [&str; 5] = [
@@ -90,14 +87,6 @@ pub fn describe_port(port: &Port) -> String {
 
 pub fn describe_floating_ip(address: &FloatingIp) -> String {
     format!("floating IP {} ({})", address.floating_ip_address, address.header.id)
-}
-
-/// One line, short enough for a status.
-pub fn summarise(blockers: &[String]) -> String {
-    one_line(&match blockers.split_at_checked(MOST_NAMED) {
-        Some((named, rest)) if !rest.is_empty() => format!("{} and {} more", named.join(", "), rest.len()),
-        _ => blockers.join(", "),
-    })
 }
 
 /// Deletes a resource, or names the ports in its way.

@@ -17,7 +17,7 @@ pub enum Error {
     /// `uid` is that of the other owner, if its mark has one.
     #[error("{what} {}", uid.as_ref().map_or("was made for something else of this name".into(), |uid| format!("belongs to another owner of this name, whose UID is {}", one_line(uid))))]
     Contested { what: String, uid: Option<String> },
-    #[error("{what} is still in use by {}", super::blockers::summarise(blockers))]
+    #[error("{what} is still in use by {}", crate::flow::text::summarise(blockers))]
     Blocked { what: String, blockers: Vec<String> },
     /// The cloud is at work. Nothing is wrong yet.
     #[error("waiting for {}", one_line(reason))]

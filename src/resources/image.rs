@@ -33,8 +33,12 @@ pub fn claim(scope: &Scope, image: &Image) -> Claim {
     if image.owner != scope.cloud.project_id() {
         return Claim::Foreign(format!("project {:?}", image.owner));
     }
-    let marked = Owner::of(image.property(OWNER)).filter(|_| image.property(MARKED_ID) == image.id);
-    scope.owner.claim_of(marked.map(|owner| owner.with_uid(Some(image.property(OWNER_UID)))))
+    scope.owner.claim_of(marked_owner(image))
+}
+
+pub fn marked_owner(image: &Image) -> Option<Owner> {
+    let marked = Owner::of(image.property(OWNER)).filter(|_| image.property(MARKED_ID) == image.id)?;
+    Some(marked.with_uid(Some(image.property(OWNER_UID))))
 }
 
 /// A mark has the image's content in its name, so one with no UID may be adopted by any object that has that name.

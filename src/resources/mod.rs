@@ -20,6 +20,7 @@ pub mod listener;
 pub mod load_balancer;
 pub mod member;
 pub mod network;
+pub mod orphans;
 pub mod ownership;
 pub mod pattern;
 pub mod port;

@@ -12,7 +12,7 @@ use super::context::{self, Context, Settings};
 use super::host;
 use super::report::{Again, Report, Verdict};
 use crate::flow::Action;
-use crate::operator::runner::{self, Turn, Warnings, kind};
+use crate::operator::runner::{self, Drift, Turn, Warnings, kind};
 use crate::operator::{Error, Runtime};
 
 /// How often the config file is looked at. The kubelet takes longer than this to update a mounted ConfigMap.
@@ -28,6 +28,8 @@ pub struct Options {
     pub ca_certs: Option<String>,
     /// How often a host with nothing to do is compared with its profile.
     pub sync_period: Duration,
+    /// The pause between two rounds of drift detection. Without it, there is none.
+    pub drift_interval: Option<Duration>,
     /// How many Hosts are worked on at once.
     pub concurrency: u16,
     /// A file of switches in upstream's format. It may be missing, and a change to it needs no restart.
@@ -40,7 +42,15 @@ impl Default for Options {
     /// All namespaces, and no config file.
     fn default() -> Self {
         let Settings { config_file, ca, sync_period, .. } = Settings::default();
-        Self { namespace: None, ca_certs: ca, sync_period, concurrency: 10, config_file, speed: 1 }
+        Self {
+            namespace: None,
+            ca_certs: ca,
+            sync_period,
+            drift_interval: None,
+            concurrency: 10,
+            config_file,
+            speed: 1,
+        }
     }
 }
 
@@ -48,15 +58,22 @@ impl Default for Options {
 ///
 /// Dropping the future stops all work at once, which is what a lost lease calls for.
 pub async fn start(runtime: &Runtime, options: Options) -> Result<(), Error> {
-    let Options { namespace, ca_certs, sync_period, concurrency, config_file, speed } = options;
+    let Options { namespace, ca_certs, sync_period, drift_interval, concurrency, config_file, speed } = options;
     let local_keystone = Some("controller:5000/v3".into());
     let settings = Arc::new(Settings { config_file, ca: ca_certs, sync_period, local_keystone, ..Settings::default() });
     let config = Mutex::new(read_config(&settings));
-    runner::run(runtime, "StarlingX", namespace, [Worker { settings, concurrency, speed, config }]).await
+    runner::run::<Worker>(
+        runtime,
+        "StarlingX",
+        namespace,
+        [Worker { settings, drift_interval, concurrency, speed, config }],
+    )
+    .await
 }
 
 struct Worker {
     settings: Arc<Settings>,
+    drift_interval: Option<Duration>,
     concurrency: u16,
     speed: u32,
     /// The config file as it was last seen.
@@ -114,6 +131,21 @@ impl runner::Controller for Worker {
             delay(turn, report.again, self.speed).map(|delay| delay.min(turn.resync(self.settings.sync_period)));
         record(turn, &report, delay);
         delay
+    }
+
+    fn drift_interval(&self) -> Option<Duration> {
+        self.drift_interval
+    }
+
+    async fn drift(&self, turn: &Turn, memory: &Memory) -> Option<Drift> {
+        let is_idle = |(verdict, _): &(Verdict, String)| matches!(verdict, Verdict::InSync | Verdict::Stopped);
+        memory.last_report.lock().as_ref().filter(|report| is_idle(report))?;
+        let cx =
+            Context::new(turn.objects.clone(), turn.runtime.connector.clone(), self.settings.clone(), Arc::default());
+        Some(match host::preview(&cx, &turn.place.namespace, &turn.place.name, false).await {
+            Ok(preview) => Drift::of(preview.steps().map(|step| &step.change), &preview.blockers()),
+            Err(report) => Drift::Unknown(report.message),
+        })
     }
 }
 

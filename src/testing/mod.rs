@@ -1,4 +1,5 @@
 //! What the families' crash-point sweeps share.
 
+pub mod plans;
 pub mod saboteur;
 pub mod witness;

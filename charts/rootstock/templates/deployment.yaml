@@ -4,7 +4,7 @@
 {{- $gardener := include "rootstock.gardener" . }}
 {{- $clusterAPI := empty (include "rootstock.clusterAPI" .) | ternary dict (.Values.clusterAPI | default dict) }}
 {{- $starlingx := empty (include "rootstock.starlingx" .) | ternary dict (.Values.starlingx | default dict) }}
-{{- range $key := and $clusterAPI $starlingx (list "namespace" "syncPeriod" "caCertsSecret") | default list }}
+{{- range $key := and $clusterAPI $starlingx (list "namespace" "syncPeriod" "driftInterval" "caCertsSecret") | default list }}
 {{- if ne (get $clusterAPI $key) (get $starlingx $key) }}
 {{- fail (printf "clusterAPI.%s and starlingx.%s set the same flag, so they must be equal" $key $key) }}
 {{- end }}
@@ -98,9 +98,9 @@ spec:
             - --extension-classes={{ join "," .Values.extensionClasses }}
             - --terraform-max-concurrent-runs={{ .Values.terraform.maxConcurrentRuns }}
             - --terraformer-take-over={{ .Values.terraformer.takeOver }}
-            {{- with .Values.infrastructure.driftInterval }}
-            - --drift-interval={{ . }}
             {{- end }}
+            {{- with or (and $gardener .Values.infrastructure.driftInterval) $shared.driftInterval }}
+            - --drift-interval={{ . }}
             {{- end }}
             {{- with $shared.namespace }}
             - --namespace={{ . }}

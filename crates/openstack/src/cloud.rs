@@ -7,11 +7,11 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::dry_run::{Target, View};
+use super::dry_run::{DryRun, View};
 use super::forward::{self, Answer, Forwarded};
 use super::keystone::Token;
 use super::session::Session;
-use super::transport::{Reply, Request};
+use super::transport::{Reply, Request, Target};
 use super::{Error, Intents, Kind, RetryPolicy, Service};
 
 const MOST_PAGES: usize = 1000;
@@ -41,11 +41,12 @@ pub struct Cloud {
     login: Arc<Token>,
     region: String,
     intents: Arc<Intents>,
+    dry_run: Option<Arc<DryRun>>,
 }
 
 impl Cloud {
-    pub(super) async fn new(session: Arc<Session>, region: &str) -> Result<Self, Error> {
-        Ok(Self { login: session.token().await?, session, region: region.into(), intents: Arc::default() })
+    pub(super) async fn new(session: Arc<Session>, region: &str, dry_run: Option<Arc<DryRun>>) -> Result<Self, Error> {
+        Ok(Self { login: session.token().await?, session, region: region.into(), intents: Arc::default(), dry_run })
     }
 
     /// The same session, for the object that has these intents.
@@ -88,7 +89,15 @@ impl Cloud {
     }
 
     fn dry_run(&self) -> Option<View<'_>> {
-        self.session.transport.dry_run.as_deref().map(|run| View { run, cloud: self })
+        self.dry_run.as_deref().map(|run| View { run, cloud: self })
+    }
+
+    /// Every request goes through here, so a write that a dry run does not know is refused and never sent.
+    fn session_for(&self, method: &Method) -> Result<&Arc<Session>, Error> {
+        match self.is_dry_run() && !method.is_safe() {
+            true => Err(Error::new(Kind::Suspended, method.as_str(), "not sent in a dry run")),
+            false => Ok(&self.session),
+        }
     }
 
     pub fn offers(&self, service: Service) -> bool {
@@ -128,7 +137,7 @@ impl Cloud {
         let (mut all, mut size) = (Vec::new(), 0);
         for _ in 0..MOST_PAGES {
             let read = |reply: &Reply| Ok((self.read_page::<T>(&request, reply, key)?, reply.size()));
-            let ((page, next), page_size) = self.session.send(&request, read).await?;
+            let ((page, next), page_size) = self.session_for(&request.method)?.send(&request, read).await?;
             size += page_size;
             if size > LARGEST_LIST {
                 return Err(list_too_large(&request, &format!("{} MiB", LARGEST_LIST >> 20)));
@@ -163,7 +172,7 @@ impl Cloud {
     pub async fn forward(&self, request: Forwarded) -> Result<Answer, Error> {
         let service = self.login.catalog.service_at(&request.url, &self.region);
         let body = request.body.clone().filter(|_| request.method == Method::POST);
-        let send = forward::send(&self.session.transport, service, request);
+        let send = forward::send(&self.session_for(&request.method)?.transport, service, request);
         self.intents.around(body.as_ref(), self.session.transport.max_create_time, send).await
     }
 
@@ -178,14 +187,16 @@ impl Cloud {
         if let Some(answer) = self.dry_run().and_then(|view| view.answer(&request)) {
             return self.take(&request, &mut answer.await?, key);
         }
-        let send = self.session.send(&request, |reply| self.take(&request, &mut reply.decode(&request)?, key));
+        let send = self
+            .session_for(&request.method)?
+            .send(&request, |reply| self.take(&request, &mut reply.decode(&request)?, key));
         let body = request.body.as_ref().filter(|_| request.method == Method::POST);
         self.intents.around(body, self.session.transport.max_create_time, Box::pin(send)).await
     }
 
     /// The cloud's own reply, also in a dry run.
     pub(super) async fn read(&self, request: &Request) -> Result<Value, Error> {
-        self.session.send(request, |reply| reply.decode(request)).await
+        self.session_for(&request.method)?.send(request, |reply| reply.decode(request)).await
     }
 
     fn read_page<T: DeserializeOwned>(
@@ -215,11 +226,11 @@ impl Cloud {
         if let Some(answer) = self.dry_run().and_then(|view| view.answer(&request)) {
             return answer.await.map(drop);
         }
-        self.session.send(&request, |reply| reply.confirm(&request)).await
+        self.session_for(&request.method)?.send(&request, |reply| reply.confirm(&request)).await
     }
 
     pub(super) async fn stream(&self, request: Request, data: reqwest::Body) -> Result<(), Error> {
-        self.session.stream(&request, data).await
+        self.session_for(&request.method)?.stream(&request, data).await
     }
 
     /// Each of `tail` becomes exactly one path segment, whatever it holds.

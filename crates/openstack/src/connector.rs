@@ -36,14 +36,15 @@ impl Default for Settings {
     }
 }
 
-#[derive(Default)]
+/// Clones share their sessions.
+#[derive(Clone, Default)]
 pub struct Connector {
     settings: Settings,
     budget: Option<Budget>,
     observer: Option<Observer>,
     guard: Option<Guard>,
     dry_run: Option<Arc<DryRun>>,
-    cache: Mutex<Cache>,
+    cache: Arc<Mutex<Cache>>,
 }
 
 #[derive(Default)]
@@ -80,7 +81,7 @@ impl Connector {
 
     /// Logs in, unless these credentials have a token already.
     pub async fn connect(&self, credentials: &Credentials, region: &str) -> Result<Cloud, Error> {
-        Cloud::new(self.session(credentials)?, region).await
+        Cloud::new(self.session(credentials)?, region, self.dry_run.clone()).await
     }
 
     /// For a host that is no part of a cloud, at these addresses. It has no token, and trusts the system's roots.
@@ -115,7 +116,6 @@ impl Connector {
             observer: self.observer.clone(),
             guard: self.guard,
             gate,
-            dry_run: self.dry_run.clone(),
             sender: fastrand::u64(..),
         };
         let session = Arc::new(Session::new(transport, credentials.clone()));

@@ -12,7 +12,6 @@ use serde_json::Value;
 use tokio::time::Instant;
 use url::Url;
 
-use super::dry_run::{DryRun, Target};
 use super::error::Refusal;
 use super::gate::Gate;
 use super::{Error, Kind, Service};
@@ -94,6 +93,15 @@ pub(super) struct Request {
     /// A secret in the body, which a refusal may quote.
     pub secret: Option<SecretString>,
     pub target: Option<Target>,
+}
+
+/// What a request is about.
+#[derive(Clone)]
+pub(super) struct Target {
+    pub one: &'static str,
+    pub many: &'static str,
+    /// The path below the collection.
+    pub tail: Vec<String>,
 }
 
 impl Request {
@@ -191,7 +199,6 @@ pub(super) struct Transport {
     pub observer: Option<Observer>,
     pub guard: Option<Guard>,
     pub gate: Arc<Gate>,
-    pub dry_run: Option<Arc<DryRun>>,
     /// Tells this credential from the gate's others.
     pub sender: u64,
 }
@@ -221,9 +228,6 @@ impl Transport {
         token: Option<&SecretString>,
         data: Option<Body>,
     ) -> Result<Reply, Error> {
-        if self.dry_run.is_some() && !request.changes_nothing() {
-            return Err(Error::new(Kind::Suspended, request.describe(), "not sent in a dry run"));
-        }
         let admitted = self.guard.map_or(Ok(()), |guard| guard());
         admitted.map_err(|reason| Error::new(Kind::Suspended, request.describe(), reason))?;
         let started = Instant::now();

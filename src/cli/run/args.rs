@@ -99,9 +99,6 @@ pub struct Args {
     #[command(flatten)]
     pub starlingx: super::starlingx::Args,
 
-    /// Compare each idle shoot with the cloud, with this pause between rounds, such as 1h [default: never]
-    #[arg(long, value_parser = humantime::parse_duration, value_name = "DURATION")]
-    drift_interval: Option<Duration>,
     /// Requests a second to each cloud, over all shoots; 0 is no limit
     #[arg(long, default_value_t = DEFAULT_BUDGET.per_second, value_name = "COUNT")]
     pub cloud_qps: u32,
@@ -203,7 +200,7 @@ impl Args {
             extension_classes: self.extension_classes.clone(),
             terraform_max_concurrent_runs: self.terraform_max_concurrent_runs,
             terraformer_take_over: self.terraformer_take_over,
-            drift_interval: self.drift_interval.filter(|interval| !interval.is_zero()),
+            drift_interval: self.shared.drift_interval(),
             ..self.backend.options()
         }
     }

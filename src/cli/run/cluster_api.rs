@@ -32,6 +32,7 @@ impl Args {
             watch_filter: given(&self.watch_filter),
             ca_certs: shared.ca_certs()?,
             sync_period: shared.sync_period,
+            drift_interval: shared.drift_interval(),
             server_concurrency: self.openstackserver_concurrency,
             machine_concurrency: self.openstackmachine_concurrency,
             cluster_concurrency: self.openstackcluster_concurrency,

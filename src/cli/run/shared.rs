@@ -1,4 +1,4 @@
-//! The flags that the controllers of Cluster API and StarlingX share, spelt as Cluster API's upstream has them.
+//! The flags that the products' controllers share, spelt as Cluster API's upstream has them.
 
 use std::time::Duration;
 
@@ -20,6 +20,10 @@ pub struct Args {
     /// How often an object with nothing to do is compared with the cloud
     #[arg(long, help_heading = HEADING, default_value = "10m", value_parser = period, value_name = "DURATION")]
     pub sync_period: Duration,
+    /// Compare each idle object with the cloud and report what differs, with this pause between rounds, such as 1h
+    /// [default: never]
+    #[arg(long, value_parser = humantime::parse_duration, value_name = "DURATION")]
+    drift_interval: Option<Duration>,
 }
 
 fn period(text: &str) -> Result<Duration, String> {
@@ -29,6 +33,10 @@ fn period(text: &str) -> Result<Duration, String> {
 }
 
 impl Args {
+    pub fn drift_interval(&self) -> Option<Duration> {
+        self.drift_interval.filter(|interval| !interval.is_zero())
+    }
+
     pub fn namespace(&self) -> Option<String> {
         given(&self.namespace)
     }

@@ -33,6 +33,7 @@ impl Args {
             namespace: shared.namespace(),
             ca_certs: shared.ca_certs()?,
             sync_period: shared.sync_period,
+            drift_interval: shared.drift_interval(),
             concurrency: self.host_concurrency,
             config_file: Some(self.config_file().into()),
             speed: if self.host_quick_waits { QUICK_WAITS } else { 1 },

@@ -2,8 +2,10 @@
 
 use std::net::IpAddr;
 
+use futures::future::OptionFuture;
 use ipnet::IpNet;
 use serde_json::json;
+use tokio::join;
 
 use super::existing_network::{given_router, router_status, subnet_status};
 use super::{Cluster, NETWORK_READY, ROUTER_READY, Site, note, report};
@@ -15,37 +17,64 @@ use crate::flow::{Action, Change, Field};
 use crate::openstack::neutron::{Network, Router, Subnet};
 use crate::resources::router::ExternalAddress;
 use crate::resources::subnet::Range;
-use crate::resources::{Decision, Evidence, Named, interface, network, router, subnet};
+use crate::resources::{Decision, Evidence, Named, Owned, interface, network, router, subnet};
 
-pub(super) async fn ensure(site: &Site<'_>, cluster: &mut Cluster) -> Result<(), Error> {
-    // Read first, so that a mistake in it makes nothing.
-    let wanted = wanted_subnet(site, &cluster.spec.managed_subnets);
-    let wanted = note(cluster, NETWORK_READY, "SubnetCreateFailed", wanted)?;
-    let network = ensure_network(site, cluster).await;
-    let network = note(cluster, NETWORK_READY, "NetworkCreateFailed", network)?;
-    let known = cluster.status.network.take().filter(|known| known.network.id == network.id());
-    let subnets = known.map(|known| known.subnets).unwrap_or_default();
-    let status = NetworkStatusWithSubnets { network: NetworkStatus::of(&network, &cluster.spec.tags), subnets };
-    cluster.status.network = Some(status.clone());
-
-    let subnet = ensure_subnet(site, cluster, &wanted, &network).await;
-    let subnet = report(cluster, NETWORK_READY, "SubnetCreateFailed", subnet)?;
-    cluster.status.network =
-        Some(NetworkStatusWithSubnets { subnets: vec![subnet_status(&subnet, &cluster.spec.tags)], ..status });
-
-    let Some(external) = cluster.status.external_network.clone() else { return Ok(()) };
-    let router = ensure_router(site, cluster, &external.id, &subnet).await;
-    cluster.status.router = Some(report(cluster, ROUTER_READY, "RouterCreateFailed", router)?);
-    Ok(())
+/// What is wanted, and what exists of it.
+pub(super) struct Layout {
+    subnet: WantedSubnet,
+    network: Option<Owned<Network>>,
+    router: Option<Owned<Router>>,
 }
 
-struct WantedSubnet {
+pub(super) async fn find(site: &Site<'_>, cluster: &Cluster, subnet: WantedSubnet) -> Result<Layout, Error> {
+    let (name, status) = (site.network_name(), &cluster.status);
+    let router = async {
+        match cluster.spec.router.is_none() && cluster.spec.disable_external_network != Some(true) {
+            true => site.find(&name, status.router.as_ref().map(|known| &*known.id)).await,
+            false => Ok(None),
+        }
+    };
+    let (network, router) = join!(site.find(&name, status.network.as_ref().map(|known| &*known.network.id)), router);
+    Ok(Layout { subnet, network: network?, router: router? })
+}
+
+pub(super) async fn ensure(site: &Site<'_>, cluster: &mut Cluster, layout: Layout) -> Result<(), Error> {
+    let (seen, external) = (&*cluster, cluster.status.external_network.as_ref());
+    let network = async {
+        let network = ensure_network(site, seen, layout.network).await?;
+        let subnet = ensure_subnet(site, seen, &layout.subnet, &network).await;
+        Ok((network, subnet))
+    };
+    let router = OptionFuture::from(external.map(|external| ensure_router(site, seen, &external.id, layout.router)));
+    let (network, router) = join!(network, router);
+    if let Some(Ok(router)) = &router {
+        cluster.status.router = Some(router.clone());
+    }
+    let (network, subnet) = note(cluster, NETWORK_READY, "NetworkCreateFailed", network)?;
+    let known = cluster.status.network.take().filter(|known| known.network.id == network.id());
+    let subnets = match &subnet {
+        Ok(subnet) => vec![subnet_status(subnet, &cluster.spec.tags)],
+        Err(_) => known.map(|known| known.subnets).unwrap_or_default(),
+    };
+    cluster.status.network =
+        Some(NetworkStatusWithSubnets { network: NetworkStatus::of(&network, &cluster.spec.tags), subnets });
+    let subnet = report(cluster, NETWORK_READY, "SubnetCreateFailed", subnet)?;
+    let Some(router) = router else { return Ok(()) };
+    let attached = async { attach(site, &router?.id, &subnet).await }.await;
+    report(cluster, ROUTER_READY, "RouterCreateFailed", attached)
+}
+
+pub(super) struct WantedSubnet {
     spec: subnet::Spec,
     range: Range,
     pools: Option<Field>,
 }
 
-fn wanted_subnet(site: &Site<'_>, subnets: &[SubnetSpec]) -> Result<WantedSubnet, Error> {
+/// `None` if the network is not managed.
+pub(super) fn wanted_subnet(site: &Site<'_>, subnets: &[SubnetSpec]) -> Result<Option<WantedSubnet>, Error> {
+    if subnets.is_empty() {
+        return Ok(None);
+    }
     let [wanted] = subnets else { return Err(Error::spec("spec.managedSubnets", "it takes one subnet")) };
     let bad = |field: &str, text: &str, kind| {
         Error::spec(&format!("spec.managedSubnets[0].{field}"), format!("{text:?} is not {kind}"))
@@ -54,7 +83,7 @@ fn wanted_subnet(site: &Site<'_>, subnets: &[SubnetSpec]) -> Result<WantedSubnet
     let servers = wanted.dns_nameservers.iter().map(|server| server.trim()).filter(|server| !server.is_empty());
     let dns_servers = servers.map(|server| server.parse().map_err(|_| bad("dnsNameservers", server, "an IP address")));
     let ip_version = if cidr.addr().is_ipv4() { 4 } else { 6 };
-    Ok(WantedSubnet {
+    Ok(Some(WantedSubnet {
         spec: subnet::Spec {
             name: site.network_name(),
             ip_version,
@@ -64,12 +93,12 @@ fn wanted_subnet(site: &Site<'_>, subnets: &[SubnetSpec]) -> Result<WantedSubnet
         range: Range::Cidr(cidr.trunc()),
         pools: (!wanted.allocation_pools.is_empty())
             .then(|| Field::set("allocation_pools", json!(wanted.allocation_pools))),
-    })
+    }))
 }
 
-async fn ensure_network(site: &Site<'_>, cluster: &Cluster) -> Result<Network, Error> {
+async fn ensure_network(site: &Site<'_>, cluster: &Cluster, found: Option<Owned<Network>>) -> Result<Network, Error> {
     let (name, spec) = (site.network_name(), &cluster.spec);
-    let found = site.find(&name, cluster.status.network.as_ref().map(|known| &*known.network.id)).await?;
+    let found = site.adopt(found).await?;
     let mtu = spec.network_mtu.map(|mtu| Field::set("mtu", mtu));
     let security = (spec.disable_port_security == Some(true)).then(|| Field::set("port_security_enabled", false));
     let decision = found
@@ -106,13 +135,13 @@ async fn ensure_router(
     site: &Site<'_>,
     cluster: &Cluster,
     external_id: &str,
-    subnet: &Subnet,
+    found: Option<Owned<Router>>,
 ) -> Result<api::Router, Error> {
     let (addresses, owner) = (external_addresses(site, cluster, external_id).await?, &site.scope.owner);
-    let (name, recorded) = (site.network_name(), cluster.status.router.as_ref().map(|known| &*known.id));
+    let name = site.network_name();
     let (found, tags): (Option<Router>, _) = match given_router(site, cluster).await? {
         Some(given) => (Some(given), &[][..]),
-        None => (site.find(&name, recorded).await?, &cluster.spec.tags[..]),
+        None => (site.adopt(found).await?, &cluster.spec.tags[..]),
     };
     let decision = match found {
         // The spec cannot move a gateway, so one that has been moved by hand is meant to be there.
@@ -123,12 +152,16 @@ async fn ensure_router(
     };
     let router = decision.apply(&site.scope).await?;
     site.tag(&decision, &router, tags).await?;
+    Ok(router_status(&router, tags))
+}
+
+async fn attach(site: &Site<'_>, router_id: &str, subnet: &Subnet) -> Result<(), Error> {
     let interfaces = interface::in_network(site.cloud(), &subnet.network_id).await?;
-    if interface::between(&interfaces, router.id(), subnet.id()).is_none() {
-        let id = interface::add(site.cloud(), router.id(), subnet).await?;
+    if interface::between(&interfaces, router_id, subnet.id()).is_none() {
+        let id = interface::add(site.cloud(), router_id, subnet).await?;
         site.journal().record_applied([Change::new(Action::Create, interface::LABEL, subnet.name()).with_id(&id)]);
     }
-    Ok(router_status(&router, tags))
+    Ok(())
 }
 
 async fn external_addresses(

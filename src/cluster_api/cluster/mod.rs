@@ -14,8 +14,12 @@ mod site;
 mod teardown;
 mod unused_fields;
 
+use futures::future::OptionFuture;
+use tokio::join;
+
 pub(super) use self::balancer::{find as find_balancer, ports as balancer_ports};
 pub(super) use self::endpoint::{floating_ip, floating_ip_address, uses_floating_ip};
+use self::security_groups::Rules;
 pub(super) use self::site::Site;
 use super::api::{
     self, Condition, ConditionSeverity, FailureDomain, Initialization, NetworkStatus, OpenStackCluster,
@@ -27,7 +31,7 @@ use super::context::{Context, Next};
 use super::held::{Held, Reconciled, project_of};
 use super::lookup::Lookup;
 use super::names::{CLUSTER_LABEL, MANAGED_BY};
-use super::{Error, ErrorKind, credentials, pause};
+use super::{Error, ErrorKind, credentials, owner, pause};
 use crate::openstack::neutron::Network;
 use crate::operator::objects::Object;
 use crate::resources::Named;
@@ -79,21 +83,51 @@ impl Reconciled for OpenStackCluster {
 
 /// The inner result is the bastion's, which readiness does not wait for.
 async fn ensure(site: &Site<'_>, cluster: &mut Cluster) -> Result<Result<(), Error>, Error> {
-    let external = external_network(site, cluster).await;
-    cluster.status.external_network = note(cluster, NETWORK_READY, "OpenStackError", external)?;
-    match cluster.spec.managed_subnets.is_empty() {
-        true => existing_network::find(site, cluster).await?,
-        false => Box::pin(managed_network::ensure(site, cluster)).await?,
-    }
-    let groups = Box::pin(security_groups::ensure(site, cluster)).await;
-    report(cluster, SECURITY_GROUPS_READY, "SecurityGroupCreateFailed", groups)?;
-    // Before the load balancer, which admits the bastion's addresses.
-    let bastion = Box::pin(bastion::ensure(site, cluster)).await;
-    let endpoint = Box::pin(endpoint::ensure(site, cluster)).await;
-    report(cluster, ENDPOINT_READY, "APIEndpointConfigFailed", endpoint)?;
-    failure_domains(site, cluster).await?;
+    let (layout, groups) = Box::pin(observe(site, cluster)).await?;
+    let (spec, is_inherited) = (cluster.spec.clone(), owner::is_inherited(&cluster.object));
+    let network = OptionFuture::from(layout.map(|layout| Box::pin(managed_network::ensure(site, cluster, layout))));
+    let (network, groups) = join!(network, security_groups::ensure(site, &spec, groups, is_inherited));
+    let groups = security_groups::record(cluster, groups);
+    network.transpose()?;
+    let rules = groups.and_then(|groups| Rules::of(cluster, groups));
+    let rules = note(cluster, SECURITY_GROUPS_READY, "SecurityGroupCreateFailed", rules)?;
+    let (rules, (bastion, endpoint)) = join!(Box::pin(rules.apply(site)), async {
+        // Before the load balancer, which admits the bastion's addresses.
+        let bastion = Box::pin(bastion::ensure(site, cluster)).await;
+        (bastion, Box::pin(endpoint::ensure(site, cluster)).await)
+    });
+    let rules = report(cluster, SECURITY_GROUPS_READY, "SecurityGroupCreateFailed", rules);
+    rules.and(report(cluster, ENDPOINT_READY, "APIEndpointConfigFailed", endpoint))?;
     security_groups::remove_bastions(site, cluster).await?;
     Ok(bastion)
+}
+
+/// Reads all at once, so that a mistake in the spec or a namesake's resource is found before anything is made.
+async fn observe(
+    site: &Site<'_>,
+    cluster: &mut Cluster,
+) -> Result<(Option<managed_network::Layout>, Vec<security_groups::Found>), Error> {
+    let subnet = managed_network::wanted_subnet(site, &cluster.spec.managed_subnets);
+    let subnet = note(cluster, NETWORK_READY, "SubnetCreateFailed", subnet)?;
+    let compute = Compute { cloud: site.cloud().clone() };
+    // A cluster that waits for its load balancer comes back often.
+    let needs_zones = cluster.status.ready || cluster.status.failure_domains.is_empty();
+    let (external, zones, layout, groups) = join!(
+        external_network(site, cluster),
+        OptionFuture::from(needs_zones.then(|| compute.availability_zones())),
+        OptionFuture::from(subnet.map(|subnet| managed_network::find(site, cluster, subnet))),
+        security_groups::find(site, cluster),
+    );
+    cluster.status.external_network = note(cluster, NETWORK_READY, "OpenStackError", external)?;
+    let layout = note(cluster, NETWORK_READY, "NetworkCreateFailed", layout.transpose())?;
+    if layout.is_none() {
+        existing_network::find(site, cluster).await?;
+    }
+    let groups = note(cluster, SECURITY_GROUPS_READY, "SecurityGroupCreateFailed", groups)?;
+    if let Some(zones) = zones {
+        set_failure_domains(cluster, zones?);
+    }
+    Ok((layout, groups))
 }
 
 async fn external_network(site: &Site<'_>, cluster: &Cluster) -> Result<Option<NetworkStatus>, Error> {
@@ -112,8 +146,7 @@ async fn external_network(site: &Site<'_>, cluster: &Cluster) -> Result<Option<N
     Ok(Some(NetworkStatus::of(&lookup.the_one(found)?, &[])))
 }
 
-async fn failure_domains(site: &Site<'_>, cluster: &mut Cluster) -> Result<(), Error> {
-    let zones = Compute { cloud: site.cloud().clone() }.availability_zones().await?;
+fn set_failure_domains(cluster: &mut Cluster, zones: Vec<String>) {
     let (listed, omits) =
         (&cluster.spec.control_plane_availability_zones, cluster.spec.control_plane_omit_availability_zone);
     let domain = |zone: String| {
@@ -121,7 +154,6 @@ async fn failure_domains(site: &Site<'_>, cluster: &mut Cluster) -> Result<(), E
         (zone, FailureDomain { control_plane: Some(control_plane), ..FailureDomain::default() })
     };
     cluster.status.failure_domains = zones.into_iter().map(domain).collect();
-    Ok(())
 }
 
 fn mark_ready(status: &mut OpenStackClusterStatus) {

@@ -4,11 +4,10 @@ use futures::future::join_all;
 
 use super::rules::{Extras, Facts};
 use super::{Cluster, Site};
+use crate::cluster_api::Error;
 use crate::cluster_api::api::ManagedSecurityGroupName::{self as Role, Bastion, ControlPlane, Worker};
-use crate::cluster_api::api::{OpenStackClusterStatus, SecurityGroupStatus};
-use crate::cluster_api::{Error, owner};
+use crate::cluster_api::api::{OpenStackClusterSpec, OpenStackClusterStatus, SecurityGroupStatus};
 use crate::openstack::neutron::SecurityGroup;
-use crate::operator::objects::Object;
 use crate::resources::{self, Named, Owned, blockers, security_group};
 
 pub(super) const ROLES: [Role; 3] = [ControlPlane, Worker, Bastion];
@@ -33,46 +32,87 @@ pub(super) async fn all_its(
     site.all_its(&site.group_name(role.as_str()), recorded(cluster, role).as_deref()).await
 }
 
-pub(super) async fn ensure(site: &Site<'_>, cluster: &mut Cluster) -> Result<(), Error> {
-    let spec = cluster.spec.clone();
-    let Some(managed) = &spec.managed_security_groups else { return Ok(()) };
-    let (mut groups, mut adopted) = (Vec::new(), Vec::new());
-    for role in ROLES.into_iter().filter(|role| *role != Bastion || super::bastion::wanted(&spec).is_some()) {
+/// A group that is wanted, and what exists of it.
+pub(super) type Found = (Role, Option<Owned<SecurityGroup>>);
+
+pub(super) struct Group {
+    role: Role,
+    group: SecurityGroup,
+    extras: Extras,
+    found: Option<Owned<SecurityGroup>>,
+}
+
+pub(super) async fn find(site: &Site<'_>, cluster: &Cluster) -> Result<Vec<Found>, Error> {
+    let spec = &cluster.spec;
+    let is_wanted = |role: &Role| {
+        spec.managed_security_groups.is_some() && (*role != Bastion || super::bastion::wanted(spec).is_some())
+    };
+    let find = async |role: Role| {
+        Ok((role, site.find(&site.group_name(role.as_str()), recorded(cluster, role).as_deref()).await?))
+    };
+    join_all(ROLES.into_iter().filter(is_wanted).map(find)).await.into_iter().collect()
+}
+
+pub(super) async fn ensure(
+    site: &Site<'_>,
+    spec: &OpenStackClusterSpec,
+    found: Vec<Found>,
+    is_inherited: bool,
+) -> Vec<Result<Group, Error>> {
+    let ensure = async |(role, found): Found| {
         let name = site.group_name(role.as_str());
-        let found = site.settle(site.scope.find(&name, recorded(cluster, role).as_deref()).await?).await?;
         let decision = security_group::decide(&name, "Cluster API managed group", &site.scope.owner, found.as_deref());
         let group = decision.apply(&site.scope).await?;
-        *slot(&mut cluster.status, role) =
-            Some(SecurityGroupStatus { name: group.name().into(), id: group.id().into() });
         site.tag(&decision, &group, &spec.tags).await?;
         let extras = match &found {
             Some(found) if !found.is_marked() => Extras::None,
-            _ if owner::is_inherited(&cluster.object) => Extras::Present,
+            _ if is_inherited => Extras::Present,
             _ => Extras::All,
         };
-        groups.push((role, group, extras));
-        adopted.extend(found);
-    }
-    let subnets = cluster.status.network.iter().flat_map(|network| &network.subnets);
-    let facts = Facts {
-        spec: &spec,
-        managed,
-        groups: groups.iter().map(|(role, group, _)| (*role, group.id().into())).collect(),
-        subnets: subnets.filter_map(|subnet| subnet.cidr.parse().ok()).collect(),
+        Ok(Group { role, group, extras, found })
     };
-    let rules =
-        groups.iter().map(|(role, group, extras)| facts.rules(*role, *extras, group)).collect::<Result<Vec<_>, _>>()?;
-    let peers: Vec<_> = groups.iter().map(|(_, group, _)| group).collect();
-    let each = groups
-        .iter()
-        .zip(&rules)
-        .map(|((_, group, _), rules)| security_group::synchronise(site.cloud(), rules, group, &peers, site.journal()));
-    join_all(each).await.into_iter().collect::<Result<(), _>>()?;
-    // Only now, since the lack of a mark is what shows that a group is to have upstream's rules alone.
-    for group in &adopted {
-        site.mark(Some(group)).await?;
+    join_all(found.into_iter().map(ensure)).await
+}
+
+/// Puts those that exist into the status, also if another has failed.
+pub(super) fn record(cluster: &mut Cluster, groups: Vec<Result<Group, Error>>) -> Result<Vec<Group>, Error> {
+    for Group { role, group, .. } in groups.iter().flatten() {
+        *slot(&mut cluster.status, *role) =
+            Some(SecurityGroupStatus { name: group.name().into(), id: group.id().into() });
     }
-    Ok(())
+    groups.into_iter().collect()
+}
+
+/// Each group with the rules that it is to have.
+pub(super) struct Rules(Vec<(Group, Vec<security_group::Rule>)>);
+
+impl Rules {
+    pub fn of(cluster: &Cluster, groups: Vec<Group>) -> Result<Self, Error> {
+        let Some(managed) = &cluster.spec.managed_security_groups else { return Ok(Self(Vec::new())) };
+        let subnets = cluster.status.network.iter().flat_map(|network| &network.subnets);
+        let facts = Facts {
+            spec: &cluster.spec,
+            managed,
+            groups: groups.iter().map(|it| (it.role, it.group.id().into())).collect(),
+            subnets: subnets.filter_map(|subnet| subnet.cidr.parse().ok()).collect(),
+        };
+        let with_rules = |it: Group| facts.rules(it.role, it.extras, &it.group).map(|rules| (it, rules));
+        groups.into_iter().map(with_rules).collect::<Result<_, _>>().map(Self)
+    }
+
+    pub async fn apply(&self, site: &Site<'_>) -> Result<(), Error> {
+        let peers: Vec<_> = self.0.iter().map(|(it, _)| &it.group).collect();
+        let mut each = Vec::new();
+        for (it, rules) in &self.0 {
+            each.push(security_group::synchronise(site.cloud(), rules, &it.group, &peers, site.journal()));
+        }
+        join_all(each).await.into_iter().collect::<Result<(), _>>()?;
+        // Only now, since the lack of a mark is what shows that a group is to have upstream's rules alone.
+        for (it, _) in &self.0 {
+            site.mark(it.found.as_ref()).await?;
+        }
+        Ok(())
+    }
 }
 
 /// Removes the group of a bastion that is disabled. While something still has it, that is only a warning.
@@ -85,12 +125,14 @@ pub(super) async fn remove_bastions(site: &Site<'_>, cluster: &mut Cluster) -> R
             site.journal().warn(error.to_string())
         }
         Err(resources::Error::Blocked { .. }) => {}
-        result => result?,
+        Err(error) => return Err(error.into()),
+        Ok(()) => cluster.status.bastion_security_group = None,
     }
     Ok(())
 }
 
-pub(super) async fn remove(site: &Site<'_>, cluster: &mut Cluster, role: Role) -> Result<(), resources::Error> {
+/// The status keeps its ID: a deletion may need another run, which must not take a namesake for this group.
+pub(super) async fn remove(site: &Site<'_>, cluster: &Cluster, role: Role) -> Result<(), resources::Error> {
     for group in all_its(site, cluster, role).await? {
         // Asked first, so that a group which stays in use costs no refused write on each run.
         let users: Vec<_> =
@@ -101,9 +143,6 @@ pub(super) async fn remove(site: &Site<'_>, cluster: &mut Cluster, role: Role) -
         blockers::delete(site.cloud(), &group).await?;
         site.journal().record_applied([group.deletion()]);
     }
-    // A deletion may need another run, which must not take a namesake for this group.
-    if !cluster.is_deleting() {
-        *slot(&mut cluster.status, role) = None;
-    }
+
     Ok(())
 }

@@ -58,8 +58,11 @@ impl<'a> Site<'a> {
         Field::set("description", self.scope.owner.describe(&self.description()))
     }
 
-    pub async fn find<T: InUse>(&self, name: &str, recorded: Option<&str>) -> Result<Option<T>, Error> {
-        let found = self.settle(self.scope.find(name, recorded).await?).await?;
+    pub async fn find<T: InUse>(&self, name: &str, recorded: Option<&str>) -> Result<Option<Owned<T>>, Error> {
+        self.settle(self.scope.find(name, recorded).await?).await
+    }
+
+    pub async fn adopt<T: Named>(&self, found: Option<Owned<T>>) -> Result<Option<T>, Error> {
         self.mark(found.as_ref()).await?;
         Ok(found.map(Owned::into_inner))
     }

@@ -1,5 +1,7 @@
 //! Deleting a cluster, in order. It needs no status, and nothing that the spec names has to exist.
 
+use futures::future::join_all;
+
 use super::addresses::Addresses;
 use super::{Cluster, Site, balancer, bastion, endpoint, existing_network, security_groups};
 use crate::cluster_api::api::core::Machine;
@@ -10,6 +12,7 @@ use crate::openstack::neutron::{FloatingIp, Network, Port, Router, Subnet};
 use crate::openstack::octavia::LoadBalancer;
 use crate::openstack::{Kind, Service};
 use crate::operator::objects::Object;
+use crate::resources::blockers::UsedByPorts;
 use crate::resources::{self, Evidence, Named, Owned, Write, blockers, interface, load_balancer, router};
 
 pub(super) async fn run(site: &Site<'_>, cluster: &mut Cluster) -> Result<(), Error> {
@@ -17,17 +20,17 @@ pub(super) async fn run(site: &Site<'_>, cluster: &mut Cluster) -> Result<(), Er
     let its = machines.iter().filter(|machine| machine.label(CLUSTER_LABEL) == Some(&site.name));
     let names: Vec<_> = its.map(|machine| machine.own_name().to_owned()).collect();
     if !names.is_empty() {
-        return Err(Error::pending(format!("the Machines {} to go", blockers::summarise(&names))));
+        return Err(Error::pending(format!("the Machines {} to go", crate::flow::text::summarise(&names))));
     }
     bastion::remove(site, cluster).await?;
     remove_endpoint(site, cluster).await?;
-    if !cluster.spec.managed_subnets.is_empty() {
-        remove_network(site, cluster).await?;
-    }
-    for role in security_groups::ROLES {
-        security_groups::remove(site, cluster, role).await?;
-    }
-    Ok(())
+    let (networks, routers) = clear_networks(site, cluster).await?;
+    let (routers, networks, groups) = tokio::join!(
+        delete_all(site, &routers),
+        delete_all(site, &networks),
+        join_all(security_groups::ROLES.map(|role| security_groups::remove(site, cluster, role))),
+    );
+    Ok([routers, networks].into_iter().chain(groups).collect::<Result<(), _>>()?)
 }
 
 pub(super) async fn balancers(site: &Site<'_>, cluster: &Cluster) -> Result<Vec<Owned<LoadBalancer>>, Error> {
@@ -65,19 +68,26 @@ async fn remove_endpoint(site: &Site<'_>, cluster: &Cluster) -> Result<(), Error
     Ok(())
 }
 
-async fn remove_network(site: &Site<'_>, cluster: &Cluster) -> Result<(), Error> {
-    let (networks, (routers, given)) = (networks(site, cluster).await?, routers(site, cluster).await?);
+/// Returns the networks and the routers that are to be deleted, no longer attached to each other.
+async fn clear_networks(
+    site: &Site<'_>,
+    cluster: &Cluster,
+) -> Result<(Vec<Owned<Network>>, Vec<Owned<Router>>), Error> {
+    if cluster.spec.managed_subnets.is_empty() {
+        return Ok(Default::default());
+    }
+    let (networks, (routers, given)) = tokio::try_join!(networks(site, cluster), routers(site, cluster))?;
     let its_routers: Vec<_> = routers.iter().map(|router| router.id()).chain(given.as_deref()).collect();
     for network in &networks {
         clear(site, cluster, network, &its_routers).await?;
     }
-    for router in &routers {
-        blockers::delete(site.cloud(), router).await?;
-        site.journal().record_applied([router.deletion()]);
-    }
-    for network in &networks {
-        blockers::delete(site.cloud(), network).await?;
-        site.journal().record_applied([network.deletion()]);
+    Ok((networks, routers))
+}
+
+async fn delete_all<T: UsedByPorts>(site: &Site<'_>, all: &[Owned<T>]) -> Result<(), resources::Error> {
+    for one in all {
+        blockers::delete(site.cloud(), one).await?;
+        site.journal().record_applied([one.deletion()]);
     }
     Ok(())
 }

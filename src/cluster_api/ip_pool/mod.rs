@@ -18,7 +18,6 @@ use super::{Error, conditions, credentials, pause};
 use crate::openstack::Cloud;
 use crate::openstack::neutron::Network;
 use crate::operator::objects::Object;
-use crate::resources::blockers;
 
 const CONDITION: &str = "OpenstackFloatingIPPoolReadyCondition";
 
@@ -138,7 +137,7 @@ async fn answer_claims(cx: &Context, pool: &Pool, ledger: &mut Ledger, stock: &m
 async fn empty(cx: &Context, ledger: &Ledger, stock: &mut Stock) -> Result<(), Error> {
     match ledger.claimed() {
         none if none.is_empty() => stock.remove_all(&cx.journal).await,
-        claimed => Err(Error::pending(format!("the claims on {} to end", blockers::summarise(&claimed)))),
+        claimed => Err(Error::pending(format!("the claims on {} to end", crate::flow::text::summarise(&claimed)))),
     }
 }
 

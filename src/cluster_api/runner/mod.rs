@@ -1,5 +1,6 @@
 //! Runs the controllers in a cluster.
 
+mod drift;
 mod options;
 mod work;
 
@@ -24,5 +25,5 @@ pub async fn start(runtime: &Runtime, options: Options) -> Result<(), Error> {
     });
     let worker = |controller| Worker { controller, options: options.clone(), settings: settings.clone() };
     let workers: Vec<_> = BTreeSet::from_iter(options.controllers.clone()).into_iter().map(worker).collect();
-    runner::run(runtime, "Cluster API", options.namespace, workers).await
+    runner::run::<Worker>(runtime, "Cluster API", options.namespace, workers).await
 }

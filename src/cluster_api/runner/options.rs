@@ -45,6 +45,8 @@ pub struct Options {
     pub ca_certs: Option<String>,
     /// How often an object with nothing to do is compared with the cloud.
     pub sync_period: Duration,
+    /// The pause between two rounds of drift detection. Without it, there is none.
+    pub drift_interval: Option<Duration>,
     /// How many servers are worked on at once.
     pub server_concurrency: u16,
     /// How many machines are worked on at once.
@@ -64,6 +66,7 @@ impl Options {
             watch_filter: None,
             ca_certs: None,
             sync_period: Duration::from_secs(600),
+            drift_interval: None,
             server_concurrency: 10,
             machine_concurrency: 10,
             cluster_concurrency: 10,

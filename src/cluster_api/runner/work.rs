@@ -1,7 +1,7 @@
 //! One run of a controller: its events and metrics, and when the next is due.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use kube::ResourceExt;
 use kube::api::{ApiResource, DynamicObject};
@@ -14,7 +14,7 @@ use crate::cluster_api::names::WATCH_FILTER_LABEL;
 use crate::cluster_api::{Error, ErrorKind};
 use crate::flow::Change;
 use crate::openstack::Cloud;
-use crate::operator::runner::{self, Turn, Warnings};
+use crate::operator::runner::{self, Drift, Turn, Warnings};
 
 /// Most waits for the cloud are short, so it is asked often at first.
 const FIRST_POLL: Duration = Duration::from_millis(500);
@@ -31,6 +31,8 @@ pub(super) struct Memory {
     last_cloud: Arc<Mutex<Option<Cloud>>>,
     upload: UploadSlot,
     warnings: Warnings,
+    /// When the last run ended, if it went well and no other has begun.
+    idle_since: Mutex<Option<Instant>>,
 }
 
 impl runner::Controller for Worker {
@@ -79,7 +81,9 @@ impl runner::Controller for Worker {
     async fn run(&self, turn: &Turn, memory: &Memory) -> Option<Duration> {
         let cx = Context::new(turn.objects.clone(), turn.runtime.connector.clone(), self.settings.clone());
         let cx = Context { last_cloud: memory.last_cloud.clone(), upload: memory.upload.clone(), ..cx };
+        *memory.idle_since.lock() = None;
         let result = self.controller.run(&cx, &turn.place.namespace, &turn.place.name).await;
+        *memory.idle_since.lock() = result.is_ok().then(Instant::now);
         turn.count(
             result.as_ref().map_or_else(|error| if error.is_wait() { "waiting" } else { "failed" }, |_| "succeeded"),
         );
@@ -92,6 +96,17 @@ impl runner::Controller for Worker {
             Err(error) => tracing::error!(%error, again_in, "failed"),
         }
         delay
+    }
+
+    fn drift_interval(&self) -> Option<Duration> {
+        self.options.drift_interval
+    }
+
+    async fn drift(&self, turn: &Turn, memory: &Memory) -> Option<Drift> {
+        let idle_since = (*memory.idle_since.lock())?;
+        let drift = super::drift::check(self.controller, turn, &self.settings).await;
+        // A run in between may have been seen half done.
+        drift.filter(|_| *memory.idle_since.lock() == Some(idle_since))
     }
 }
 

@@ -7,6 +7,7 @@ mod layouts;
 mod machines;
 mod networks;
 mod ownership;
+mod plans;
 mod rules;
 mod sweep;
 mod take_over;

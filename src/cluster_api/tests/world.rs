@@ -13,6 +13,7 @@ use crate::cluster_api::api::{OpenStackCluster, OpenStackFloatingIpPool, OpenSta
 use crate::cluster_api::compute::Identity;
 use crate::cluster_api::context::{self, Context};
 use crate::cluster_api::{Controller, Error};
+use crate::flow::Change;
 use crate::openstack::{Connector, Credentials, RetryPolicy, Settings};
 use crate::operator::objects::{InMemory, Object, Objects, Place, Store, Write};
 use crate::operator::requests;
@@ -37,6 +38,7 @@ pub struct World {
     pub errors: Vec<Error>,
     /// Of all rounds.
     pub warnings: Vec<String>,
+    pub changes: Vec<Change>,
     saboteur: Arc<Saboteur>,
     _serving: JoinSet<()>,
 }
@@ -82,6 +84,7 @@ impl World {
             story: String::new(),
             errors: Vec::new(),
             warnings: Vec::new(),
+            changes: Vec::new(),
             _serving: serving,
             sim,
             saboteur,
@@ -166,6 +169,26 @@ impl World {
         self.round(&connector()).await;
     }
 
+    /// What `settle` would change, by a dry run on a copy of the objects.
+    pub async fn plan(&mut self) -> Vec<Change> {
+        let copy = Arc::new(InMemory::clone(&self.store));
+        let (real, dry) =
+            (std::mem::replace(&mut self.store, copy), Arc::new((*connector()).clone().dry(Arc::default())));
+        self.changes.clear();
+        self.saboteur.begin(None);
+        for _ in 0..MOST_ROUNDS {
+            let before = self.saboteur.writes();
+            self.round(&dry).await;
+            if self.saboteur.writes() == before {
+                break;
+            }
+        }
+        let sent = self.saboteur.end().await.passed.into_iter().find(|it| it.is_request() && it.is_write());
+        assert!(sent.is_none() && self.errors.is_empty(), "{}: {sent:?} {:#?}", self.story, self.errors);
+        self.store = real;
+        std::mem::take(&mut self.changes)
+    }
+
     /// The cloud's writes while the controllers settle.
     pub async fn cloud_writes(&mut self) -> Vec<String> {
         let points = self.settle().await.into_iter();
@@ -214,6 +237,7 @@ impl World {
                 let cx = Context::new(objects.clone(), connector.clone(), settings.clone());
                 self.errors.extend(controller.run(&cx, &self.namespace, name_of(&object)).await.err());
                 self.warnings.extend(cx.journal.warnings());
+                self.changes.extend(cx.journal.applied());
             }
             self.remove_bare_machines().await;
         }

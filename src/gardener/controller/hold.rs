@@ -1,32 +1,41 @@
 //! Holds back while upstream's controller is at work in the seed.
 
-use std::collections::HashSet;
+use std::convert::Infallible;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use k8s_openapi::jiff::Timestamp;
+use kube::Resource;
 use kube::api::ObjectMeta;
-use kube::{Resource, ResourceExt};
 use parking_lot::Mutex;
 
-use super::Shared;
 use crate::gardener::api::{Infrastructure, annotation};
 use crate::gardener::error::Error;
 use crate::gardener::rival::{self, Upstream};
 use crate::gardener::upstream_version::Reader;
+use crate::operator::Runtime;
 use crate::operator::events::Events;
 
 /// How long a look at upstream's pods counts, and so how often a held object is looked at again.
 pub const INTERVAL: Duration = Duration::from_secs(5);
 
-#[derive(Default)]
-pub(super) struct Hold {
+pub struct Hold {
+    runtime: Runtime,
+    classes: Vec<String>,
     last_write: Mutex<Option<Timestamp>>,
     pod: tokio::sync::Mutex<Option<(Instant, Upstream)>>,
-    /// The UIDs of the objects that are being held back.
-    held: Mutex<HashSet<String>>,
 }
 
 impl Hold {
+    pub fn new(runtime: &Runtime, classes: &[String]) -> Self {
+        Self {
+            runtime: runtime.clone(),
+            classes: classes.into(),
+            last_write: Mutex::default(),
+            pod: Default::default(),
+        }
+    }
+
     /// Shown every version of every object that we serve.
     pub fn watch(&self, metadata: &ObjectMeta) {
         let mut last = self.last_write.lock();
@@ -34,19 +43,16 @@ impl Hold {
     }
 
     /// Why we must not write, if so.
-    pub async fn reason(&self, shared: &Shared) -> Result<Option<String>, Error> {
+    pub async fn reason(&self) -> Result<Option<String>, Error> {
         let mut pod = self.pod.lock().await;
         if pod.as_ref().is_none_or(|(seen, _)| seen.elapsed() >= INTERVAL) {
-            *pod = Some((
-                Instant::now(),
-                Upstream::of_seed(&shared.runtime.client, &shared.options.extension_classes).await?,
-            ));
+            *pod = Some((Instant::now(), Upstream::of_seed(&self.runtime.client, &self.classes).await?));
         }
         let reason = pod
             .as_ref()
             .and_then(|(_, found)| found.rival.clone())
             .or_else(|| rival::recent_write(*self.last_write.lock()));
-        shared.runtime.metrics.held_back.set(reason.is_some().into());
+        self.runtime.metrics.held_back.set(reason.is_some().into());
         Ok(reason)
     }
 
@@ -57,31 +63,25 @@ impl Hold {
 
     /// Whether to work on the object. A held object is not written to at all, since it is upstream's
     /// to serve; and if upstream has served it meanwhile, nothing is left to do.
-    pub async fn admits(&self, shared: &Shared, infra: &Infrastructure) -> Result<bool, Error> {
-        let uid = infra.uid().unwrap_or_default();
-        let was_held = self.held.lock().contains(&uid);
-        let is_due = !was_held || is_pending(infra);
-        let reason = if is_due { self.reason(shared).await? } else { None };
+    pub async fn admits(&self, infra: &Infrastructure, is_held: &AtomicBool) -> Result<bool, Error> {
+        let is_due = !is_held.load(Ordering::Relaxed) || is_pending(infra);
+        let reason = if is_due { self.reason().await? } else { None };
         let Some(reason) = reason else {
-            self.forget(&uid);
+            is_held.store(false, Ordering::Relaxed);
             return Ok(is_due);
         };
-        if self.held.lock().insert(uid) {
+        if !is_held.swap(true, Ordering::Relaxed) {
             tracing::warn!(reason, "holding back");
-            let events = Events { runtime: &shared.runtime, regarding: infra.object_ref(&()), action: "Hold" };
+            let events = Events { runtime: &self.runtime, regarding: infra.object_ref(&()), action: "Hold" };
             events.warning("InfrastructureHeldBack", &format!("Rootstock holds back: {reason}")).await;
         }
         Err(Error::HeldBack(reason))
     }
 
-    pub fn forget(&self, uid: &str) {
-        self.held.lock().remove(uid);
-    }
-
     /// Keeps the metric true while no object asks.
-    pub async fn refresh(&self, shared: &Shared) {
+    pub async fn refresh(&self) -> Infallible {
         loop {
-            if let Err(error) = self.reason(shared).await {
+            if let Err(error) = self.reason().await {
                 tracing::debug!(%error, "cannot look for upstream's pods");
             }
             tokio::time::sleep(12 * INTERVAL).await;

@@ -1,13 +1,14 @@
 //! The steps of each operation, in the order that gardenlet relies on.
 
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use kube::{Api, ResourceExt};
 use serde_json::Value;
 
-use super::Shared;
 use super::reporter::{self, Reporter};
+use super::worker::Worker;
 use crate::gardener::Backend;
 use crate::gardener::actuator::{Context, Done, Input};
 use crate::gardener::api::annotation::{OPERATION, RETURN_TO_TERRAFORM};
@@ -18,32 +19,33 @@ use crate::gardener::state::{SaveError, StateStore, Stored, TerraformState};
 use crate::gardener::status::{Operation, Update};
 use crate::gardener::terraformer::{Found, Terraformer};
 use crate::operator::requests::{absent_as_none, patiently};
+use crate::operator::runner::Turn;
 use crate::operator::writes::Writer;
 
 const LONGEST_RUN: Duration = Duration::from_secs(20 * 60);
 /// Half of what gardenlet waits, so that it still sees the reason as an error.
 const LONGEST_WAIT: Duration = Duration::from_secs(5 * 60);
 
-/// `key` is the object's key in the backoff.
-pub(super) async fn run(shared: &Shared, namespace: &str, name: &str, key: &str) -> Result<(), Error> {
-    let api = Api::<Infrastructure>::namespaced(shared.runtime.client.clone(), namespace);
+pub(super) async fn run(worker: &Worker, turn: &Turn, is_held: &AtomicBool) -> Result<(), Error> {
+    let (namespace, name) = (&*turn.place.namespace, &*turn.place.name);
+    let api = Api::<Infrastructure>::namespaced(worker.runtime.client.clone(), namespace);
     let is_for_us = |infra: &Infrastructure| {
-        shared.options.serves(&infra.spec.provider, infra.spec.class.as_deref())
+        worker.options.serves(&infra.spec.provider, infra.spec.class.as_deref())
             && infra.annotation(OPERATION) != Some("wait-for-state")
     };
-    let undecoded = seed::undecoded_api(&shared.runtime.client, Some(namespace));
+    let undecoded = seed::undecoded_api(&worker.runtime.client, Some(namespace));
     let Some(decoded) = absent_as_none(patiently(|| undecoded.get(name)).await)?.map(seed::decode) else {
         return Ok(());
     };
     let known = decoded.as_ref().unwrap_or_else(|unreadable| &unreadable.stand_in);
-    if !is_for_us(known) || !shared.hold.admits(shared, known).await? {
+    if !is_for_us(known) || !worker.hold.admits(known, is_held).await? {
         return Ok(());
     }
     let infra = match decoded {
         Ok(infra) => infra,
-        Err(unreadable) => return reporter::unreadable(shared, undecoded, &unreadable).await,
+        Err(unreadable) => return reporter::unreadable(worker, undecoded, &unreadable).await,
     };
-    let cluster = seed::cluster(&shared.runtime.client, &infra).await;
+    let cluster = seed::cluster(&worker.runtime.client, &infra).await;
     if cluster.as_ref().is_ok_and(Cluster::shoot_has_failed) {
         tracing::info!("left alone, since the Shoot has failed");
         return Ok(());
@@ -60,19 +62,19 @@ pub(super) async fn run(shared: &Shared, namespace: &str, name: &str, key: &str)
     if cluster.is_ok() && !matches!(operation, Operation::Migrate | Operation::Delete) {
         writer.add_finalizer(&infra, FINALIZER).await?;
     }
-    let reporter = Reporter::begin(shared, &writer, &infra, operation, is_request).await?;
-    match async { carry_out(shared, &reporter, &writer, &infra, cluster?).await }.await {
+    let reporter = Reporter::begin(worker, &writer, &infra, operation, is_request).await?;
+    match async { carry_out(worker, &reporter, &writer, &infra, cluster?).await }.await {
         Ok(update) => conclude(&reporter, &writer, &infra, update).await,
         Err(error) => {
-            reporter.unfinished(&error, patience(shared, key, &error).is_some()).await;
+            reporter.unfinished(&error, wait(turn, &error).is_some()).await;
             Err(error)
         }
     }
 }
 
 /// When to look again, if the error is a wait that has not yet gone on for too long. Our own queue always moves.
-pub(super) fn patience(shared: &Shared, key: &str, error: &Error) -> Option<Duration> {
-    error.waiting().filter(|_| matches!(error, Error::Queued) || shared.backoff.waited(key) < LONGEST_WAIT)
+pub(super) fn wait(turn: &Turn, error: &Error) -> Option<Duration> {
+    error.waiting().filter(|_| matches!(error, Error::Queued) || turn.waited() < LONGEST_WAIT)
 }
 
 fn is_due(operation: Operation, infra: &Infrastructure) -> bool {
@@ -85,14 +87,14 @@ fn is_due(operation: Operation, infra: &Infrastructure) -> bool {
 }
 
 async fn carry_out(
-    shared: &Shared,
+    worker: &Worker,
     reporter: &Reporter<'_>,
     writer: &Writer<Infrastructure>,
     infra: &Infrastructure,
     cluster: Cluster,
 ) -> Result<Update, Error> {
-    let (client, operation) = (&shared.runtime.client, reporter.operation);
-    let terraformer = shared.options.terraformer_take_over.then(|| Terraformer::of(client, infra));
+    let (client, operation) = (&worker.runtime.client, reporter.operation);
+    let terraformer = worker.options.terraformer_take_over.then(|| Terraformer::of(client, infra));
     let is_forced = operation == Operation::Delete && cluster.forces_deletion();
     let found = match &terraformer {
         _ if is_forced => None,
@@ -111,9 +113,9 @@ async fn carry_out(
         Update::new()
     } else {
         let input = seed::input(client, operation, infra.clone(), cluster).await?;
-        let input = Input { terraformer_state, reader: shared.hold.reader().await, ..input };
+        let input = Input { terraformer_state, reader: worker.hold.reader().await, ..input };
         let store = Remembering { writer, newest: infra.state().cloned().into() };
-        let done = act(shared, reporter, &store, &input).await;
+        let done = act(worker, reporter, &store, &input).await;
         // Also after a failure, which may have made something.
         let is_gone = operation == Operation::Delete && done.is_ok();
         let mirrored =
@@ -178,9 +180,9 @@ async fn keep_terraformers_state(
     Ok(())
 }
 
-async fn act(shared: &Shared, reporter: &Reporter<'_>, store: &dyn StateStore, input: &Input) -> Result<Done, Error> {
-    let stop = shared.runtime.stop.child_token();
-    let act = shared.actuator.act(input, Context { store, journal: &reporter.journal, stop: &stop });
+async fn act(worker: &Worker, reporter: &Reporter<'_>, store: &dyn StateStore, input: &Input) -> Result<Done, Error> {
+    let stop = worker.runtime.stop.child_token();
+    let act = worker.actuator.act(input, Context { store, journal: &reporter.journal, stop: &stop });
     let mut act = std::pin::pin!(reporter.showing_progress(act));
     if let Ok(result) = tokio::time::timeout(LONGEST_RUN, &mut act).await {
         return result;

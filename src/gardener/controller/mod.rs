@@ -6,127 +6,90 @@ mod lifecycle;
 mod options;
 mod reporter;
 mod trigger;
+mod worker;
 
-use std::convert::Infallible;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
-use futures::{Stream, StreamExt, TryStreamExt, stream};
-use kube::runtime::controller::{self, Action};
-use kube::runtime::reflector::store::Writer;
-use kube::runtime::{Controller, WatchStreamExt, reflector, watcher};
-use kube::{Api, Resource, ResourceExt};
-use tracing::Instrument;
+use kube::api::{ApiResource, DynamicObject};
 
+use self::hold::Hold;
 pub use self::options::Options;
-use self::trigger::{Triggers, Watched};
-use super::actuator::Actuator;
-use crate::operator::backoff::Backoff;
-use crate::operator::requests::patiently;
-use crate::operator::{Error, Runtime};
-
-/// The controller's name, in `--controllers` and in metrics.
-const NAME: &str = "infrastructure";
-/// Objects are trimmed page by page, so this bounds the memory that a list takes.
-const PAGE_SIZE: u32 = 50;
-
-struct Shared {
-    runtime: Runtime,
-    options: Options,
-    actuator: Actuator,
-    backoff: Backoff,
-    hold: hold::Hold,
-}
+use self::worker::Worker;
+use super::api::Infrastructure;
+use super::error::Error;
+use crate::operator::runner::{self, Drift, Trigger, Turn};
+use crate::operator::{self, Runtime};
 
 /// Reconciles Infrastructure objects until the runtime is shut down. Only the leader should run this.
 ///
 /// Dropping the future stops all work at once, which is what a lost lease calls for.
-pub async fn start(runtime: &Runtime, options: Options) -> Result<(), Error> {
-    let api = Api::<Watched>::all(runtime.client.clone());
-    check_access(&api).await?;
+pub async fn start(runtime: &Runtime, options: Options) -> Result<(), operator::Error> {
     // One worker is kept from the queue for Terraform, so that shoots on flow never wait behind it.
     let actuator =
         options.actuator(runtime.connector.clone(), Some(options.max_concurrent_reconciles.saturating_sub(1)));
-    let config = controller::Config::default().concurrency(options.max_concurrent_reconciles.max(1));
-    let shared = Arc::new(Shared {
-        runtime: runtime.clone(),
-        options,
-        actuator,
-        backoff: Backoff::default(),
-        hold: Default::default(),
-    });
-    let (cache, writer) = reflector::store();
-    tracing::info!(controller = NAME, "started");
-    let work = Controller::for_stream(requests(api, writer, shared.clone()), cache.clone())
-        .with_config(config)
-        .graceful_shutdown_on(runtime.stop.clone().cancelled_owned())
-        .run(reconcile, |_, never, _| match *never {}, shared.clone())
-        .for_each(async |result| {
-            if let Err(controller::Error::QueueError(error)) = result {
-                tracing::warn!(%error, "the watch of Infrastructure objects failed; retrying");
-            }
-        });
-    // The other two never end by themselves.
+    let hold = Hold::new(runtime, &options.extension_classes);
+    let worker = Arc::new(Worker { runtime: runtime.clone(), options, actuator, hold });
     tokio::select! {
-        () = work => {}
-        () = drift::watch(&shared, cache) => {}
-        () = shared.hold.refresh(&shared) => {}
+        result = runner::run::<Worker>(runtime, "Gardener", None, [worker.clone()]) => result,
+        never = worker.hold.refresh() => match never {},
     }
-    if runtime.stop.is_cancelled() { Ok(()) } else { Err(Error("the watch of Infrastructure objects ended".into())) }
 }
 
-/// The objects that ask for work.
-fn requests(
-    api: Api<Watched>,
-    cache: Writer<Watched>,
-    shared: Arc<Shared>,
-) -> impl Stream<Item = watcher::Result<Watched>> {
-    let (mut triggers, watching) = (Triggers::new(shared.options.clone()), shared.clone());
-    watcher(api, watcher::Config::default().page_size(PAGE_SIZE))
-        .backoff(crate::operator::backoff::WatchBackoff::default())
-        .modify(move |object| {
-            if object.is_served(&watching.options) {
-                watching.hold.watch(object.meta());
-            }
-            object.trim();
-        })
-        .reflect(cache)
-        .map_ok(move |event| {
-            if let watcher::Event::Delete(object) = &event {
-                shared.hold.forget(&object.key());
-            }
-            stream::iter(triggers.filter(event, &shared.backoff)).map(Ok)
-        })
-        .try_flatten()
-}
+impl runner::Controller for Worker {
+    /// Whether the object is being held back.
+    type Memory = AtomicBool;
+    const FORGETS_FINISHED: bool = true;
 
-/// A missing CRD or right would otherwise show only as a watch that keeps failing.
-async fn check_access(api: &Api<Watched>) -> Result<(), Error> {
-    let one = kube::api::ListParams::default().limit(1);
-    patiently(|| api.list(&one)).await.map(drop).map_err(|error| {
-        let advice = if error.has_code(404) { "; outside a seed, `rootstock crds` prints the CRDs" } else { "" };
-        Error(format!("cannot list Infrastructure objects: {}{advice}", error.to_string().trim()))
-    })
-}
+    fn kind(&self) -> ApiResource {
+        ApiResource::erase::<Infrastructure>(&())
+    }
 
-async fn reconcile(object: Arc<Watched>, shared: Arc<Shared>) -> Result<Action, Infallible> {
-    let (namespace, name, key) = (object.namespace().unwrap_or_default(), object.name_any(), object.key());
-    let span = tracing::info_span!("infrastructure", namespace, object = name);
-    let run = async {
-        let error = match lifecycle::run(&shared, &namespace, &name, &key).await {
+    fn concurrency(&self) -> u16 {
+        self.options.max_concurrent_reconciles
+    }
+
+    fn serves(&self, object: &DynamicObject) -> bool {
+        let spec = &object.data["spec"];
+        self.options.serves(spec["type"].as_str().unwrap_or_default(), spec["class"].as_str())
+    }
+
+    fn observe(&self, object: &DynamicObject) {
+        self.hold.watch(&object.metadata);
+    }
+
+    fn is_due(&self, object: &DynamicObject, trigger: Trigger) -> bool {
+        trigger::starts_work(object, trigger, self.options.ignore_operation_annotation)
+    }
+
+    fn span(turn: &Turn) -> tracing::Span {
+        tracing::info_span!("infrastructure", namespace = turn.place.namespace, object = turn.place.name)
+    }
+
+    async fn run(&self, turn: &Turn, is_held: &AtomicBool) -> Option<Duration> {
+        let error = match lifecycle::run(self, turn, is_held).await {
             Ok(()) => {
-                shared.backoff.reset(&key);
-                return Action::await_change();
+                turn.reset_backoff();
+                return None;
             }
-            Err(super::error::Error::HeldBack(_)) => return Action::requeue(hold::INTERVAL),
+            Err(Error::HeldBack(_)) => return Some(hold::INTERVAL),
             Err(error) => error,
         };
-        let delay = lifecycle::patience(&shared, &key, &error)
-            .unwrap_or_else(|| shared.backoff.after_failure(&key, error.retry_after()));
-        match error.waiting().is_some() || shared.runtime.stop.is_cancelled() {
+        let delay = lifecycle::wait(turn, &error).unwrap_or_else(|| turn.after_failure(error.retry_after()));
+        match error.waiting().is_some() || self.runtime.stop.is_cancelled() {
             true => tracing::info!(reason = %error, again_in = ?delay, "not finished"),
             false => tracing::error!(%error, codes = ?error.codes(), again_in = ?delay, "failed"),
         }
-        Action::requeue(delay)
-    };
-    Ok(run.instrument(span).await)
+        Some(delay)
+    }
+
+    fn drift_interval(&self) -> Option<Duration> {
+        self.options.drift_interval
+    }
+
+    async fn drift(&self, turn: &Turn, _: &AtomicBool) -> Option<Drift> {
+        let checked = drift::check(self, &turn.place.namespace, &turn.place.name).await;
+        checked.unwrap_or_else(|error| Some(Drift::Unknown(error.to_string())))
+    }
 }

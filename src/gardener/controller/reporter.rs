@@ -10,7 +10,7 @@ use kube::{Api, Resource};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
-use super::{NAME, Shared};
+use super::worker::{NAME, Worker};
 use crate::flow::{Entry, Journal, Outcome};
 use crate::gardener::api::Infrastructure;
 use crate::gardener::error::Error;
@@ -42,7 +42,7 @@ impl StateStore for Writer<Infrastructure> {
 impl<'a> Reporter<'a> {
     /// `is_request` says that gardenlet has just asked for this run.
     pub async fn begin(
-        shared: &'a Shared,
+        worker: &'a Worker,
         writer: &'a Writer<Infrastructure>,
         infra: &'a Infrastructure,
         operation: Operation,
@@ -58,8 +58,8 @@ impl<'a> Reporter<'a> {
         }
         writer.replace_status(&update).await?;
         tracing::info!(%operation, "started");
-        let metrics = shared.runtime.metrics.clone();
-        let events = Events { runtime: &shared.runtime, regarding: infra.object_ref(&()), action: operation.name() };
+        let metrics = worker.runtime.metrics.clone();
+        let events = Events { runtime: &worker.runtime, regarding: infra.object_ref(&()), action: operation.name() };
         let journal = Journal::new(move |entry| log(entry, &metrics));
         Ok(Self { operation, journal, infra, writer, events, started: Instant::now() })
     }
@@ -136,15 +136,15 @@ impl<'a> Reporter<'a> {
 }
 
 /// Tells of an object that does not decode, on that object, and passes its error on.
-pub(super) async fn unreadable(shared: &Shared, api: Api<DynamicObject>, unreadable: &Unreadable) -> Result<(), Error> {
+pub(super) async fn unreadable(worker: &Worker, api: Api<DynamicObject>, unreadable: &Unreadable) -> Result<(), Error> {
     let (writer, infra, error) = (Writer::new(api, &*unreadable.object), &*unreadable.stand_in, unreadable.error());
     let operation = Operation::of(infra);
     // gardenlet reads no error while its request is still there.
     writer.remove_annotation(&unreadable.object, OPERATION, "reconcile").await?;
     writer.ensure_status().await?;
     writer.replace_status(&operation.failed(infra, 1, &error)).await?;
-    shared.runtime.metrics.error(NAME, "none");
-    let events = Events { runtime: &shared.runtime, regarding: infra.object_ref(&()), action: operation.name() };
+    worker.runtime.metrics.error(NAME, "none");
+    let events = Events { runtime: &worker.runtime, regarding: infra.object_ref(&()), action: operation.name() };
     events.warning("InfrastructureUnreadable", &error.to_string()).await;
     Err(error)
 }

@@ -56,10 +56,10 @@ async fn live(layout: Layout, steps: &[Step], [building, deleting]: &[Vec<Point>
         }
     }
     if steps.last().is_some_and(|step| step.1 != Delete) {
-        world.succeed(Reconcile).await;
+        world.keep_plan(Reconcile).await;
         world.assert_whole().await;
     }
-    world.succeed(Delete).await;
+    world.keep_plan(Delete).await;
     world.assert_gone().await;
     struck
 }

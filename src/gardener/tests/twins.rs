@@ -32,7 +32,8 @@ async fn unused_twins_are_planned_and_deleted_with_or_without_a_status() {
         if loses_status {
             world.lose_status();
         }
-        let planned: Vec<_> = world.planned().await.into_iter().map(|change| (change.action, change.id)).collect();
+        let planned: Vec<_> =
+            world.planned(Reconcile).await.into_iter().map(|change| (change.action, change.id)).collect();
         assert_eq!(planned, doomed);
         world.succeed(Reconcile).await;
         world.assert_whole().await;

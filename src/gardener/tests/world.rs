@@ -11,7 +11,7 @@ use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use crate::flow::Journal;
+use crate::flow::{Change, Journal};
 use crate::gardener::Backend;
 use crate::gardener::actuator::{Actuator, Context, Input};
 use crate::gardener::api::PROVIDER_API_VERSION;
@@ -65,6 +65,7 @@ impl StateStore for Saboteur {
 }
 
 pub struct Ending {
+    pub changes: Vec<Change>,
     /// `None` if the process died.
     pub result: Option<Result<(), Error>>,
     pub run: Run,
@@ -130,7 +131,8 @@ impl World {
     pub async fn attempt(&mut self, operation: Operation, fault: Option<(Point, Blow)>) -> Ending {
         let (actuator, input) = (self.actuator(operation), self.input(operation));
         let death = self.saboteur.begin(fault);
-        let context = Context { store: &*self.saboteur, journal: &Journal::default(), stop: &CancellationToken::new() };
+        let journal = Journal::default();
+        let context = Context { store: &*self.saboteur, journal: &journal, stop: &CancellationToken::new() };
         let result = tokio::select! {
             biased;
             () = death.cancelled() => None,
@@ -146,19 +148,27 @@ impl World {
             }
             None => {}
         }
-        Ending { result: result.map(|result| result.map(drop)), run }
+        Ending { result: result.map(|result| result.map(drop)), run, changes: journal.applied() }
     }
 
     /// With no fault, one run is enough.
     pub async fn succeed(&mut self, operation: Operation) -> Vec<Point> {
-        let Ending { result, run } = self.attempt(operation, None).await;
+        let Ending { result, run, .. } = self.attempt(operation, None).await;
         result.unwrap().unwrap_or_else(|error| panic!("{}: {operation} failed: {error}", self.story));
         run.passed
     }
 
-    pub async fn planned(&self) -> Vec<crate::flow::Change> {
+    /// As `succeed`. The run must do what its plan says, and leave nothing to plan.
+    pub async fn keep_plan(&mut self, operation: Operation) {
+        let plan = self.planned(operation).await;
+        let Ending { result, run, changes } = self.attempt(operation, None).await;
+        result.unwrap().unwrap_or_else(|error| panic!("{}: {operation} failed: {error}", self.story));
+        crate::testing::plans::assert_kept(&plan, &changes, &run.passed, &["subnet"], &self.story);
+        assert_eq!(self.planned(operation).await, [], "{}", self.story);
+    }
+
+    pub async fn planned(&self, operation: Operation) -> Vec<Change> {
         let context = Context { store: &*self.saboteur, journal: &Journal::default(), stop: &CancellationToken::new() };
-        let operation = Operation::Reconcile;
         self.actuator(operation).preview(&self.input(operation), context).await.unwrap().plan.changes
     }
 

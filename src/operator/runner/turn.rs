@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use k8s_openapi::api::core::v1::ObjectReference;
+use kube::api::ApiResource;
 use parking_lot::Mutex;
 
 use crate::flow::Journal;
@@ -13,6 +14,16 @@ use crate::operator::events::Events;
 use crate::operator::objects::{Objects, Place};
 
 const SHORTEST_RESYNC: Duration = Duration::from_millis(500);
+
+/// A controller's name, as `--controllers` and the metrics have it.
+pub(super) fn name(kind: &ApiResource) -> String {
+    kind.kind.to_lowercase()
+}
+
+/// What the backoff knows an object by.
+pub(super) fn key(place: &Place) -> String {
+    format!("{}/{}/{}", name(&place.kind), place.namespace, place.name)
+}
 
 pub struct Turn {
     pub runtime: Runtime,
@@ -25,7 +36,7 @@ pub struct Turn {
 
 impl Turn {
     pub fn controller(&self) -> String {
-        super::name(&self.place.kind)
+        name(&self.place.kind)
     }
 
     /// `kubectl describe` finds events by the object's `uid`.
@@ -55,15 +66,15 @@ impl Turn {
     }
 
     pub fn after_failure(&self, asked: Option<Duration>) -> Duration {
-        self.backoff.after_failure(&super::key(&self.place), asked)
+        self.backoff.after_failure(&key(&self.place), asked)
     }
 
     pub fn waited(&self) -> Duration {
-        self.backoff.waited(&super::key(&self.place))
+        self.backoff.waited(&key(&self.place))
     }
 
     pub fn reset_backoff(&self) {
-        self.backoff.reset(&super::key(&self.place));
+        self.backoff.reset(&key(&self.place));
     }
 }
 

@@ -41,7 +41,8 @@ pub(super) struct Wakers<M>(Mutex<State<M>>);
 struct State<M> {
     senders: HashMap<ApiResource, Sender>,
     readers: HashMap<Place, HashSet<Task>>,
-    memories: HashMap<Task, Arc<M>>,
+    /// Each with the number of times that it has been started.
+    memories: HashMap<Task, (Arc<M>, u64)>,
 }
 
 fn stub(task: &Task) -> DynamicObject {
@@ -56,18 +57,27 @@ impl<M: Default> Wakers<M> {
     /// Runs the task soon, and keeps it in mind until it is forgotten.
     pub fn start(&self, task: &Task) {
         let mut state = self.state();
-        state.memories.entry(task.clone()).or_default();
+        state.memories.entry(task.clone()).or_default().1 += 1;
         if let Some(sender) = state.senders.get_mut(&task.kind) {
             sender.known.apply_watcher_event(&Event::Apply(stub(task)));
         }
         state.wake(task);
     }
 
+    pub fn starts(&self, task: &Task) -> u64 {
+        self.state().memories.get(task).map_or(0, |(_, starts)| *starts)
+    }
+
     pub fn forget(&self, task: &Task) {
+        self.forget_if(task, |_| true);
+    }
+
+    pub fn forget_if(&self, task: &Task, judge_starts: impl Fn(u64) -> bool) {
         let mut state = self.state();
-        if state.memories.remove(task).is_none() {
+        if !state.memories.get(task).is_some_and(|(_, starts)| judge_starts(*starts)) {
             return;
         }
+        state.memories.remove(task);
         state.readers.retain(|_, readers| {
             readers.remove(task);
             !readers.is_empty()
@@ -79,7 +89,7 @@ impl<M: Default> Wakers<M> {
 
     /// `None` once the task has been forgotten.
     pub fn memory(&self, task: &Task) -> Option<Arc<M>> {
-        self.state().memories.get(task).cloned()
+        self.state().memories.get(task).map(|(memory, _)| memory.clone())
     }
 
     pub fn note_read(&self, task: &Task, place: &Place) {

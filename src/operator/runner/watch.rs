@@ -1,4 +1,4 @@
-//! The watches. Of each object they keep two digests and nothing else, so one that does not decode harms only itself.
+//! The watches. Of each object they keep a few digests and nothing else, so one that does not decode harms only itself.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -9,11 +9,10 @@ use kube::api::{ApiResource, DynamicObject};
 use kube::runtime::WatchStreamExt;
 use kube::runtime::watcher::{self, Event};
 
-use super::{Controller, Shared};
+use super::controller::{Controller, Trigger};
+use super::shared::{PAGE_SIZE, Shared};
+use super::turn;
 use crate::operator::objects::Place;
-
-/// Objects are dropped page by page, so this bounds the memory that a list takes.
-const PAGE_SIZE: u32 = 50;
 
 const LOOK_FOR_CRD_AGAIN: std::time::Duration = std::time::Duration::from_secs(5);
 /// How the annotation ends that a controller changes with each try at a create. That is no reason for another try.
@@ -21,7 +20,9 @@ const PENDING_CREATES: &str = "/pending-creates";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Digests {
-    /// Of all that others change to ask its controller for something. Status writes leave it alone,
+    uid: u64,
+    generation: Option<i64>,
+    /// Of the metadata that others change to ask its controller for something. Status writes leave it alone,
     /// so a failing object backs off and does not wake itself.
     asked: u64,
     shown: u64,
@@ -34,11 +35,20 @@ impl Digests {
         let leaving = meta.deletion_timestamp.is_some().then_some(&meta.finalizers);
         let annotations: Vec<_> =
             object.annotations().iter().filter(|(key, _)| !key.ends_with(PENDING_CREATES)).collect();
-        (&meta.uid, &meta.labels, annotations, owners, leaving).hash(&mut hasher);
-        let mut asked = hasher.clone();
-        meta.generation.hash(&mut asked);
+        meta.uid.hash(&mut hasher);
+        let uid = hasher.finish();
+        (&meta.labels, annotations, owners, leaving).hash(&mut hasher);
+        let asked = hasher.finish();
         shown_fields.iter().for_each(|field| object.data.pointer(field).hash(&mut hasher));
-        Self { asked: asked.finish(), shown: hasher.finish() }
+        Self { uid, generation: meta.generation, asked, shown: hasher.finish() }
+    }
+
+    fn trigger(self, before: Option<Self>) -> Option<Trigger> {
+        match before.filter(|before| before.uid == self.uid) {
+            None => Some(Trigger::FirstSight),
+            Some(before) if before.generation != self.generation => Some(Trigger::Spec),
+            Some(before) => (before.asked != self.asked).then_some(Trigger::Metadata),
+        }
     }
 }
 
@@ -89,13 +99,15 @@ impl<C: Controller> Watch<'_, C> {
         if before.map(|before| before.shown) != Some(now.shown) {
             self.shared.wakers.changed(&place);
         }
-        if let Some(controller) = self.controller.filter(|_| before.map(|before| before.asked) != Some(now.asked)) {
+        let Some(controller) = self.controller else { return };
+        if !controller.serves(object) {
+            return self.forget(&place);
+        }
+        controller.observe(object);
+        if now.trigger(before).is_some_and(|trigger| controller.is_due(object, trigger)) {
             // A new request does not inherit an old one's delay.
-            self.shared.backoff.reset(&super::key(&place));
-            match controller.serves(object) {
-                true => self.shared.wakers.start(&place),
-                false => self.shared.wakers.forget(&place),
-            }
+            self.shared.backoff.reset(&turn::key(&place));
+            self.shared.wakers.start(&place);
         }
     }
 
@@ -104,12 +116,43 @@ impl<C: Controller> Watch<'_, C> {
         let place = self.place(key);
         self.shared.wakers.changed(&place);
         if self.controller.is_some() {
-            self.shared.backoff.reset(&super::key(&place));
-            self.shared.wakers.forget(&place);
+            self.forget(&place);
         }
+    }
+
+    fn forget(&self, place: &Place) {
+        self.shared.backoff.reset(&turn::key(place));
+        self.shared.wakers.forget(place);
     }
 
     fn place(&self, (namespace, name): &(String, String)) -> Place {
         Place { kind: self.kind.clone(), namespace: namespace.clone(), name: name.clone() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn digests(change: &Value) -> Digests {
+        let mut object = json!({"metadata": {"uid": "u", "generation": 1}, "status": {"state": "Processing"}});
+        json_patch::merge(&mut object, change);
+        Digests::of(&serde_json::from_value(object).unwrap(), &["/status"])
+    }
+
+    #[test]
+    fn only_what_others_ask_is_a_trigger() {
+        for (change, expected) in [
+            (json!({}), None),
+            (json!({"status": {"state": "Error"}}), None),
+            (json!({"metadata": {"annotations": {"rootstock/pending-creates": "[]"}}}), None),
+            (json!({"metadata": {"annotations": {"operation": "reconcile"}}}), Some(Trigger::Metadata)),
+            (json!({"metadata": {"generation": 2}}), Some(Trigger::Spec)),
+            (json!({"metadata": {"uid": "another"}}), Some(Trigger::FirstSight)),
+        ] {
+            assert_eq!(digests(&change).trigger(Some(digests(&json!({})))), expected, "{change}");
+        }
     }
 }

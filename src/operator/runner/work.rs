@@ -2,7 +2,6 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::time::Instant;
 
 use futures::{FutureExt, StreamExt};
 use kube::ResourceExt;
@@ -10,9 +9,11 @@ use kube::api::DynamicObject;
 use kube::runtime::controller::{self, Action};
 use tracing::Instrument;
 
+use super::controller::Controller;
+use super::shared::Shared;
+use super::turn::name;
 use super::wakers::Queue;
-use super::{Controller, Shared, Turn};
-use crate::operator::objects::{ApiServer, Objects, Place};
+use crate::operator::objects::Place;
 
 pub(super) async fn run<C: Controller>(shared: &Arc<Shared<C::Memory>>, controller: &Arc<C>, queue: Queue) {
     let reconcile = |object: Arc<DynamicObject>, shared| {
@@ -22,7 +23,7 @@ pub(super) async fn run<C: Controller>(shared: &Arc<Shared<C::Memory>>, controll
     };
     let requests = queue.requests.take_until(shared.runtime.stop.clone().cancelled_owned()).map(Ok::<_, Infallible>);
     let config = controller::Config::default().concurrency(controller.concurrency().max(1));
-    tracing::info!(controller = super::name(&controller.kind()), "started");
+    tracing::info!(controller = name(&controller.kind()), "started");
     controller::applier(reconcile, |_, never, _| match *never {}, shared.clone(), queue.known, requests, config)
         .count()
         .await;
@@ -32,11 +33,13 @@ async fn reconcile<C: Controller>(controller: Arc<C>, task: Place, shared: Arc<S
     let Some(memory) = shared.wakers.memory(&task).filter(|_| !shared.runtime.stop.is_cancelled()) else {
         return Action::await_change();
     };
-    let (reader, listener) = (task.clone(), shared.clone());
-    let objects = Objects::new(Arc::new(ApiServer(shared.runtime.client.clone())))
-        .telling(move |place| listener.wakers.note_read(&reader, place));
-    let (runtime, backoff) = (shared.runtime.clone(), shared.backoff.clone());
-    let turn = Turn { runtime, place: task, objects, backoff, started: Instant::now() };
+    let (reader, listener, starts) = (task.clone(), shared.clone(), shared.wakers.starts(&task));
+    let mut turn = shared.turn(task);
+    turn.objects = turn.objects.telling(move |place| listener.wakers.note_read(&reader, place));
     let delay = controller.run(&turn, &memory).instrument(C::span(&turn)).await;
+    // One that has been started again meanwhile is in the queue.
+    if C::FORGETS_FINISHED && delay.is_none() {
+        shared.wakers.forget_if(&turn.place, |now| now == starts);
+    }
     delay.map_or_else(Action::await_change, Action::requeue)
 }

@@ -59,6 +59,10 @@ pub async fn preview(cx: &Context, namespace: &str, name: &str, is_deleting: boo
 }
 
 impl Preview {
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.plan.steps.iter().chain(&self.outline)
+    }
+
     /// What is not known yet counts as one.
     pub fn changes(&self) -> usize {
         (self.plan.steps.len() + self.outline.len()).max(usize::from(!self.plan.is_empty()))
@@ -93,8 +97,7 @@ impl fmt::Display for Preview {
         self.outline.iter().try_for_each(|step| writeln!(f, "{step}"))?;
         self.plan.warnings.iter().try_for_each(|warning| writeln!(f, "Warning: {warning}"))?;
         self.plan.blockers.iter().try_for_each(|blocker| writeln!(f, "Blocked: {}", blocker.text))?;
-        let all = || self.plan.steps.iter().chain(&self.outline);
-        match (all().count(), all().filter(|step| step.needs == Needs::Locked).count()) {
+        match (self.steps().count(), self.steps().filter(|step| step.needs == Needs::Locked).count()) {
             _ if self.plan.is_empty() => writeln!(f, "No changes."),
             (count, locked) => writeln!(f, "Plan: {count} to make, {locked} of them under a lock."),
         }

@@ -1,6 +1,7 @@
 //! The command line, used as a person would use it.
 
 mod bad_input;
+mod cluster_api;
 mod credentials;
 mod defaults;
 mod examples;

@@ -2,8 +2,10 @@
 
 mod core;
 mod moving;
+mod on_files;
 mod template;
 
 mod seed {
     mod on_any_cloud;
+    mod oversight;
 }

@@ -36,6 +36,7 @@ pub async fn fill(template: &str, tenant: &Tenant) -> Vec<Value> {
         "OPENSTACK_CLOUD_CACERT_B64" => STANDARD.encode("\n"),
         "OPENSTACK_EXTERNAL_NETWORK_ID" => public.clone(),
         "OPENSTACK_DNS_NAMESERVERS" => "192.0.2.53".into(),
+        "OPENSTACK_FAILURE_DOMAIN" => "az2".into(),
         "OPENSTACK_IMAGE_NAME" => "lab-image".into(),
         "OPENSTACK_SSH_KEY_NAME" => KEY.into(),
         flavor if flavor.ends_with("_FLAVOR") => "m1.tiny".into(),

@@ -56,6 +56,16 @@ impl Run {
     }
 
     #[track_caller]
+    /// The lines that name a change, sorted, and without what the cloud chooses.
+    pub fn changes(&self) -> Vec<&str> {
+        let lines =
+            self.stdout.lines().filter(|line| ["  + ", "  - ", "  ~ "].iter().any(|sign| line.starts_with(sign)));
+        let end = |line: &str| line.find(" IP ").map(|at| at + 3).or(line.find(" (")).unwrap_or(line.len());
+        let mut titles: Vec<_> = lines.map(|line| line[..end(line)].trim()).collect();
+        titles.sort_unstable();
+        titles
+    }
+
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {}{}", self.stdout, self.stderr))
     }

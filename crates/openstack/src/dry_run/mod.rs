@@ -16,20 +16,11 @@ use reqwest::Method;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::transport::Request;
+use crate::transport::{Request, Target};
 use crate::{Cloud, Error, Kind, Resource, Service};
 
 /// In the reserved range 240.0.0.0/4, far from where people borrow addresses.
 const FIRST_ADDRESS: Ipv4Addr = Ipv4Addr::new(255, 128, 0, 1);
-
-/// What a request is about.
-#[derive(Clone)]
-pub(crate) struct Target {
-    pub one: &'static str,
-    pub many: &'static str,
-    /// The path below the collection.
-    pub tail: Vec<String>,
-}
 
 /// The project, the region and the collection.
 type Collection = (String, String, &'static str);

@@ -236,7 +236,7 @@ impl Checker {
             self.findings.unknown.drain(..).map(|(path, hint)| format!("there is no such field: {path}{hint}"));
         match unknown.chain(self.findings.problems.drain(..)).collect::<Vec<_>>() {
             none if none.is_empty() => Ok(object),
-            problems => bail!("{}", crate::resources::blockers::summarise(&problems)),
+            problems => bail!("{}", crate::flow::text::summarise(&problems)),
         }
     }
 }

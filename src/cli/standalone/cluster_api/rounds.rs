@@ -10,7 +10,7 @@ use k8s_openapi::jiff::Timestamp;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use super::core::{self, Unplaced, text};
+use super::core::{self, Unplaced};
 use super::input::{Input, Subject};
 use super::sim_fixtures::Fixtures;
 use crate::cli::output::note;
@@ -19,15 +19,13 @@ use crate::cli::standalone::environment::Environment;
 use crate::cli::standalone::progress;
 use crate::cluster_api::api::core::Machine;
 use crate::cluster_api::context::{Context, Next, Settings};
-use crate::cluster_api::{Controller, Error, ErrorKind};
+use crate::cluster_api::{Controller, Error, ErrorKind, conditions};
 use crate::flow::{Change, Journal};
 use crate::openstack::{Connector, DryRun};
 use crate::operator::objects::{Objects, Overlay, Place};
 
 const AT_ONCE: usize = 10;
 const POLL: Duration = Duration::from_millis(500);
-/// The conditions that sum up an object.
-const SUMMARIES: [&str; 3] = ["Ready", "Available", "OpenstackFloatingIPPoolReadyCondition"];
 
 pub struct Rounds<'a> {
     input: &'a Input,
@@ -203,7 +201,7 @@ impl<'a> Rounds<'a> {
         let unfinished = object.as_ref().and_then(|object| match own.result {
             None => Some("it has not been begun".into()),
             Some(Ok(Next::OnChange)) => Some("it is paused, has no owner, or is another controller's to manage".into()),
-            _ => unmet_condition(object).or((goal == Goal::Gone).then(|| "it is still there".into())),
+            _ => conditions::unmet(object).or((goal == Goal::Gone).then(|| "it is still there".into())),
         });
         Outcome {
             changes: tasks().flat_map(|task| task.cx.journal.applied()).collect(),
@@ -238,10 +236,4 @@ impl Task {
             store.set(&Place::new::<Machine>(&self.place.namespace, machine), None);
         }
     }
-}
-
-fn unmet_condition(object: &Value) -> Option<String> {
-    let mut conditions = object["status"]["conditions"].as_array()?.iter();
-    let unmet = conditions.find(|it| SUMMARIES.contains(&text(&it["type"])) && it["status"] != "True")?;
-    Some(format!("{}: {}", text(&unmet["reason"]), text(&unmet["message"])))
 }

@@ -126,7 +126,8 @@ pub async fn plan_live(
     let hosts = cluster_args::list_if_served(client, &*store, &all).await?;
     let (connector, settings) = (Arc::new(environment.connector()), Arc::new(Settings::default()));
     let context = || Context::new(Objects::new(store.clone()), connector.clone(), settings.clone(), Arc::default());
-    let plans = plans(hosts.iter().map(|host| (Place::of_value(&all.kind, host), context())), environment, goal).await?;
+    let plans =
+        plans(hosts.iter().map(|host| (Place::of_value(&all.kind, host), context())), environment, goal).await?;
     Ok(plans.into_iter().map(|plan| Planned { title: format!("Host {}", plan.title), ..plan }).collect())
 }
 

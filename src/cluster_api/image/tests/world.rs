@@ -73,7 +73,7 @@ impl World {
     }
 
     pub fn add(&self, name: &str, spec: Value) -> Subject<'_> {
-        let metadata = json!({"name": name, "namespace": HOME, "generation": 1});
+        let metadata = json!({"uid": format!("uid-of-{name}"), "name": name, "namespace": HOME, "generation": 1});
         let mut object = json!({"metadata": metadata, "spec": spec});
         object["spec"]["cloudCredentialsRef"] = json!({"secretName": "cloud", "cloudName": "c"});
         let place = Place::new::<Image>(HOME, name);

@@ -34,6 +34,11 @@ async fn the_examples_come_up_stay_quiet_and_follow_their_manifests() {
     }
     first.stop().await;
 
+    let mut plan = crate::support::program::rootstock();
+    plan.args(["plan", "-A", "--exit-code", "--kubeconfig"]).arg(management.server.admin_kubeconfig());
+    let table = crate::support::program::Run::of(&mut plan).await.succeeded().stdout;
+    assert!(table.contains("Host aio-duplex/controller-1"), "{table}");
+
     // With no memory, it compares each host in full.
     let before = management.writes_to(&["hosts", "hostprofiles", "events"]).await;
     let mut second = management.operator(&flags).await;
@@ -58,6 +63,16 @@ async fn the_examples_come_up_stay_quiet_and_follow_their_manifests() {
     }
     assert_eq!([&first, &second].map(|operator| operator.output().contains("forbidden")), [false; 2]);
     second.stop().await;
+    a_difference_that_is_left_alone_is_drift(&management, &flags).await;
+}
+
+async fn a_difference_that_is_left_alone_is_drift(management: &Management, flags: &[&str]) {
+    let space = Space::new(management, "vxlan");
+    space.patch(HOST, "controller-0", json!({"spec": {"overrides": {"location": "the cellar"}}})).await;
+    let mut operator = management.operator(&[flags, &["--namespace=vxlan", "--drift-interval=1s"]].concat()).await;
+    wait_for_event(&space, "controller-0", "HostDrift", "A reconcile would change").await;
+    assert_eq!(operator.writes(), [""; 0]);
+    operator.stop().await;
 }
 
 async fn management() -> Management {

@@ -1,0 +1,82 @@
+//! Drift detection: after each pause, a read-only plan for every idle object, told in an event and a metric.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use kube::ResourceExt;
+use kube::api::ListParams;
+use tracing::Instrument;
+
+use super::controller::{Controller, Drift};
+use super::shared::{PAGE_SIZE, Shared};
+use super::turn::name;
+use crate::operator::events::Events;
+use crate::operator::objects::Place;
+use crate::operator::requests::{self, patiently};
+
+const MIN_INTERVAL: Duration = Duration::from_secs(1);
+
+/// Never returns. It takes one object at a time, beside the workers.
+pub(super) async fn run<C: Controller>(shared: &Arc<Shared<C::Memory>>, controller: &C) {
+    let Some(interval) = controller.drift_interval() else { return std::future::pending().await };
+    let mut told = HashMap::new();
+    loop {
+        tokio::time::sleep(interval.max(MIN_INTERVAL)).await;
+        match round(shared, controller, &told).await {
+            Ok(drifted) => told = drifted,
+            Err(error) => tracing::warn!(%error, "cannot list the objects for drift detection"),
+        }
+    }
+}
+
+/// Returns each drifted object's message by its UID. One that is in `told` gets no second event.
+async fn round<C: Controller>(
+    shared: &Arc<Shared<C::Memory>>,
+    controller: &C,
+    told: &HashMap<String, String>,
+) -> Result<HashMap<String, String>, requests::Error> {
+    let (kind, mut drifted, mut in_sync, mut unknown) = (controller.kind(), HashMap::new(), 0, 0);
+    for (namespace, object, uid) in list(shared, controller).await? {
+        let place = Place { kind: kind.clone(), namespace, name: object };
+        let (memory, turn) = (shared.wakers.memory(&place).unwrap_or_default(), shared.turn(place));
+        let span = C::span(&turn);
+        match controller.drift(&turn, &memory).instrument(span.clone()).await {
+            None => {}
+            Some(Drift::InSync) => in_sync += 1,
+            Some(Drift::Unknown(_)) => unknown += 1,
+            Some(Drift::Drifted(message)) => {
+                if told.get(&uid) != Some(&message) {
+                    span.in_scope(|| tracing::warn!(drift = message, "drifted"));
+                    let events = Events { action: "DetectDrift", ..turn.events(Some(&uid)) };
+                    events.warning(&format!("{}Drift", kind.kind), &message).await;
+                }
+                drifted.insert(uid, message);
+            }
+        }
+    }
+    for (verdict, count) in [("in_sync", in_sync), ("drifted", drifted.len() as i64), ("unknown", unknown)] {
+        shared.runtime.metrics.drift(&name(&kind), verdict, count);
+    }
+    tracing::debug!(controller = name(&kind), "drift checked");
+    Ok(drifted)
+}
+
+/// The namespace, name and UID of each object.
+async fn list<C: Controller>(
+    shared: &Shared<C::Memory>,
+    controller: &C,
+) -> Result<Vec<(String, String, String)>, requests::Error> {
+    let (api, mut params, mut all) =
+        (shared.api(&controller.kind()), ListParams::default().limit(PAGE_SIZE), Vec::new());
+    loop {
+        let page = patiently(|| api.list_metadata(&params)).await?;
+        all.extend(
+            page.iter().map(|it| (it.namespace().unwrap_or_default(), it.name_any(), it.uid().unwrap_or_default())),
+        );
+        params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
+        if params.continue_token.is_none() {
+            return Ok(all);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! What the watches and the workers of one runner share.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use kube::Api;
+use kube::api::{ApiResource, DynamicObject};
+
+use super::turn::Turn;
+use super::wakers::Wakers;
+use crate::operator::Runtime;
+use crate::operator::backoff::Backoff;
+use crate::operator::objects::{ApiServer, Objects, Place};
+
+/// Objects are dropped page by page, so this bounds the memory that a list takes.
+pub const PAGE_SIZE: u32 = 50;
+
+pub struct Shared<M> {
+    pub runtime: Runtime,
+    pub namespace: Option<String>,
+    pub backoff: Arc<Backoff>,
+    pub wakers: Wakers<M>,
+}
+
+impl<M> Shared<M> {
+    pub fn api(&self, kind: &ApiResource) -> Api<DynamicObject> {
+        match &self.namespace {
+            Some(namespace) => Api::namespaced_with(self.runtime.client.clone(), namespace, kind),
+            None => Api::all_with(self.runtime.client.clone(), kind),
+        }
+    }
+
+    /// Its reads sign nobody up.
+    pub fn turn(&self, place: Place) -> Turn {
+        let objects = Objects::new(Arc::new(ApiServer(self.runtime.client.clone())));
+        Turn { runtime: self.runtime.clone(), place, objects, backoff: self.backoff.clone(), started: Instant::now() }
+    }
+}
