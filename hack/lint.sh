@@ -36,6 +36,7 @@ check ruff format --check "${python_files[@]}"
 check mypy --scripts-are-modules "${python_files[@]}"
 check shellcheck --external-sources "${shell_files[@]}"
 check helm lint --strict charts/rootstock
+check hack/import_circles.py src
 
 if ((${#failed[@]})); then
     printf 'failed: %s\n' "${failed[@]}" >&2

@@ -3,6 +3,9 @@
 use clap::ArgMatches;
 use clap::parser::ValueSource;
 
+/// The embedded sysinv's transitions take moments, so the waits for it are divided by this.
+pub(super) const QUICK_WAITS: u32 = 200;
+
 /// Ends the program with the exit code of wrong usage.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]

@@ -24,14 +24,13 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use self::flags::QUICK_WAITS;
 use self::standalone::Goal;
+
 #[cfg(test)]
 pub(crate) use self::standalone::embedded::credentials as embedded_credentials;
 #[cfg(test)]
 pub(crate) use self::standalone::{documents::from_text as documents, hosts::furnishing::blueprints};
-
-/// The embedded sysinv's transitions take moments, so the waits for it are divided by this.
-const QUICK_WAITS: u32 = 200;
 
 /// Reconciles what Kubernetes clusters stand on in OpenStack.
 ///
@@ -104,7 +103,7 @@ impl Verb {
             Self::Render(args) => render::run(args, given).await?,
             Self::Graph(args) => graph::run(&args)?,
             Self::Crds(args) => crds::run(&args)?,
-            Self::Completions(args) => completions::run(&args)?,
+            Self::Completions(args) => completions::run(&args, Cli::command())?,
             Self::Sim(args) => sim::run(args).await?,
         }
         Ok(ExitCode::SUCCESS)

@@ -14,9 +14,8 @@ use crate::openstack::Cloud;
 use crate::operator::objects::{self, Object};
 
 /// A kind that has a controller.
-pub trait Reconciled: Object {
+pub trait Reconciled: owner::HasFinalizer {
     type Status: Clone + Default + PartialEq + Serialize + Send + Sync;
-    const FINALIZER: &'static str;
 
     fn stored_status(&self) -> Option<&Self::Status>;
 

@@ -4,25 +4,28 @@
 
 use kube::ResourceExt;
 
-use super::held::Reconciled;
 use super::names::{self, ADOPT, OWNER};
 use crate::operator::objects::Object;
 use crate::resources::Owner;
 
+pub trait HasFinalizer: Object {
+    const FINALIZER: &'static str;
+}
+
 /// `kind` is a short word such as `server`.
-pub fn of<K: Reconciled>(object: &K, kind: &str, name: &str) -> Owner {
+pub fn of<K: HasFinalizer>(object: &K, kind: &str, name: &str) -> Owner {
     names::owner(kind, object.home(), name).with_uid(uid(object).as_deref()).adopting(adopts(object))
 }
 
 /// What makes the object `name` in the same namespace the owner that `object` is now.
-pub fn annotations<K: Reconciled>(object: &K, name: &str) -> Vec<(&'static str, String)> {
+pub fn annotations<K: HasFinalizer>(object: &K, name: &str) -> Vec<(&'static str, String)> {
     let Some(uid) = uid(object) else { return Vec::new() };
     let adopt = adopts(object).then(|| (ADOPT, "true".into()));
     [(OWNER, format!("{}/{name}/{uid}", object.home()))].into_iter().chain(adopt).collect()
 }
 
 /// Whether another controller has served the object before, and may have made something for it.
-pub fn is_inherited<K: Reconciled>(object: &K) -> bool {
+pub fn is_inherited<K: HasFinalizer>(object: &K) -> bool {
     let is_unsigned = object.has_finalizer(K::FINALIZER) && object.annotation(OWNER).is_none();
     (is_unsigned && has_uid(object)) || object.annotation(ADOPT) == Some("true")
 }
@@ -32,7 +35,7 @@ pub fn has_uid(object: &impl Object) -> bool {
     uid(object).is_some()
 }
 
-fn adopts<K: Reconciled>(object: &K) -> bool {
+fn adopts<K: HasFinalizer>(object: &K) -> bool {
     is_inherited(object) || !has_uid(object)
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::api::annotation::{ACCEPT_PROJECT, OWNER_UID, USE_FLOW};
-use super::backend::diagnosis;
+use super::diagnosis;
 use super::state::SaveError;
 use super::validation::Problems;
 use crate::flow::{Failure, Stopped, TaskError};

@@ -24,12 +24,15 @@ pub(crate) mod status;
 pub(crate) mod terraformer;
 pub(crate) mod validation;
 
+mod backend_name;
+mod diagnosis;
 mod identity;
+pub(crate) mod input;
 mod inventory;
 #[cfg(test)]
 mod tests;
 pub(crate) mod upstream_version;
 mod wanted;
 
-pub use selector::Backend;
+pub use backend_name::Backend;
 pub use upstream_version::ProviderStatusVersion;

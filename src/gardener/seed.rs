@@ -5,9 +5,9 @@ use k8s_openapi::api::core::v1::{Pod, Secret};
 use kube::api::{ApiResource, DynamicObject};
 use kube::{Api, Client};
 
-use super::actuator::Input;
 use super::api::{Cluster, Infrastructure, PROVIDER_TYPE};
 use super::error::Error;
+use super::input::Input;
 use super::status::Operation;
 use super::upstream_version::Reader;
 use super::validation::{Problems, secret};

@@ -1,30 +1,9 @@
 //! Chooses the backend for one operation.
 
-use std::fmt;
-
 use super::api::annotation::{RETURN_TO_TERRAFORM, USE_FLOW, USE_FLOW_ANY_PROVIDER};
 use super::api::{Cluster, Infrastructure, is_true};
+use super::backend_name::Backend;
 use super::status::Operation;
-
-/// A way to reconcile infrastructure.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-#[non_exhaustive]
-pub enum Backend {
-    /// Calls OpenStack directly.
-    #[default]
-    Flow,
-    /// Renders templates and runs Terraform or OpenTofu.
-    Terraform,
-}
-
-impl fmt::Display for Backend {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Flow => "flow",
-            Self::Terraform => "terraform",
-        })
-    }
-}
 
 /// `stored` is the backend whose state the object has.
 pub fn select(

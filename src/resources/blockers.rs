@@ -4,6 +4,9 @@ use super::{Error, Named, Owned};
 use crate::openstack::neutron::{FloatingIp, Network, Port, Router, SecurityGroup, Subnet};
 use crate::openstack::{self, Cloud, Kind};
 
+pub(super) const INTERFACE_OWNERS: [&str; 3] =
+    ["network:router_interface", "network:router_interface_distributed", "network:ha_router_replicated_interface"];
+
 /// Ports that Neutron removes by itself, with their network, subnet or router.
 const AUTOMATIC: [&str; 5] = [
     "network:dhcp",
@@ -78,7 +81,7 @@ pub fn describe_port(port: &Port) -> String {
     let (id, device) = (&port.header.id, &port.device_id);
     match port.device_owner.as_str() {
         owner if owner.starts_with("compute:") => format!("server {device} (port {id})"),
-        owner if super::interface::OWNERS.contains(&owner) => format!("router {device} (port {id})"),
+        owner if INTERFACE_OWNERS.contains(&owner) => format!("router {device} (port {id})"),
         "Octavia" => format!("load balancer {} (port {id})", device.trim_start_matches("lb-")),
         "" => format!("port {:?} ({id})", port.header.name),
         owner => format!("port {id} of {owner} {device}"),

@@ -8,14 +8,11 @@ use crate::openstack::neutron::{Port, Subnet};
 
 pub const LABEL: &str = "router interface";
 
-pub(super) const OWNERS: [&str; 3] =
-    ["network:router_interface", "network:router_interface_distributed", "network:ha_router_replicated_interface"];
-
 /// The interfaces of all routers in a network. Asking by network keeps the reply
 /// small when hundreds of clusters share a router.
 pub async fn in_network(cloud: &Cloud, network_id: &str) -> Result<Vec<Port>, Error> {
     let mut filters = vec![("network_id", network_id)];
-    filters.extend(OWNERS.map(|owner| ("device_owner", owner)));
+    filters.extend(blockers::INTERFACE_OWNERS.map(|owner| ("device_owner", owner)));
     Ok(cloud.list(&filters).await?)
 }
 

@@ -7,6 +7,7 @@
 mod decision;
 mod error;
 mod lookup;
+mod named;
 mod owner;
 mod wait;
 
@@ -36,7 +37,8 @@ pub mod writes;
 
 pub use decision::Decision;
 pub use error::Error;
-pub use lookup::{Named, Scope, only};
+pub use lookup::{Scope, only};
+pub use named::Named;
 pub use owner::{Claim, Owner};
 pub use ownership::{Choice, Evidence, Owned, Resolution};
 pub use wait::COME_BACK_IN;

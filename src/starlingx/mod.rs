@@ -23,5 +23,6 @@ mod plan;
 mod sysinv;
 #[cfg(test)]
 mod tests;
+mod wait;
 
 pub use self::controller::{Options, start};

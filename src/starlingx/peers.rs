@@ -1,7 +1,7 @@
 //! Which other hosts a host is waiting for, for a run that works on several and has to know when to give up.
 
 use super::context::Memory;
-use super::monitor::Wait;
+use super::wait::Wait;
 
 /// In the order in which a system's hosts come up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use super::monitor::Wait;
+use super::wait::Wait;
 use crate::openstack::{self, Kind};
 use crate::operator::objects;
 

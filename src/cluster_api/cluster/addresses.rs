@@ -24,7 +24,7 @@ impl<'a> Addresses<'a> {
 
     pub async fn of_bastion(site: &'a Site<'a>, cluster: &OpenStackCluster) -> Result<Self, Error> {
         let scope = Scope { cloud: site.cloud().clone(), owner: owner::of(cluster, "bastion", &site.name) };
-        Self::read(site, scope, super::bastion::users_address(cluster)).await
+        Self::read(site, scope, users_address(cluster)).await
     }
 
     async fn read(site: &'a Site<'a>, scope: Scope, given: Option<&str>) -> Result<Self, Error> {
@@ -114,4 +114,8 @@ impl<'a> Addresses<'a> {
         }
         Ok(())
     }
+}
+
+pub(super) fn users_address(cluster: &OpenStackCluster) -> Option<&str> {
+    given(&cluster.spec.bastion.as_ref()?.floating_ip)
 }

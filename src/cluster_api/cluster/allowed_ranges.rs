@@ -4,7 +4,6 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
-use super::rules;
 use crate::cluster_api::Error;
 use crate::cluster_api::api::{ApiServerLoadBalancer, Condition, ConditionSeverity, OpenStackClusterStatus};
 use crate::flow::Journal;
@@ -23,7 +22,7 @@ pub(super) fn of(
     if wanted.allowed_cidrs.is_empty() {
         return Vec::new();
     }
-    let usable = |text: &String| rules::range(text).filter(|range| range.addr().is_ipv4() == vip.is_ipv4());
+    let usable = |text: &String| range(text).filter(|range| range.addr().is_ipv4() == vip.is_ipv4());
     for text in wanted.allowed_cidrs.iter().filter(|text| usable(text).is_none()) {
         journal.warn(format!("{FIELD}: {text:?} is no range of the family of {vip}, and is left out"));
     }
@@ -54,6 +53,12 @@ pub(super) fn unenforced(
     let ports = ports.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
     let message = format!("{refusal}, so port {ports} of {} is open to everyone", balancer.title());
     Ok(Some(Condition::unmet("PortOpenToEveryone", ConditionSeverity::Error, message)))
+}
+
+/// A CIDR, or one address.
+pub(super) fn range(text: &str) -> Option<IpNet> {
+    let text = text.trim();
+    Some(text.parse::<IpNet>().ok().or_else(|| text.parse::<std::net::IpAddr>().ok().map(IpNet::from))?.trunc())
 }
 
 #[cfg(test)]

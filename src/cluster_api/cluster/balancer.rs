@@ -6,7 +6,7 @@ use std::net::IpAddr;
 use ipnet::IpNet;
 
 use super::addresses::Addresses;
-use super::{Cluster, RANGES_ENFORCED, Site, allowed_ranges, bastion, endpoint, existing_network};
+use super::{Cluster, RANGES_ENFORCED, Site, allowed_ranges, api_address, bastion, existing_network};
 use crate::cluster_api::api::{
     self, ApiServerLoadBalancer, NetworkStatusWithSubnets, OpenStackClusterSpec, OpenStackClusterStatus,
 };
@@ -25,9 +25,9 @@ pub(super) fn wanted(spec: &OpenStackClusterSpec) -> Option<&ApiServerLoadBalanc
 /// The API's port, then the additional ones, each once. None without a load balancer.
 pub(in crate::cluster_api) fn ports(spec: &OpenStackClusterSpec) -> Result<Vec<u16>, Error> {
     let Some(wanted) = wanted(spec) else { return Ok(Vec::new()) };
-    let mut ports = vec![endpoint::api_port(spec)?];
+    let mut ports = vec![api_address::api_port(spec)?];
     for number in &wanted.additional_ports {
-        let port = endpoint::port(&format!("{FIELD}.additionalPorts"), *number)?;
+        let port = api_address::port(&format!("{FIELD}.additionalPorts"), *number)?;
         ports.extend(Some(port).filter(|port| !ports.contains(port)));
     }
     Ok(ports)
@@ -126,8 +126,8 @@ async fn create(
         Some(text) => Some(
             text.parse().map_err(|_| Error::spec("spec.apiServerFixedIP", format!("{text:?} is not an IP address")))?,
         ),
-        None if endpoint::uses_floating_ip(spec) => None,
-        None => endpoint::host_address(spec).await?,
+        None if api_address::uses_floating_ip(spec) => None,
+        None => api_address::host_address(spec).await?,
     };
     let holds = |subnet: &&api::Subnet| {
         address.zip(subnet.cidr.parse().ok()).is_some_and(|(it, range): (IpAddr, IpNet)| range.contains(&it))
@@ -196,17 +196,17 @@ async fn usable(site: &Site<'_>, balancer: Owned<LoadBalancer>) -> Result<Owned<
 
 /// Puts the cluster's floating IP on the load balancer, if it is to have one.
 async fn expose(site: &Site<'_>, cluster: &mut Cluster, balancer: &LoadBalancer) -> Result<Option<String>, Error> {
-    if !endpoint::uses_floating_ip(&cluster.spec) {
+    if !api_address::uses_floating_ip(&cluster.spec) {
         return Ok(None);
     }
     let (addresses, port_id) =
         (Addresses::of_api(site, cluster).await?, balancer.vip_port_id.clone().unwrap_or_default());
     let before = cluster.status.api_server_load_balancer.as_ref().and_then(|known| addresses.with_address(&known.ip));
-    let wanted = given(&cluster.spec.api_server_floating_ip).or(endpoint::floating_ip_address(&cluster.spec));
+    let wanted = given(&cluster.spec.api_server_floating_ip).or(api_address::floating_ip_address(&cluster.spec));
     let mut known = addresses.on_port(&port_id).or(before);
     if known.is_none() && wanted.is_none() {
         // A name that leads elsewhere, such as to a proxy, leaves the choice to us.
-        known = endpoint::host_address(&cluster.spec)
+        known = api_address::host_address(&cluster.spec)
             .await?
             .and_then(|address| addresses.with_address(&address.to_string()));
     }

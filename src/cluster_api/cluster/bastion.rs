@@ -2,11 +2,10 @@
 
 use serde_json::json;
 
-use super::addresses::Addresses;
+use super::addresses::{Addresses, users_address};
 use super::{BASTION_READY, Cluster, Site};
 use crate::cluster_api::api::{
-    Bastion, BastionStatus, Condition, ConditionSeverity, OpenStackCluster, OpenStackClusterSpec, OpenStackServer,
-    OpenStackServerSpec,
+    Bastion, BastionStatus, Condition, ConditionSeverity, OpenStackClusterSpec, OpenStackServer, OpenStackServerSpec,
 };
 use crate::cluster_api::compute::{Compute, InstanceSpec};
 use crate::cluster_api::conditions::{self, INSTANCE_READY};
@@ -69,10 +68,6 @@ async fn provide(site: &Site<'_>, cluster: &mut Cluster, bastion: &Bastion) -> R
 /// It outlives the server, so it needs its mark before the server and the status are gone.
 async fn keep_address(site: &Site<'_>, cluster: &Cluster, server: Option<&OpenStackServer>) -> Result<(), Error> {
     Addresses::of_bastion(site, cluster).await?.adopt(held_by(cluster, server)).await
-}
-
-pub(super) fn users_address(cluster: &OpenStackCluster) -> Option<&str> {
-    given(&cluster.spec.bastion.as_ref()?.floating_ip)
 }
 
 /// A bastion of upstream's has no hash. It is outdated only if it differs in what the user wrote, not in what was derived.

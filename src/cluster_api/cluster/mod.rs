@@ -2,6 +2,7 @@
 
 mod addresses;
 mod allowed_ranges;
+mod api_address;
 mod balancer;
 mod bastion;
 mod endpoint;
@@ -11,44 +12,40 @@ mod project;
 mod rules;
 mod security_groups;
 mod site;
+mod status;
 mod teardown;
 mod unused_fields;
 
 use futures::future::OptionFuture;
 use tokio::join;
 
+pub(super) use self::api_address::{floating_ip_address, uses_floating_ip};
 pub(super) use self::balancer::{find as find_balancer, ports as balancer_ports};
-pub(super) use self::endpoint::{floating_ip, floating_ip_address, uses_floating_ip};
+pub(super) use self::endpoint::floating_ip;
 use self::security_groups::Rules;
 pub(super) use self::site::Site;
-use super::api::{
-    self, Condition, ConditionSeverity, FailureDomain, Initialization, NetworkStatus, OpenStackCluster,
-    OpenStackClusterStatus,
+use self::status::{
+    BASTION_READY, Cluster, ENDPOINT_READY, NETWORK_READY, RANGES_ENFORCED, ROUTER_READY, SECURITY_GROUPS_READY,
+    mark_ready, note, note_failure, report,
 };
+use super::api::{self, FailureDomain, NetworkStatus, OpenStackCluster, OpenStackClusterStatus};
 use super::compute::Compute;
-use super::conditions::{self, READY};
 use super::context::{Context, Next};
-use super::held::{Held, Reconciled, project_of};
+use super::held::{Reconciled, project_of};
 use super::lookup::Lookup;
 use super::names::{CLUSTER_LABEL, MANAGED_BY};
-use super::{Error, ErrorKind, credentials, owner, pause};
+use super::owner::HasFinalizer;
+use super::{Error, credentials, owner, pause};
 use crate::openstack::neutron::Network;
 use crate::operator::objects::Object;
 use crate::resources::Named;
 
-const NETWORK_READY: &str = "NetworkReady";
-const ROUTER_READY: &str = "RouterReady";
-const SECURITY_GROUPS_READY: &str = "SecurityGroupsReady";
-const ENDPOINT_READY: &str = "APIEndpointReady";
-const BASTION_READY: &str = "BastionReady";
-/// Present only while it is false.
-const RANGES_ENFORCED: &str = "AllowedCIDRsEnforced";
-
-type Cluster = Held<OpenStackCluster>;
+impl HasFinalizer for OpenStackCluster {
+    const FINALIZER: &'static str = "openstackcluster.infrastructure.cluster.x-k8s.io";
+}
 
 impl Reconciled for OpenStackCluster {
     type Status = OpenStackClusterStatus;
-    const FINALIZER: &'static str = "openstackcluster.infrastructure.cluster.x-k8s.io";
 
     fn stored_status(&self) -> Option<&Self::Status> {
         self.status.as_ref()
@@ -154,37 +151,4 @@ fn set_failure_domains(cluster: &mut Cluster, zones: Vec<String>) {
         (zone, FailureDomain { control_plane: Some(control_plane), ..FailureDomain::default() })
     };
     cluster.status.failure_domains = zones.into_iter().map(domain).collect();
-}
-
-fn mark_ready(status: &mut OpenStackClusterStatus) {
-    (status.ready, status.initialization) = (true, Some(Initialization { provisioned: Some(true) }));
-    (status.failure_reason, status.failure_message) = (None, None);
-    // Machines can be made, but the cluster is not as it was asked for.
-    let exposure = conditions::find(&status.conditions, RANGES_ENFORCED).cloned();
-    conditions::set(&mut status.conditions, READY, exposure.unwrap_or_else(Condition::met));
-}
-
-/// Shows an error in `Ready`. A cluster that has been ready never gets the failure fields, which core keeps for good.
-fn note_failure<T>(cluster: &mut Cluster, result: Result<T, Error>) -> Result<T, Error> {
-    result.inspect_err(|error| {
-        let (status, mut condition) = (&mut cluster.status, Condition::of_error("OpenStackError", error));
-        if error.kind() == ErrorKind::Spec && !status.ready {
-            (status.failure_reason, status.failure_message) = (Some("UpdateError".into()), Some(error.to_string()));
-        } else if !error.is_wait() {
-            condition.severity = Some(ConditionSeverity::Warning);
-        }
-        conditions::set(&mut status.conditions, READY, condition);
-    })
-}
-
-/// Shows an error in a step's condition, and passes it on.
-fn note<T>(cluster: &mut Cluster, kind: &str, reason: &str, result: Result<T, Error>) -> Result<T, Error> {
-    result
-        .inspect_err(|error| conditions::set(&mut cluster.status.conditions, kind, Condition::of_error(reason, error)))
-}
-
-/// As `note`, for the last part of a step, whose success is the step's.
-fn report<T>(cluster: &mut Cluster, kind: &str, reason: &str, result: Result<T, Error>) -> Result<T, Error> {
-    conditions::set(&mut cluster.status.conditions, kind, Condition::of_result(reason, &result));
-    result
 }

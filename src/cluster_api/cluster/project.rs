@@ -1,6 +1,6 @@
 //! Whether credentials are for the project of a cluster that upstream made, which is tied to none yet.
 
-use super::{Cluster, Site, balancer, endpoint, security_groups, teardown};
+use super::{Cluster, Site, api_address, balancer, security_groups, teardown};
 use crate::cluster_api::held::not_in_project;
 use crate::cluster_api::names::PROJECT;
 use crate::cluster_api::{Error, owner};
@@ -20,7 +20,7 @@ pub(super) async fn check(site: &Site<'_>, cluster: &Cluster) -> Result<(), Erro
     // A move drops the status. The endpoint then shows that the cluster has been provisioned.
     let has_lost_its_own = network.is_none()
         && owner::is_inherited(&cluster.object)
-        && endpoint::host(spec).is_some()
+        && api_address::host(spec).is_some()
         && (is_managed || spec.managed_security_groups.is_some() || balancer::wanted(spec).is_some());
     // A network that the user gave may be shared, so it counts only where there is nothing else.
     let is_here = match network {

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use ipnet::IpNet;
 
-use super::endpoint::{DEFAULT_PORT, api_port};
+use super::allowed_ranges::range;
+use super::api_address::{DEFAULT_PORT, api_port};
 use crate::cluster_api::Error;
 use crate::cluster_api::api::ManagedSecurityGroupName::{self as Role, Bastion, ControlPlane, Worker};
 use crate::cluster_api::api::{EtherType, ManagedSecurityGroups, OpenStackClusterSpec, SecurityGroupRuleSpec};
@@ -128,12 +129,6 @@ impl Facts<'_> {
             _ => Err("give one of remoteManagedGroups, remoteGroupID and remoteIPPrefix at most".into()),
         }
     }
-}
-
-/// A CIDR, or one address.
-pub(super) fn range(text: &str) -> Option<IpNet> {
-    let text = text.trim();
-    Some(text.parse::<IpNet>().ok().or_else(|| text.parse::<std::net::IpAddr>().ok().map(IpNet::from))?.trunc())
 }
 
 /// As upstream, 0 is no port.

@@ -3,7 +3,7 @@
 use futures::future::join_all;
 
 use super::addresses::Addresses;
-use super::{Cluster, Site, balancer, bastion, endpoint, existing_network, security_groups};
+use super::{Cluster, Site, api_address, balancer, bastion, existing_network, security_groups};
 use crate::cluster_api::api::core::Machine;
 use crate::cluster_api::names::{self, CLUSTER_LABEL};
 use crate::cluster_api::{Error, ErrorKind};
@@ -55,7 +55,7 @@ pub(super) async fn networks(site: &Site<'_>, cluster: &Cluster) -> Result<Vec<O
 /// The floating IP goes first: once the load balancer is gone, nothing may show that one of upstream's was the cluster's.
 async fn remove_endpoint(site: &Site<'_>, cluster: &Cluster) -> Result<(), Error> {
     let balancers = balancers(site, cluster).await?;
-    let known = [endpoint::host(&cluster.spec), cluster.status.api_server_load_balancer.as_ref().map(|it| &*it.ip)];
+    let known = [api_address::host(&cluster.spec), cluster.status.api_server_load_balancer.as_ref().map(|it| &*it.ip)];
     let is_its = |address: &FloatingIp| {
         let is_on_balancer = address.port_id.is_some() && balancers.iter().any(|it| it.vip_port_id == address.port_id);
         is_on_balancer || known.contains(&Some(address.name()))

@@ -1,17 +1,17 @@
 //! Fields that another part of the spec makes pointless. Upstream passes over them in silence.
 
-use super::{balancer, bastion, endpoint};
+use super::{api_address, balancer, bastion};
 use crate::cluster_api::api::OpenStackClusterSpec;
 use crate::cluster_api::names::given;
 
 pub(super) fn warnings(spec: &OpenStackClusterSpec) -> Vec<String> {
-    let (is_managed, has_floating_ip) = (!spec.managed_subnets.is_empty(), endpoint::uses_floating_ip(spec));
+    let (is_managed, has_floating_ip) = (!spec.managed_subnets.is_empty(), api_address::uses_floating_ip(spec));
     let (balancer, machine) = (balancer::wanted(spec), bastion::wanted(spec).and_then(|bastion| bastion.spec.as_ref()));
     let is_isolated = spec.disable_external_network == Some(true);
     let (made, brought) = ("managedSubnets makes the network", "the network is not made by us");
     let port_differs = spec
         .api_server_port
-        .is_some_and(|port| port != 0 && endpoint::api_port(spec).is_ok_and(|used| port != i64::from(used)));
+        .is_some_and(|port| port != 0 && api_address::api_port(spec).is_ok_and(|used| port != i64::from(used)));
     let all = [
         (is_managed && spec.network.is_some(), "network", made),
         (is_managed && !spec.subnets.is_empty(), "subnets", made),

@@ -46,7 +46,7 @@ impl Build {
     ) -> Result<Self, Error> {
         let resolved = status.resolved.clone().filter(|resolved| !resolved.ports.is_empty());
         let resolved = resolved.ok_or_else(|| Error::spec("status.resolved", "the spec has not been resolved yet"))?;
-        let scope = super::scope(cloud, spec);
+        let scope = super::spec::scope(cloud, spec);
         let clues = resolved.ports.iter().map(|port| PortClue {
             name: port.name.clone(),
             network_id: Some(&port.network_id),

@@ -64,7 +64,7 @@ use crate::flow::Journal;
 use crate::openstack::neutron::Port;
 use crate::openstack::nova::Server;
 use crate::openstack::{Cloud, Connector};
-use crate::resources::{Named, Scope, port};
+use crate::resources::{Named, port};
 
 /// One project in one region. Clones are cheap.
 #[derive(Clone)]
@@ -162,9 +162,4 @@ impl Compute {
         zones.sort_unstable();
         Ok(zones)
     }
-}
-
-fn scope(cloud: &Cloud, spec: &InstanceSpec) -> Scope {
-    let owner = spec.owner.clone().unwrap_or_else(|| super::names::owner("server", &spec.namespace, &spec.name));
-    Scope { cloud: cloud.clone(), owner }
 }

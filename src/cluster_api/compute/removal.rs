@@ -37,7 +37,7 @@ impl Removal {
             takes_ours_anywhere: true,
         });
         let clues: Vec<_> = clues.collect();
-        let (scope, mut spec) = (super::scope(cloud, spec), spec.clone());
+        let (scope, mut spec) = (super::spec::scope(cloud, spec), spec.clone());
         if !cloud.offers(Service::Cinder) {
             (spec.server.root_volume, spec.server.additional_block_devices) = (None, Vec::new());
         }
@@ -70,7 +70,10 @@ impl Removal {
     }
 
     pub(super) async fn of_idle_volumes(cloud: &Cloud, spec: &InstanceSpec) -> Result<Self, Error> {
-        Ok(Self { volumes: holdings::idle_volumes(&super::scope(cloud, spec), spec).await?, ..Self::nothing(cloud) })
+        Ok(Self {
+            volumes: holdings::idle_volumes(&super::spec::scope(cloud, spec), spec).await?,
+            ..Self::nothing(cloud)
+        })
     }
 
     fn nothing(cloud: &Cloud) -> Self {

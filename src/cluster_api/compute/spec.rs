@@ -5,8 +5,10 @@ use std::fmt;
 use serde_json::Value;
 
 use crate::cluster_api::api::{BlockDeviceType, BlockDeviceVolume, OpenStackServerSpec, PortOpts, VolumeAzSource};
+use crate::cluster_api::names;
 use crate::cluster_api::names::given;
-use crate::resources::{Owner, tags, volume};
+use crate::openstack::Cloud;
+use crate::resources::{Owner, Scope, tags, volume};
 
 /// A server's spec, with what an OpenStackServer gets from its metadata and its Secret.
 #[derive(Clone, PartialEq)]
@@ -117,6 +119,11 @@ fn write_leaves(value: &Value, path: &str, text: &mut String) {
         Value::Bool(false) if matches!(path, ".trunk" | ".configDrive") => {}
         leaf => text.push_str(&format!("{path}={leaf}\n")),
     }
+}
+
+pub(super) fn scope(cloud: &Cloud, spec: &InstanceSpec) -> Scope {
+    let owner = spec.owner.clone().unwrap_or_else(|| names::owner("server", &spec.namespace, &spec.name));
+    Scope { cloud: cloud.clone(), owner }
 }
 
 #[cfg(test)]

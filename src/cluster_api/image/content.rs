@@ -9,9 +9,9 @@ use k8s_openapi::jiff::Timestamp;
 use serde_json::json;
 
 use super::download::Source;
-use super::fetch::Fetcher;
+use super::fetch::{Failure, Fetcher};
 use super::report::{self, DOWNLOADING, INVALID, SUCCESS, Stop, TRANSIENT, UNDER_WAY};
-use super::upload::{Failure, State};
+use super::upload::State;
 use crate::cluster_api::api::{ConditionStatus, Image};
 use crate::cluster_api::context::Context;
 use crate::cluster_api::held::Held;

@@ -8,12 +8,10 @@ use reqwest::{Response, StatusCode};
 use tokio::time::timeout;
 use url::Url;
 
-use super::fetch::Fetcher;
+use super::fetch::{Failure, Fetcher, patiently};
 use super::unpack::digits_of;
-use super::upload::Failure;
 use crate::cluster_api::api::{ImageCompression, ImageContentSourceDownload, ImageHash};
 
-const SILENCE: Duration = Duration::from_secs(60);
 /// A worker waits for the look at a file that Glance is to fetch.
 const LONGEST_LOOK: Duration = Duration::from_secs(5);
 /// Enough to tell a page from a disk.
@@ -138,13 +136,4 @@ impl Download {
             _ => Ok(()),
         }
     }
-}
-
-pub(super) async fn patiently<T>(host: &str, step: impl Future<Output = reqwest::Result<T>>) -> Result<T, String> {
-    let result = timeout(SILENCE, step).await.map_err(|_| format!("{host} has sent nothing for {SILENCE:?}"))?;
-    result.map_err(|error| {
-        let error = error.without_url();
-        let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |cause| cause.source());
-        format!("downloading from {host}: {}", causes.last().map(ToString::to_string).unwrap_or_default())
-    })
 }

@@ -3,15 +3,17 @@
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
+use std::time::Duration;
 
 use ipnet::IpNet;
 use reqwest::Response;
 use reqwest::header::{ACCEPT_ENCODING, LOCATION};
+use tokio::time::timeout;
 use url::{Host, Url};
 
-use super::download::patiently;
-use super::upload::Failure;
 use crate::openstack::Connector;
+
+pub(super) const SILENCE: Duration = Duration::from_secs(60);
 
 const MAX_REDIRECTS: usize = 10;
 
@@ -67,6 +69,30 @@ impl Fetcher {
         let is_local = is_link_local || address.is_loopback() || address.is_unspecified();
         !is_local || self.allowed.iter().any(|range| range.contains(&address))
     }
+}
+
+#[derive(Clone)]
+pub struct Failure {
+    pub message: String,
+    /// Another attempt would end the same way.
+    pub is_final: bool,
+    /// All the data had passed its checks, so Glance may rightly have activated the image.
+    pub was_whole: bool,
+}
+
+impl Failure {
+    pub fn new(message: impl ToString) -> Self {
+        Self { message: message.to_string(), is_final: false, was_whole: false }
+    }
+}
+
+pub(super) async fn patiently<T>(host: &str, step: impl Future<Output = reqwest::Result<T>>) -> Result<T, String> {
+    let result = timeout(SILENCE, step).await.map_err(|_| format!("{host} has sent nothing for {SILENCE:?}"))?;
+    result.map_err(|error| {
+        let error = error.without_url();
+        let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |cause| cause.source());
+        format!("downloading from {host}: {}", causes.last().map(ToString::to_string).unwrap_or_default())
+    })
 }
 
 #[cfg(test)]

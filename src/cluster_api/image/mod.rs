@@ -23,14 +23,18 @@ use super::api::{Image, ImageImport, ImageResourceSpec, ImageStatus, ManagementP
 use super::context::{Context, Next};
 use super::held::{Held, Reconciled, project_of};
 use super::names::given;
+use super::owner::HasFinalizer;
 use super::{Error, pause};
 use crate::openstack::{Cloud, glance};
 use crate::operator::objects::Object;
 use crate::resources::{Claim, Evidence, Scope, image};
 
+impl HasFinalizer for Image {
+    const FINALIZER: &'static str = "openstack.k-orc.cloud/image";
+}
+
 impl Reconciled for Image {
     type Status = ImageStatus;
-    const FINALIZER: &'static str = "openstack.k-orc.cloud/image";
 
     fn stored_status(&self) -> Option<&Self::Status> {
         self.status.as_ref()

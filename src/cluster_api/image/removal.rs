@@ -3,24 +3,17 @@
 use kube::ResourceExt;
 
 use super::report::{self, AVAILABLE, PROGRESSING};
+use super::secret::{RELEASED, is_done};
 use super::{secret, spec};
 use crate::cluster_api::api::{ConditionStatus, Image, ManagementPolicy, OnDelete};
 use crate::cluster_api::context::{Context, Next};
-use crate::cluster_api::held::{Held, Reconciled, not_in_project, project_of};
+use crate::cluster_api::held::{Held, not_in_project, project_of};
 use crate::cluster_api::names::{PROJECT, given};
+use crate::cluster_api::owner::HasFinalizer;
 use crate::cluster_api::{Error, owner};
 use crate::openstack::glance;
 use crate::operator::objects::Object;
 use crate::resources::{Evidence, Scope, image};
-
-/// The reason of `Available` once an Image needs its Secret no more. It is saved before the Secret is freed, so that
-/// of two Images that go at once at least one sees that it is the last, and so that a crash costs no credentials.
-const RELEASED: &str = "Released";
-
-pub fn is_done(image: &Image) -> bool {
-    let mut conditions = image.status.iter().flat_map(|status| &status.conditions);
-    image.is_deleting() && conditions.any(|condition| condition.r#type == AVAILABLE && condition.reason == RELEASED)
-}
 
 pub async fn run(cx: &Context, held: &mut Held<Image>) -> Result<Next, Error> {
     if !is_done(held) {

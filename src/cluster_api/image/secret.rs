@@ -4,14 +4,19 @@ use k8s_openapi::api::core::v1::Secret;
 use kube::ResourceExt;
 use serde_json::json;
 
-use super::removal::is_done;
+use super::report::AVAILABLE;
 use crate::cluster_api::api::{IdentityRef, Image};
 use crate::cluster_api::context::Context;
-use crate::cluster_api::held::{Held, Reconciled};
+use crate::cluster_api::held::Held;
 use crate::cluster_api::names::HELD_SECRET;
+use crate::cluster_api::owner::HasFinalizer;
 use crate::cluster_api::{Error, credentials};
 use crate::openstack::Cloud;
 use crate::operator::objects::Object;
+
+/// The reason of `Available` once an Image needs its Secret no more. It is saved before the Secret is freed, so that
+/// of two Images that go at once at least one sees that it is the last, and so that a crash costs no credentials.
+pub(super) const RELEASED: &str = "Released";
 
 pub async fn hold_and_connect(cx: &Context, held: &mut Held<Image>) -> Result<Cloud, Error> {
     let name = held.spec.cloud_credentials_ref.secret_name.clone();
@@ -61,4 +66,9 @@ async fn free_if_unused(cx: &Context, namespace: &str, name: &str) -> Result<(),
         return Ok(());
     }
     Ok(cx.objects.remove_finalizer(&mut secret, Image::FINALIZER).await?)
+}
+
+pub fn is_done(image: &Image) -> bool {
+    let mut conditions = image.status.iter().flat_map(|status| &status.conditions);
+    image.is_deleting() && conditions.any(|condition| condition.r#type == AVAILABLE && condition.reason == RELEASED)
 }

@@ -4,12 +4,12 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::fetch::Fetcher;
 use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::task::AbortHandle;
 
 use super::download::{Download, Source};
+use super::fetch::{Failure, Fetcher};
 use super::unpack;
 use crate::openstack::glance::{ImageData, image_data};
 use crate::openstack::{Cloud, Kind};
@@ -46,21 +46,6 @@ pub enum State {
     Failed(Failure),
     /// Glance has all the data, and it has passed its checks.
     Done,
-}
-
-#[derive(Clone)]
-pub struct Failure {
-    pub message: String,
-    /// Another attempt would end the same way.
-    pub is_final: bool,
-    /// All the data had passed its checks, so Glance may rightly have activated the image.
-    pub was_whole: bool,
-}
-
-impl Failure {
-    pub fn new(message: impl ToString) -> Self {
-        Self { message: message.to_string(), is_final: false, was_whole: false }
-    }
 }
 
 impl Default for UploadTurns {

@@ -6,14 +6,15 @@ mod ledger;
 mod stock;
 
 use self::ledger::Ledger;
-use self::stock::Stock;
+use self::stock::{Pool, Stock};
 use super::api::{
     Condition, ConditionSeverity, NetworkStatus, OpenStackFloatingIpPool, OpenStackFloatingIpPoolStatus, ReclaimPolicy,
 };
 use super::context::{Context, Next};
-use super::held::{Held, Reconciled, not_in_project, project_of};
+use super::held::{Reconciled, not_in_project, project_of};
 use super::lookup::Lookup;
 use super::names::{CLUSTER_LABEL, PROJECT};
+use super::owner::HasFinalizer;
 use super::{Error, conditions, credentials, pause};
 use crate::openstack::Cloud;
 use crate::openstack::neutron::Network;
@@ -21,11 +22,12 @@ use crate::operator::objects::Object;
 
 const CONDITION: &str = "OpenstackFloatingIPPoolReadyCondition";
 
-type Pool = Held<OpenStackFloatingIpPool>;
+impl HasFinalizer for OpenStackFloatingIpPool {
+    const FINALIZER: &'static str = "openstackfloatingippool.infrastructure.cluster.x-k8s.io";
+}
 
 impl Reconciled for OpenStackFloatingIpPool {
     type Status = OpenStackFloatingIpPoolStatus;
-    const FINALIZER: &'static str = "openstackfloatingippool.infrastructure.cluster.x-k8s.io";
 
     fn stored_status(&self) -> Option<&Self::Status> {
         self.status.as_ref()

@@ -3,13 +3,16 @@
 //! A new one is described as unused until an IPAddress holds it. Only such a one is ever deleted unasked, since
 //! one that was handed out may still be in someone's DNS, or belong to a claim that has moved.
 
-use super::Pool;
+use crate::cluster_api::api::OpenStackFloatingIpPool;
+use crate::cluster_api::held::Held;
 use crate::cluster_api::{Error, owner};
 use crate::flow::Journal;
 use crate::openstack::neutron::FloatingIp;
 use crate::openstack::{Cloud, Kind};
 use crate::operator::objects::Object;
 use crate::resources::{Evidence, Named, Owned, Scope, Write, floating_ip, tags};
+
+pub(super) type Pool = Held<OpenStackFloatingIpPool>;
 
 pub(super) struct Stock {
     scope: Scope,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Family, INGRESS_READY, Subject};
+use super::{Family, Subject};
 use crate::cluster_api::api::{Condition, NodeAddress, OpenStackCluster, OpenStackServer};
 use crate::cluster_api::cluster::{self, Site};
 use crate::cluster_api::compute::{Compute, ManagementPort};
@@ -14,6 +14,8 @@ use crate::openstack::{Kind, Service};
 use crate::operator::objects::Object;
 use crate::resources::listener::Tree;
 use crate::resources::{self, floating_ip, member, tags};
+
+pub(super) const INGRESS_READY: &str = "APIServerIngressReadyCondition";
 
 /// For a floating IP whose holder is no server of ours, so that nothing would tell us of its end.
 const LOOK_AGAIN: Duration = Duration::from_secs(15);

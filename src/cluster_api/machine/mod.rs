@@ -1,38 +1,32 @@
 //! The OpenStackMachine controller. A machine owns an OpenStackServer, and reports it to Cluster API's core.
 
+mod family;
 mod ingress;
 pub mod server_of;
 
 use serde_json::json;
 
+use self::family::{Family, Subject};
+use self::ingress::INGRESS_READY;
 use self::server_of::Role;
-use super::api::core::{Cluster, Machine};
 use super::api::{
-    Condition, ConditionSeverity, ConditionStatus, IdentityRef, Initialization, LocalObjectReference, NodeAddress,
-    OpenStackCluster, OpenStackMachine, OpenStackMachineStatus, OpenStackServer, OpenStackServerSpec,
+    Condition, ConditionSeverity, ConditionStatus, Initialization, LocalObjectReference, NodeAddress, OpenStackCluster,
+    OpenStackMachine, OpenStackMachineStatus, OpenStackServer, OpenStackServerSpec,
 };
 use super::conditions::{self, INSTANCE_READY};
 use super::context::{Context, Next};
-use super::held::{Held, Reconciled};
-use super::names::{CLUSTER_LABEL, CONTROL_PLANE_LABEL, given};
+use super::held::Reconciled;
+use super::names::given;
+use super::owner::HasFinalizer;
 use super::{Error, pause};
 use crate::operator::objects::Object;
 
-const INGRESS_READY: &str = "APIServerIngressReadyCondition";
-
-type Subject = Held<OpenStackMachine>;
-
-/// The objects around a machine. While it is being deleted, any of them may be gone.
-struct Family {
-    machine: Option<Machine>,
-    cluster_name: String,
-    cluster: Option<OpenStackCluster>,
-    role: Role,
+impl HasFinalizer for OpenStackMachine {
+    const FINALIZER: &'static str = "openstackmachine.infrastructure.cluster.x-k8s.io";
 }
 
 impl Reconciled for OpenStackMachine {
     type Status = OpenStackMachineStatus;
-    const FINALIZER: &'static str = "openstackmachine.infrastructure.cluster.x-k8s.io";
 
     fn stored_status(&self) -> Option<&Self::Status> {
         self.status.as_ref()
@@ -48,26 +42,6 @@ impl Reconciled for OpenStackMachine {
             if subject.is_deleting() { delete(cx, subject, &family).await } else { ensure(cx, subject, &family).await };
         conditions::summarise(&mut subject.status.conditions, &[INSTANCE_READY, INGRESS_READY]);
         result
-    }
-}
-
-impl Family {
-    async fn read(cx: &Context, subject: &OpenStackMachine) -> Result<Self, Error> {
-        let (objects, namespace) = (&cx.objects, subject.home());
-        let machine: Option<Machine> =
-            objects.get(namespace, subject.owner_name::<Machine>().unwrap_or_default()).await?;
-        let label = |key| machine.as_ref().and_then(|machine| machine.label(key)).or(subject.label(key));
-        let cluster_name =
-            label(CLUSTER_LABEL).or(machine.as_ref().map(|it| &*it.spec.cluster_name)).unwrap_or_default().to_owned();
-        let role = if label(CONTROL_PLANE_LABEL).is_some() { Role::ControlPlane } else { Role::Worker };
-        let reference =
-            objects.get::<Cluster>(namespace, &cluster_name).await?.and_then(|core| core.spec.infrastructure_ref);
-        let cluster = objects.get(namespace, &reference.unwrap_or_default().name).await?;
-        Ok(Self { machine, cluster_name, cluster, role })
-    }
-
-    fn identity<'a>(&'a self, subject: &'a OpenStackMachine) -> Option<&'a IdentityRef> {
-        subject.spec.identity_ref.as_ref().or(self.cluster.as_ref().map(|cluster| &cluster.spec.identity_ref))
     }
 }
 

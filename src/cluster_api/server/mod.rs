@@ -13,6 +13,7 @@ use super::conditions::{self, INSTANCE_READY};
 use super::context::{Context, Next};
 use super::held::{Held, Reconciled, not_in_project, project_of};
 use super::names::{CLUSTER_LABEL, PROJECT, annotated_instance, given, instance_annotation};
+use super::owner::HasFinalizer;
 use super::{Error, credentials, owner, pause};
 use crate::openstack::Cloud;
 use crate::operator::objects::Object;
@@ -22,9 +23,12 @@ const LOOK_AGAIN: Duration = Duration::from_secs(60);
 
 type Server = Held<OpenStackServer>;
 
+impl HasFinalizer for OpenStackServer {
+    const FINALIZER: &'static str = "openstackserver.infrastructure.cluster.x-k8s.io";
+}
+
 impl Reconciled for OpenStackServer {
     type Status = OpenStackServerStatus;
-    const FINALIZER: &'static str = "openstackserver.infrastructure.cluster.x-k8s.io";
 
     fn stored_status(&self) -> Option<&Self::Status> {
         self.status.as_ref()

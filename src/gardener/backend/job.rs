@@ -4,10 +4,10 @@ use tokio_util::sync::CancellationToken;
 
 use crate::flow::{Journal, Outcome};
 use crate::gardener::Backend;
-use crate::gardener::actuator::{Context, Input};
 use crate::gardener::api::annotation::ACCEPT_PROJECT;
 use crate::gardener::error::Error;
 use crate::gardener::identity::Identity;
+use crate::gardener::input::{Context, Input};
 use crate::gardener::state::{FlowState, Key, StateStore, Stored};
 use crate::gardener::status::Operation;
 use crate::gardener::wanted::Purpose;

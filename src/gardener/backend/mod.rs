@@ -5,6 +5,7 @@ mod forecast;
 mod job;
 mod key_owners;
 mod ledger;
+mod reconciler;
 mod record;
 mod remains;
 mod repairs;
@@ -16,38 +17,18 @@ mod terraform;
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
-
 pub use self::job::Job;
+pub use self::reconciler::{Files, Reconciler};
 use self::survey::Survey;
 pub use self::survey::floating_pool;
 pub use self::target::Target;
 use self::terraform::configuration::Configuration;
-pub use self::terraform::diagnosis;
 use super::Backend;
 use super::error::Error;
-use super::inventory::Inventory;
 use super::wanted::Wanted;
-use crate::flow::{Journal, Plan};
+use crate::flow::Journal;
 use crate::resources::Owner;
 use crate::terraform::{Program, State};
-
-/// Names and contents.
-pub type Files = Vec<(&'static str, String)>;
-
-/// A backend. The two planning methods write nothing.
-#[async_trait]
-pub trait Reconciler: Send + Sync {
-    /// With what the shoot has now, if that is everything.
-    async fn plan(&self, job: &Job<'_>, wanted: &Wanted) -> Result<(Plan, Option<Inventory>), Error>;
-
-    /// Also restores: all that a restore needs is in the job's state.
-    async fn reconcile(&self, job: &Job<'_>, wanted: &Wanted) -> Result<Inventory, Error>;
-
-    async fn plan_deletion(&self, job: &Job<'_>, target: &Target<'_>) -> Result<Plan, Error>;
-
-    async fn delete(&self, job: &Job<'_>, target: &Target<'_>) -> Result<(), Error>;
-}
 
 pub fn reconciler(backend: Backend, program: &Arc<Program>) -> Box<dyn Reconciler> {
     match backend {

@@ -9,15 +9,15 @@ use serde_json::Value;
 
 use super::reporter::{self, Reporter};
 use super::worker::Worker;
-use crate::gardener::Backend;
-use crate::gardener::actuator::{Context, Done, Input};
+use crate::gardener::actuator::Done;
 use crate::gardener::api::annotation::{OPERATION, RETURN_TO_TERRAFORM};
 use crate::gardener::api::{Cluster, FINALIZER, Infrastructure};
 use crate::gardener::error::Error;
-use crate::gardener::seed;
+use crate::gardener::input::{Context, Input};
 use crate::gardener::state::{SaveError, StateStore, Stored, TerraformState};
 use crate::gardener::status::{Operation, Update};
 use crate::gardener::terraformer::{Found, Terraformer};
+use crate::gardener::{Backend, seed};
 use crate::operator::requests::{absent_as_none, patiently};
 use crate::operator::runner::Turn;
 use crate::operator::writes::Writer;

@@ -1,29 +1,19 @@
 //! `status.state`: its formats, and where it goes.
 
 mod flow;
+mod store;
 pub mod terraform;
 #[cfg(test)]
 mod tests;
 
-use async_trait::async_trait;
 use serde_json::Value;
 
 pub use self::flow::{FlowState, Key};
+pub use self::store::{SaveError, StateStore};
 pub use self::terraform::TerraformState;
 use super::Backend;
 use super::api::PROVIDER_API_VERSION;
 use super::error::Error;
-
-#[derive(Debug, thiserror::Error)]
-#[error("the state could not be saved, so nothing more is made: {0}")]
-pub struct SaveError(pub String);
-
-/// `status.state` in a cluster, a file in a standalone run.
-#[async_trait]
-pub trait StateStore: Sync {
-    /// Replaces the whole state.
-    async fn save(&self, state: &Value) -> Result<(), SaveError>;
-}
 
 #[derive(Debug, Clone)]
 pub enum Stored {

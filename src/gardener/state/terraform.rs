@@ -13,7 +13,8 @@ use crate::terraform::State;
 const RECORD: &str = "rootstock";
 
 pub mod address {
-    use super::Purpose;
+    use crate::gardener::state::Key;
+    use crate::gardener::wanted::Purpose;
 
     pub const ROUTER: &str = "openstack_networking_router_v2.router";
     pub const NETWORK: &str = "openstack_networking_network_v2.cluster";
@@ -33,8 +34,7 @@ pub mod address {
     }
 
     /// The state key that holds the ID of the resource at this address.
-    pub fn key(address: &str) -> Option<super::Key> {
-        use super::Key;
+    pub fn key(address: &str) -> Option<Key> {
         match address {
             ROUTER => Some(Key::ROUTER),
             NETWORK => Some(Key::NETWORK),

@@ -12,13 +12,13 @@ use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 use crate::flow::{Change, Journal};
-use crate::gardener::Backend;
-use crate::gardener::actuator::{Actuator, Context, Input};
+use crate::gardener::actuator::Actuator;
 use crate::gardener::api::PROVIDER_API_VERSION;
-use crate::gardener::controller;
 use crate::gardener::error::Error;
+use crate::gardener::input::{Context, Input};
 use crate::gardener::state::{SaveError, StateStore};
 use crate::gardener::status::Operation;
+use crate::gardener::{Backend, controller};
 use crate::openstack::{Connector, Credentials, RetryPolicy, Settings, Tls};
 use crate::sim::{Options, Sim};
 use crate::terraform::{self, Program};

@@ -13,15 +13,14 @@ use std::net::IpAddr;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
-use ipnet::IpNet;
 
 pub use self::fields::Fields;
-pub use self::problems::{Problems, hint};
+pub use self::problems::{CONFIG, Problems, hint};
+use self::rules::parse_cidr;
 use super::api::{Cluster, Config, Infrastructure, Ipv6Config, ProfileConfig};
 use super::wanted::{Purpose, Wanted, WantedSubnet};
 use crate::resources::subnet::{self, Range};
 
-pub const CONFIG: &str = "spec.providerConfig";
 pub const SSH_KEY: &str = "spec.sshPublicKey";
 
 pub struct Validated {
@@ -113,10 +112,6 @@ fn ipv6_ranges(config: &Ipv6Config) -> [Option<Range>; 3] {
         true => parse_cidr(cidr.as_ref()?, 6).map(|cidr| Range::Cidr(cidr.trunc())),
         false => Some(Range::Pool { id: config.subnet_pool_id.clone()?, prefix_length: None }),
     })
-}
-
-fn parse_cidr(text: &str, version: u8) -> Option<IpNet> {
-    text.parse().ok().filter(|cidr: &IpNet| cidr.addr().is_ipv4() == (version == 4))
 }
 
 fn dns_servers(profile: &ProfileConfig, warnings: &mut Problems) -> Vec<IpAddr> {

@@ -4,6 +4,8 @@ use std::fmt;
 
 use crate::flow::text::nearest;
 
+pub const CONFIG: &str = "spec.providerConfig";
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Problem {
     pub path: String,

@@ -108,3 +108,7 @@ fn cidr(field: &str, text: &str, version: u8, problems: &mut Problems) -> Option
     }
     Some(range.trunc())
 }
+
+pub(super) fn parse_cidr(text: &str, version: u8) -> Option<IpNet> {
+    text.parse().ok().filter(|cidr: &IpNet| cidr.addr().is_ipv4() == (version == 4))
+}

@@ -7,10 +7,10 @@ use super::Pass;
 use crate::flow::Change;
 use crate::openstack::Error;
 use crate::starlingx::bmc_login::BmcLogin;
-use crate::starlingx::monitor::Wait;
 use crate::starlingx::plan::{Step, Then};
 use crate::starlingx::report::{Again, Report, Verdict};
 use crate::starlingx::sysinv::{self, Sysinv, Write};
+use crate::starlingx::wait::Wait;
 
 const AFTER_BUSY: Duration = Duration::from_secs(10);
 /// sysinv has no code for a refusal that time will mend. It uses one of these words.

@@ -13,10 +13,13 @@ mod pass;
 mod preview;
 mod removal;
 mod status;
+mod stop_rule;
 mod survey;
 mod system_wait;
 
 pub use self::preview::preview;
+pub use self::stop_rule::AS_APPLIED;
+use self::stop_rule::{has_been_in_sync, is_stopped, stop_notice};
 use super::api::Host;
 use super::context::Context;
 use super::plan::Plan;
@@ -27,10 +30,6 @@ use super::sysinv;
 use crate::operator::objects::Object;
 
 pub const FINALIZER: &str = "host.finalizers.windriver.com";
-/// Allows changes to a host that has been in sync, with any value but `true`.
-pub const AFTER_IN_SYNC: &str = "deployment-manager/reconcile-after-insync";
-/// Where the scope is read from.
-pub const AS_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// A Host, and what the pass has learnt of it for its status.
 struct Pass<'a> {
@@ -77,21 +76,4 @@ fn switches(cx: &Context) -> Result<Switches, Report> {
 
 fn gone(message: &str) -> Report {
     Report::new(Verdict::Gone, message, Again::OnChange)
-}
-
-fn has_been_in_sync(host: &Host) -> bool {
-    host.status.as_ref().and_then(|status| status.reconciled) == Some(true)
-}
-
-/// Upstream writes the value `true` itself for the scope `principal`, and removes it again, so that is no one's consent.
-fn is_stopped(host: &Host, switches: &Switches) -> bool {
-    let is_allowed =
-        survey::scope(host) == "principal" || host.annotation(AFTER_IN_SYNC).is_some_and(|value| value != "true");
-    has_been_in_sync(host) && switches.stops_after_in_sync && !is_allowed
-}
-
-fn stop_notice() -> String {
-    format!(
-        "the host has been in sync, so it is changed only if it has the annotation {AFTER_IN_SYNC}, with a value other than \"true\""
-    )
 }

@@ -11,10 +11,11 @@ use super::{FINALIZER, Pass, is_stopped, networks, stop_notice};
 use crate::flow::Change;
 use crate::operator::objects::Object;
 use crate::starlingx::api::Profile;
-use crate::starlingx::monitor::{AT_REST, Monitor, Wait};
+use crate::starlingx::monitor::{AT_REST, Monitor};
 use crate::starlingx::plan::{Plan, Step, before_lock, misfits};
 use crate::starlingx::report::{Again, Report, Verdict};
 use crate::starlingx::sysinv::{self, System};
+use crate::starlingx::wait::Wait;
 
 /// How a round ends if it ends the pass: the report, and the waits whose end is worth another pass.
 type End = (Report, Vec<Wait>);

@@ -10,10 +10,11 @@ use super::{FINALIZER, Pass, finding, gone};
 use crate::operator::objects::Object;
 use crate::starlingx::api::{GROUP, Host};
 use crate::starlingx::context::Context;
-use crate::starlingx::monitor::{Monitor, Wait};
+use crate::starlingx::monitor::Monitor;
 use crate::starlingx::plan;
 use crate::starlingx::report::Report;
 use crate::starlingx::sysinv::{self, Sysinv};
+use crate::starlingx::wait::Wait;
 
 /// The record to delete, or why there is none.
 pub fn target(cx: &Context, host: &Host, all: &[sysinv::Host]) -> Result<sysinv::Host, &'static str> {

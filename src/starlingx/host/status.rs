@@ -1,6 +1,6 @@
 //! The Host's status. The CRD has no conditions, so `delta` says what is left and why.
 
-use super::{Pass, survey};
+use super::{Pass, stop_rule};
 use crate::operator::objects::Object;
 use crate::starlingx::api::{HostStatus, Profile};
 use crate::starlingx::plan::Plan;
@@ -47,7 +47,7 @@ impl Pass<'_> {
 
     fn with_record(&self) -> HostStatus {
         let mut status = self.host.status.clone().unwrap_or_default();
-        status.deployment_scope = Some(survey::scope(&self.host).into());
+        status.deployment_scope = Some(stop_rule::scope(&self.host).into());
         status.strategy_required = Some("not_required".into());
         (status.in_sync, status.reconciled) = (status.in_sync.or(Some(false)), status.reconciled.or(Some(false)));
         let Some(record) = &self.record else { return status };

@@ -1,6 +1,7 @@
 //! Reading all that a plan is made from, and making it. Nothing here writes.
 
-use super::{AS_APPLIED, finding, has_been_in_sync, networks, system_wait};
+use super::stop_rule::scope;
+use super::{finding, has_been_in_sync, networks, system_wait};
 use crate::operator::objects::Object;
 use crate::starlingx::api::{Host, Profile};
 use crate::starlingx::bmc_login::BmcLogin;
@@ -141,15 +142,6 @@ fn saved_defaults(host: &Host, record: &sysinv::Host) -> Result<Option<Profile>,
     let remedy = "remove it, and the host's present settings become its defaults";
     let read = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text));
     read.map(Some).map_err(|error| Report::invalid(format!("status.defaults cannot be read: {error}; {remedy}")))
-}
-
-/// Upstream reads the scope from the manifest as `kubectl apply` recorded it.
-pub fn scope(host: &Host) -> &'static str {
-    let applied = host.annotation(AS_APPLIED).unwrap_or_default();
-    let applied: serde_json::Value = serde_json::from_str(applied).unwrap_or_default();
-    let is_principal =
-        applied["status"]["deploymentScope"].as_str().is_some_and(|it| it.eq_ignore_ascii_case("principal"));
-    if is_principal { "principal" } else { "bootstrap" }
 }
 
 fn scope_warning(host: &Host) -> Option<String> {

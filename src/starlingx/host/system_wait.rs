@@ -6,9 +6,9 @@ use k8s_openapi::jiff::Timestamp;
 
 use crate::operator::objects::{Object, Objects};
 use crate::starlingx::api::{self, Host, items};
-use crate::starlingx::monitor::Wait;
 use crate::starlingx::report::Report;
 use crate::starlingx::sysinv::System;
+use crate::starlingx::wait::Wait;
 
 /// Upstream puts it on the Hosts that exist when the System's first settings have been applied.
 const NOTIFIED: &str = "deployment-manager/notifications";

@@ -5,9 +5,9 @@ use secrecy::{ExposeSecret, SecretString};
 use super::edit::Edit;
 use super::{Facts, Needs, Plan, Step, if_on};
 use crate::flow::Field;
-use crate::starlingx::monitor::Wait;
 use crate::starlingx::profile::{canonical_bmc_type, canonical_ip};
 use crate::starlingx::switches::Part;
+use crate::starlingx::wait::Wait;
 
 const OVER_HTTP: &str = "sysinv is reached over plain HTTP, which would show the BMC's password; \
     switch HTTPS on, or set reconcilers.host.bmc.httpsRequired to false";

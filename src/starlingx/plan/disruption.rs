@@ -1,8 +1,8 @@
 //! When a running host may be locked without taking the system down.
 
 use super::enrolment::storage_number;
-use crate::starlingx::monitor::Wait;
 use crate::starlingx::sysinv::{Host, System};
+use crate::starlingx::wait::Wait;
 
 /// What has to happen first. A simplex system's only controller goes on running when it is locked.
 pub fn before_lock(host: &Host, system: &System, max_unavailable: usize) -> Option<Wait> {

@@ -2,7 +2,7 @@
 
 use super::edit::Edit;
 use super::{Facts, Needs, Plan, Step, Then, attributes, bmc};
-use crate::starlingx::monitor::Wait;
+use crate::starlingx::wait::Wait;
 
 const INSTALLS: &str = "installs StarlingX on the server, which erases its root disk";
 

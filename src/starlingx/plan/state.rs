@@ -2,8 +2,8 @@
 
 use super::enrolment::storage_number;
 use super::{Facts, Needs, Plan, Step, Then};
-use crate::starlingx::monitor::Wait;
 use crate::starlingx::sysinv::Host;
+use crate::starlingx::wait::Wait;
 
 const LOCKS: &str = "locks a running host, which stops its workloads";
 

@@ -7,9 +7,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::flow::{Action, Change, Field};
-use crate::starlingx::monitor::Wait;
 use crate::starlingx::switches::Part;
 use crate::starlingx::sysinv::{Host, Method, Write};
+use crate::starlingx::wait::Wait;
 
 /// Starts the stand-in for the UUID of something that an earlier step makes.
 const NEW: &str = "new ";

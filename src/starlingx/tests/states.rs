@@ -7,8 +7,8 @@ use serde_json::json;
 use super::world::{MAY_CHANGE, SITE, World, assert_has, blueprint, yaml};
 use crate::sim::blueprint::Blueprint;
 use crate::sim::{Chore, Effect, Fault};
-use crate::starlingx::monitor::Wait;
 use crate::starlingx::report::{Again, Verdict};
+use crate::starlingx::wait::Wait;
 
 #[tokio::test]
 async fn a_host_is_never_locked_for_a_change_and_goes_on_when_someone_locks_it() {

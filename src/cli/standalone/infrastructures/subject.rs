@@ -4,9 +4,9 @@ use serde_json::{Map, Value};
 
 use crate::cli::standalone::args::Goal;
 use crate::cli::standalone::manifests::{decode, title};
-use crate::gardener::actuator::Input;
 use crate::gardener::api::{Cluster, Infrastructure};
 use crate::gardener::error::Error;
+use crate::gardener::input::Input;
 use crate::gardener::status::{Operation, Update};
 use crate::gardener::upstream_version::Reader;
 use crate::gardener::validation::Problems;

@@ -7,7 +7,6 @@
 mod apply;
 mod changes;
 pub mod configuration;
-pub mod diagnosis;
 mod relay;
 mod rounds;
 mod session;
@@ -110,7 +109,7 @@ impl Terraform {
             let may_repeat = |failure| rounds::is_passing(failure) || rounds::was_overtaken(failure, &survey, &after);
             match &survey.gateway.subnet_ids[..] {
                 // Provider 1.31 has no `external_subnet_ids`, so moving on to the next subnet is up to us.
-                [tried, _, ..] if diagnosis::gateway_subnet_is_full(&error) => full_subnets.push(tried.clone()),
+                [tried, _, ..] if rounds::gateway_subnet_is_full(&error) => full_subnets.push(tried.clone()),
                 _ if repeats > 0 && rounds::failures(&error).iter().all(may_repeat) => repeats -= 1,
                 _ => return Err(error),
             }
@@ -133,7 +132,7 @@ impl Terraform {
             return Ok(false);
         }
         let result = apply::run(job, &workspace, &planned.changes, ledger).await;
-        if result.as_ref().is_err_and(diagnosis::key_was_refused) {
+        if result.as_ref().is_err_and(rounds::key_was_refused) {
             survey.key_pair_decision().put_back(&job.scope.cloud).await?;
         }
         result.map(|()| true)

@@ -3,9 +3,10 @@
 //! The relay repeats all but creates. A new round looks first, and so can repeat those too.
 
 use super::configuration::found_in_cloud;
-use super::diagnosis;
 use crate::gardener::backend::survey::Survey;
+use crate::gardener::diagnosis;
 use crate::gardener::error::Error;
+use crate::gardener::state::terraform::address;
 use crate::openstack::Kind;
 use crate::terraform::{self, Diagnostic};
 
@@ -29,6 +30,19 @@ pub fn was_overtaken(failure: &Diagnostic, before: &Survey, after: &Survey) -> b
         failure.address.as_ref().is_some_and(|address| matches!(found_in_cloud(survey).get(address), Some(Some(_))))
     };
     !exists(before) && exists(after)
+}
+
+pub fn gateway_subnet_is_full(error: &Error) -> bool {
+    has(error, address::ROUTER, &[Kind::Exhausted, Kind::NotFound])
+}
+
+pub fn key_was_refused(error: &Error) -> bool {
+    has(error, address::KEY_PAIR, &[Kind::Invalid])
+}
+
+fn has(error: &Error, address: &str, kinds: &[Kind]) -> bool {
+    let Error::Terraform(terraform::Error::Failed { diagnostics, .. }) = error else { return false };
+    diagnostics.iter().any(|found| found.address.as_deref() == Some(address) && kinds.contains(&diagnosis::kind(found)))
 }
 
 #[cfg(test)]

@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 use super::{NOVA_GROUP, PLATFORM_GROUP};
 use crate::flow::{Action, Change, Field};
 use crate::starlingx::api::{FileSystem, Storage, items};
-use crate::starlingx::monitor::Wait;
 use crate::starlingx::plan::{Facts, Needs, Plan, Step, Then, if_on};
 use crate::starlingx::switches::Part;
 use crate::starlingx::sysinv::{self, Method};
+use crate::starlingx::wait::Wait;
 
 const REMOVABLE: [&str; 2] = ["instances", "image-conversion"];
 

@@ -3,10 +3,10 @@
 use serde_json::json;
 
 use crate::starlingx::api::Storage;
-use crate::starlingx::monitor::Wait;
 use crate::starlingx::plan::edit::Edit;
 use crate::starlingx::plan::{Facts, Needs, Plan, Step, Then, if_on};
 use crate::starlingx::switches::Part;
+use crate::starlingx::wait::Wait;
 
 pub fn plan(facts: Facts, wanted: &Storage, stated: &Storage) -> Plan {
     if_on(facts, Part::Monitor, |plan| {

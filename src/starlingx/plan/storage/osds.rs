@@ -6,12 +6,12 @@ use super::Disks;
 use super::file_systems::is_group_growing;
 use crate::flow::Field;
 use crate::starlingx::api::{Osd, Storage, items};
-use crate::starlingx::monitor::{TIER, Wait};
 use crate::starlingx::plan::edit::Edit;
 use crate::starlingx::plan::step::stand_in;
 use crate::starlingx::plan::{Facts, Needs, Plan, Step, if_on};
 use crate::starlingx::switches::Part;
 use crate::starlingx::sysinv::Stor;
+use crate::starlingx::wait::{TIER, Wait};
 
 struct Work<'a, 'b> {
     facts: Facts<'a>,

@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 use super::{Disks, NOVA_GROUP, PLATFORM_GROUP};
 use crate::flow::Field;
 use crate::starlingx::api::{PhysicalVolume, Storage, VolumeGroup, items};
-use crate::starlingx::monitor::Wait;
 use crate::starlingx::plan::edit::Edit;
 use crate::starlingx::plan::step::stand_in;
 use crate::starlingx::plan::{Facts, Needs, Plan, Step, Then};
 use crate::starlingx::switches::Part;
 use crate::starlingx::sysinv::{self, Disk, Partition};
+use crate::starlingx::wait::Wait;
 
 const LVM_PARTITION: &str = "ba5eba11-0000-1111-2222-000000000001";
 

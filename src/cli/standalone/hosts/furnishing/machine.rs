@@ -1,9 +1,18 @@
 //! A server that has all that a Host's profile asks of it.
 
-use super::{FIRST_CONTROLLER, Wanted};
 use crate::sim::blueprint::{Bmc, Disk, Machine, Port, Presence};
-use crate::starlingx::api::{Common, Interfaces, Pages, Profile, items};
+use crate::starlingx::api::{Common, Interfaces, Match, Pages, Profile, items};
 use crate::starlingx::profile::{canonical_ip, canonical_mac};
+
+pub(super) const FIRST_CONTROLLER: &str = "controller-0";
+
+/// What the manifests say of one host.
+#[derive(Default)]
+pub(super) struct Wanted {
+    pub(super) name: String,
+    pub(super) marks: Match,
+    pub(super) profile: Profile,
+}
 
 /// The most that a profile can ask for.
 const VFS: u32 = 128;

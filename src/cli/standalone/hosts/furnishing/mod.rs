@@ -13,28 +13,19 @@ use std::sync::Arc;
 use anyhow::ensure;
 use serde_json::Value;
 
+use self::machine::{FIRST_CONTROLLER, Wanted};
 use super::input::{self, Subject};
 use crate::cli::standalone::documents::Document;
 use crate::cli::standalone::manifests::{Manifests, namespace};
 use crate::operator::objects::{InMemory, Objects};
 use crate::sim::Sim;
 use crate::sim::blueprint::{Backend, Blueprint};
-use crate::starlingx::api::{GROUP, Host, Match, Profile, items};
+use crate::starlingx::api::{GROUP, Host, Profile, items};
 use crate::starlingx::peers::Role;
 use crate::starlingx::profile::Composite;
 
-const FIRST_CONTROLLER: &str = "controller-0";
-
 /// By namespace, which is the system's region in the embedded cloud.
 pub type Blueprints = BTreeMap<String, Blueprint>;
-
-/// What the manifests say of one host.
-#[derive(Default)]
-struct Wanted {
-    name: String,
-    marks: Match,
-    profile: Profile,
-}
 
 /// One namespace of the files.
 struct Site<'a> {

@@ -19,7 +19,7 @@ use tracing::{Instrument, Span};
 use url::Url;
 
 use self::routes::Routes;
-use super::diagnosis::NOT_NOW;
+use crate::gardener::diagnosis::NOT_NOW;
 use crate::openstack::{Cloud, Forwarded, Kind};
 use crate::terraform::Error;
 

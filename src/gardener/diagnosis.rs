@@ -1,9 +1,7 @@
 //! Finds the cloud's reply in the provider's words, so that it is classified as flow's would be.
 
-use crate::gardener::error::Error;
-use crate::gardener::state::terraform::address;
 use crate::openstack::Kind;
-use crate::terraform::{self, Diagnostic};
+use crate::terraform::Diagnostic;
 
 /// Providers before 3.0 put some statuses into words. Newer ones always give the number.
 const PHRASES: [(&str, u16); 4] =
@@ -25,19 +23,6 @@ pub fn kind(diagnostic: &Diagnostic) -> Kind {
     let body =
         rest.find('{').and_then(|start| serde_json::Deserializer::from_str(&rest[start..]).into_iter().next()?.ok());
     Kind::of_reply(status, &body.unwrap_or_default())
-}
-
-pub fn gateway_subnet_is_full(error: &Error) -> bool {
-    has(error, address::ROUTER, &[Kind::Exhausted, Kind::NotFound])
-}
-
-pub fn key_was_refused(error: &Error) -> bool {
-    has(error, address::KEY_PAIR, &[Kind::Invalid])
-}
-
-fn has(error: &Error, address: &str, kinds: &[Kind]) -> bool {
-    let Error::Terraform(terraform::Error::Failed { diagnostics, .. }) = error else { return false };
-    diagnostics.iter().any(|found| found.address.as_deref() == Some(address) && kinds.contains(&kind(found)))
 }
 
 #[cfg(test)]
