@@ -29,7 +29,7 @@ pub mod gardener;
 
 pub mod starlingx;
 
-mod flow;
+mod engine;
 
 mod resources;
 mod terraform;

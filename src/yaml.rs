@@ -5,10 +5,10 @@ use serde_json::Value;
 use serde_saphyr::Error;
 use serde_saphyr::budget::BudgetBreach;
 
-const DEEPEST_NESTING: usize = 64;
-const MOST_DOCUMENTS: usize = 100_000;
-const MOST_NODES: usize = 5_000_000;
-const MOST_ALIASED_NODES: usize = 100_000;
+const MAX_NESTING: usize = 64;
+const MAX_DOCUMENTS: usize = 100_000;
+const MAX_NODES: usize = 5_000_000;
+const MAX_ALIASED_NODES: usize = 100_000;
 
 const MAX_TEXT: usize = 64 << 20;
 const MAX_ANCHORS: usize = 50_000;
@@ -36,15 +36,15 @@ pub fn parse_as<T: serde::de::DeserializeOwned>(text: &str) -> anyhow::Result<Ve
         reject_unsupported_tags: true,
         leading_zero_numbers_as_strings: true,
         underscored_numbers_as_strings: true,
-        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MOST_ALIASED_NODES },
+        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_ALIASED_NODES },
         budget: serde_saphyr::budget! {
-            max_depth: DEEPEST_NESTING,
-            max_documents: MOST_DOCUMENTS,
-            max_nodes: MOST_NODES,
+            max_depth: MAX_NESTING,
+            max_documents: MAX_DOCUMENTS,
+            max_nodes: MAX_NODES,
             max_total_scalar_bytes: MAX_TEXT,
             max_aliases: MAX_ANCHORS,
             max_anchors: MAX_ANCHORS,
-            max_events: 2 * MOST_NODES,
+            max_events: 2 * MAX_NODES,
         },
     };
     serde_saphyr::from_str_multiple_with_options(text, options).map_err(|error| anyhow!(explain(&error, text)))
@@ -59,7 +59,7 @@ fn explain(error: &Error, text: &str) -> String {
 
 /// The library's own wording is passed on only where it is known to quote nothing.
 fn cause(error: &Error, line: &str) -> String {
-    let too_deep = || format!("it is nested deeper than the limit of {DEEPEST_NESTING} levels");
+    let too_deep = || format!("it is nested deeper than the limit of {MAX_NESTING} levels");
     match error {
         Error::AliasError { error, .. } => cause(error, ""),
         Error::ExternalMessage { msg, .. } if msg.starts_with("recursion limit") => too_deep(),
@@ -76,13 +76,13 @@ fn cause(error: &Error, line: &str) -> String {
         Error::UnsupportedTag { .. } => format!("a value that starts with ! has an unknown tag; {QUOTE_IT}"),
         Error::AliasReplayLimitExceeded { .. }
         | Error::Budget { breach: BudgetBreach::RecordedAnchorEvents { .. }, .. } => {
-            format!("its aliases expand to more than the limit of {MOST_ALIASED_NODES} values")
+            format!("its aliases expand to more than the limit of {MAX_ALIASED_NODES} values")
         }
         Error::Budget { breach, .. } => match breach {
             BudgetBreach::Depth { .. } => too_deep(),
-            BudgetBreach::Documents { .. } => format!("it has more than the limit of {MOST_DOCUMENTS} documents"),
+            BudgetBreach::Documents { .. } => format!("it has more than the limit of {MAX_DOCUMENTS} documents"),
             BudgetBreach::Nodes { .. } | BudgetBreach::Events { .. } => {
-                format!("it has more than the limit of {MOST_NODES} values")
+                format!("it has more than the limit of {MAX_NODES} values")
             }
             BudgetBreach::ScalarBytes { .. } | BudgetBreach::RecordedAnchorBytes { .. } => {
                 format!("with its aliases expanded, its text is over the limit of {} MiB", MAX_TEXT >> 20)

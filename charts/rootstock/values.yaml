@@ -9,7 +9,7 @@ image:
 replicaCount: 2
 # The default is Gardener's class, and is left out where none of Gardener's controllers runs.
 priorityClassName: gardener-system-900
-# The program stops within 100 s, which leaves a running Terraform time to save its state.
+# Rootstock stops within 100 s, which leaves a running Terraform time to save its state.
 terminationGracePeriodSeconds: 120
 # Laid over the default requests: 50m of CPU, and 64Mi of memory plus 200Mi for each Terraform run.
 resources: {}
@@ -43,7 +43,7 @@ clusterAPI:
   namespace: ""
   # Serve only the objects whose label cluster.x-k8s.io/watch-filter has this value. Empty means all.
   watchFilter: ""
-  # How often an unchanged object is compared with the cloud, such as 10m. Empty means the program's default.
+  # How often an unchanged object is compared with the cloud, such as 10m. Empty means the default of --sync-period.
   syncPeriod: ""
   # The pause between two rounds of drift detection, such as 1h. Empty means none.
   driftInterval: ""

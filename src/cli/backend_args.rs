@@ -18,14 +18,14 @@ pub struct BackendArgs {
     /// The oldest release of upstream's extension that has to read providerStatus
     #[arg(long, default_value = "auto", value_name = "VERSION")]
     provider_status_version: ProviderStatusVersion,
-    /// The program to run [default: terraform, else tofu, on PATH]
+    /// Terraform to run [default: terraform, else tofu, on PATH]
     #[arg(long, help_heading = TERRAFORM, value_name = "PROGRAM")]
     terraform_bin: Option<PathBuf>,
-    /// A provider mirror [default: fetch the provider from the program's registry]
+    /// A provider mirror [default: fetch the provider from Terraform's registry]
     #[arg(long, help_heading = TERRAFORM, env = PLUGIN_DIR, value_name = "FOLDER")]
     #[arg(value_parser = OsStringValueParser::new().map(PathBuf::from))]
     terraform_plugin_dir: Option<PathBuf>,
-    /// How long one command of the program may take
+    /// How long one command of Terraform may take
     #[arg(long, help_heading = TERRAFORM, default_value = "15m", value_parser = humantime::parse_duration, value_name = "DURATION")]
     terraform_timeout: Duration,
 }

@@ -9,8 +9,8 @@ use kube::{Client, Config};
 use serde_json::Value;
 
 use super::output::note;
-use crate::operator::objects::{Place, Store};
-use crate::operator::requests::{absent_as_none, patiently};
+use crate::operator::objects::{ObjectKey, Store};
+use crate::operator::requests::{absent_as_none, with_retry};
 
 #[derive(clap::Args)]
 pub struct ClusterArgs {
@@ -54,12 +54,12 @@ pub async fn client_of(kubeconfig: &Path) -> anyhow::Result<Client> {
 
 /// Anyone may ask this, also without the right to list the kind.
 pub async fn serves(client: &Client, kind: &ApiResource) -> anyhow::Result<bool> {
-    let served = absent_as_none(patiently(|| client.list_api_group_resources(&kind.api_version)).await)?;
+    let served = absent_as_none(with_retry(|| client.list_api_group_resources(&kind.api_version)).await)?;
     Ok(served.is_some_and(|served| served.resources.iter().any(|resource| resource.name == kind.plural)))
 }
 
 /// Whoever previews one product needs no rights to the others.
-pub async fn list_if_served(client: &Client, store: &dyn Store, all: &Place) -> anyhow::Result<Vec<Value>> {
+pub async fn list_if_served(client: &Client, store: &dyn Store, all: &ObjectKey) -> anyhow::Result<Vec<Value>> {
     if !serves(client, &all.kind).await? {
         return Ok(Vec::new());
     }

@@ -26,14 +26,14 @@ pub struct Args {
 }
 
 struct Demo {
-    bench: Runner,
+    runner: Runner,
     shoot: Subject,
     steps: usize,
 }
 
 pub async fn run(args: &Args) -> anyhow::Result<()> {
-    let (bench, mut subjects) = Runner::embedded(EXAMPLE, &args.backends.options()).await?;
-    let mut demo = Demo { bench, shoot: subjects.pop().context("the example has no Infrastructure")?, steps: 0 };
+    let (runner, mut subjects) = Runner::embedded(EXAMPLE, &args.backends.options()).await?;
+    let mut demo = Demo { runner, shoot: subjects.pop().context("the example has no Infrastructure")?, steps: 0 };
     demo.sim()?.set_latency(LATENCY);
     print("A shoot's infrastructure, on an OpenStack that runs inside this process.\n")?;
     demo.create().await?;
@@ -47,10 +47,10 @@ pub async fn run(args: &Args) -> anyhow::Result<()> {
 impl Demo {
     async fn create(&mut self) -> anyhow::Result<()> {
         self.step("Preview it")?;
-        let plan = self.bench.preview(&self.shoot).await?.plan;
+        let plan = self.runner.preview(&self.shoot).await?.plan;
         plan.changes.iter().try_for_each(|change| print(&format!("  {}\n", change.title())))?;
         self.step("Create it")?;
-        let changes = self.bench.apply(&mut self.shoot, TIMEOUT).await?;
+        let changes = self.runner.apply(&mut self.shoot, TIMEOUT).await?;
         print(&infrastructures::summary(&self.shoot, &changes))
     }
 
@@ -65,15 +65,15 @@ impl Demo {
         const LEFT_OUT: &str =
             "Left out: it needs `terraform` or `tofu` on PATH, and the provider in --terraform-plugin-dir.\n";
         self.step("Switch it to the Terraform backend, and back to flow")?;
-        let program = &self.bench.actuator.terraform;
+        let program = &self.runner.actuator.terraform;
         if program.path().is_err() || !program.has_local_providers() {
             return print(LEFT_OUT);
         }
         let before = self.provider_status();
         for backend in [Backend::Terraform, Backend::Flow] {
-            self.bench.actuator.forced_backend = Some(backend);
+            self.runner.actuator.forced_backend = Some(backend);
             let result = self.without_writes(Operation::Reconcile).await;
-            self.bench.actuator.forced_backend = None;
+            self.runner.actuator.forced_backend = None;
             let cause = result.as_ref().err().and_then(anyhow::Error::downcast_ref);
             if let Some(Error::Terraform(terraform::Error::NoProgram(_) | terraform::Error::NoProvider { .. })) = cause
             {
@@ -99,8 +99,8 @@ impl Demo {
     async fn delete(&mut self) -> anyhow::Result<()> {
         self.step("Delete it")?;
         self.shoot.operation = Operation::Delete;
-        let changes = self.bench.apply(&mut self.shoot, TIMEOUT).await?;
-        let left = self.bench.preview(&self.shoot).await?.plan.changes;
+        let changes = self.runner.apply(&mut self.shoot, TIMEOUT).await?;
+        let left = self.runner.preview(&self.shoot).await?.plan.changes;
         ensure!(left.is_empty(), "the deletion left {} resources behind", left.len());
         print(&format!(
             "Deleted {} resources, and the rules with their group; a search of the project finds nothing left.\n",
@@ -112,7 +112,7 @@ impl Demo {
     async fn without_writes(&mut self, operation: Operation) -> anyhow::Result<usize> {
         self.sim()?.take_requests();
         self.shoot.operation = operation;
-        self.bench.apply(&mut self.shoot, TIMEOUT).await?;
+        self.runner.apply(&mut self.shoot, TIMEOUT).await?;
         let requests = self.sim()?.take_requests();
         ensure!(!requests.iter().any(|request| request.is_write()), "{operation} wrote to the cloud");
         Ok(requests.len())
@@ -123,7 +123,7 @@ impl Demo {
     }
 
     fn sim(&self) -> anyhow::Result<&Sim> {
-        self.bench.sim().context("the demo has no embedded cloud")
+        self.runner.sim().context("the demo has no embedded cloud")
     }
 
     fn step(&mut self, title: &str) -> anyhow::Result<()> {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::flow::Graph;
+use crate::engine::Graph;
 use crate::gardener::backend::tasks;
 
 #[derive(clap::Args)]

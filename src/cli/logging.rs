@@ -8,7 +8,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use super::output::note;
-use crate::flow::text::one_line;
+use crate::engine::text::one_line;
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
 pub enum LogLevel {

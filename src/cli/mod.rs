@@ -30,7 +30,7 @@ use self::standalone::Goal;
 #[cfg(test)]
 pub(crate) use self::standalone::embedded::credentials as embedded_credentials;
 #[cfg(test)]
-pub(crate) use self::standalone::{documents::from_text as documents, hosts::furnishing::blueprints};
+pub(crate) use self::standalone::{documents::from_text as documents, hosts::sim_fixtures::blueprints};
 
 /// Reconciles what Kubernetes clusters stand on in OpenStack.
 ///

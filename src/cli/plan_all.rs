@@ -9,16 +9,16 @@ use serde_json::json;
 use super::output::{self, Format};
 use super::standalone::infrastructures::{Runner, sources};
 use super::standalone::{Goal, Planned};
-use crate::flow::Plan;
+use crate::engine::Plan;
 use crate::gardener::actuator::Preview;
 use crate::gardener::api::Infrastructure;
 use crate::gardener::error::Error;
-use crate::gardener::rival::Upstream;
 use crate::gardener::seed::Unreadable;
 use crate::gardener::state::Stored;
 use crate::gardener::terraformer::Terraformer;
+use crate::gardener::upstream_guard::Upstream;
 use crate::gardener::upstream_version::Version;
-use crate::gardener::{Backend, rival, seed};
+use crate::gardener::{Backend, seed, upstream_guard};
 
 const AT_ONCE: usize = 5;
 
@@ -49,18 +49,22 @@ struct Item {
 struct Object(Planned);
 
 /// `bench` is `None` in a cluster that is no seed.
-pub async fn run(bench: Option<&Runner>, client: &kube::Client, objects: Vec<Planned>) -> anyhow::Result<Report> {
+pub async fn run(runner: Option<&Runner>, client: &kube::Client, objects: Vec<Planned>) -> anyhow::Result<Report> {
     let objects = objects.into_iter().map(Object).collect();
-    let Some(bench) = bench else { return Ok(Report { blockers: Vec::new(), items: Vec::new(), objects }) };
+    let Some(runner) = runner else { return Ok(Report { blockers: Vec::new(), items: Vec::new(), objects }) };
     let all = seed::infrastructures(client, None).await?;
-    let last_write = all.iter().flatten().filter_map(|infra| rival::last_write(&infra.metadata)).max();
-    let Upstream { rival, version } = Upstream::of_seed(client, &["shoot".into()]).await?;
-    let items = stream::iter(all).map(|infra| item(bench, client, infra, version)).buffered(AT_ONCE).collect().await;
-    Ok(Report { blockers: Vec::from_iter(rival.or_else(|| rival::recent_write(last_write))), items, objects })
+    let last_write = all.iter().flatten().filter_map(|infra| upstream_guard::last_write(&infra.metadata)).max();
+    let Upstream { conflict, version } = Upstream::of_seed(client, &["shoot".into()]).await?;
+    let items = stream::iter(all).map(|infra| item(runner, client, infra, version)).buffered(AT_ONCE).collect().await;
+    Ok(Report {
+        blockers: Vec::from_iter(conflict.or_else(|| upstream_guard::recent_write(last_write))),
+        items,
+        objects,
+    })
 }
 
 async fn item(
-    bench: &Runner,
+    runner: &Runner,
     client: &kube::Client,
     infra: Result<Infrastructure, Unreadable>,
     upstream: Option<Version>,
@@ -68,7 +72,7 @@ async fn item(
     let title = infra.as_ref().map_or_else(|unreadable| unreadable.stand_in.title(), Infrastructure::title);
     let mut item = Item { infrastructure: title, ..Item::default() };
     let filled = match infra {
-        Ok(infra) => fill(&mut item, bench, client, infra, upstream).await,
+        Ok(infra) => fill(&mut item, runner, client, infra, upstream).await,
         Err(unreadable) => Err(unreadable.error()),
     };
     item.blocks_take_over.extend(filled.err().map(|error| error.to_string()));
@@ -77,7 +81,7 @@ async fn item(
 
 async fn fill(
     item: &mut Item,
-    bench: &Runner,
+    runner: &Runner,
     client: &kube::Client,
     infra: Infrastructure,
     upstream: Option<Version>,
@@ -87,7 +91,7 @@ async fn fill(
     if subject.cluster.as_ref().is_some_and(|cluster| cluster.shoot_has_failed()) {
         item.blocks_take_over.push("the Shoot has failed, so nothing is done until it is retried".into());
     }
-    let Preview { backend, switches_from, mut plan } = bench.preview(&subject).await?;
+    let Preview { backend, switches_from, mut plan } = runner.preview(&subject).await?;
     item.blocks_take_over.append(&mut plan.blockers);
     let is_ours = matches!(subject.input()?.stored()?, Stored::Terraform(state) if state.is_ours());
     if backend == Backend::Terraform && is_ours && subject.terraformer_state.is_none() {

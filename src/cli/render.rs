@@ -29,9 +29,9 @@ pub async fn run(args: Args, given: &Given) -> anyhow::Result<()> {
     if !reads_cloud || given.has("sim") {
         given.refuse(&["os_cloud"], "unless a real cloud is read, with --resolve")?;
     }
-    let (bench, subjects) = Runner::to_render(&args.common, reads_cloud).await?;
+    let (runner, subjects) = Runner::to_render(&args.common, reads_cloud).await?;
     let [subject] = &subjects[..] else { bail!("the input has {} Infrastructures; render takes one", subjects.len()) };
-    let files = bench.render(subject, reads_cloud).await.map_err(|error| anyhow!("{}: {error}", subject.title()))?;
+    let files = runner.render(subject, reads_cloud).await.map_err(|error| anyhow!("{}: {error}", subject.title()))?;
     match &args.out {
         Some(folder) => write(folder, &files).with_context(|| format!("writing to {}", folder.display())),
         None => files.iter().try_for_each(|(name, text)| output::print(&format!("# {name}\n\n{}\n\n", text.trim()))),

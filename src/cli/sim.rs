@@ -8,7 +8,7 @@ use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 
 use super::standalone::documents;
-use super::standalone::hosts::furnishing::{self, Blueprints};
+use super::standalone::hosts::sim_fixtures::{self, Blueprints};
 use super::{output, signals};
 use crate::sim::{Effect, Fault, Options, Sim};
 
@@ -54,11 +54,11 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     signals::cancel_on_signal(&stop)?;
     let Args { files, listen, latency, transition, page_size, fault_rate, seed, data } = args;
     let systems =
-        if files.is_empty() { Blueprints::new() } else { furnishing::blueprints(documents::read(&files)?).await? };
+        if files.is_empty() { Blueprints::new() } else { sim_fixtures::blueprints(documents::read(&files)?).await? };
     let page_size = page_size.map(NonZeroUsize::get);
     let sim =
         Sim::start(Options { listen, latency, transition, page_size, data_file: data, ..Options::default() }).await?;
-    furnishing::bootstrap(&sim, &systems)?;
+    sim_fixtures::bootstrap(&sim, &systems)?;
     if fault_rate > 0.0 {
         // The second fault sees only what the first let through.
         let half = fault_rate / 2.0;

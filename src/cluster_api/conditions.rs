@@ -11,7 +11,7 @@ pub const INSTANCE_READY: &str = "InstanceReady";
 /// The conditions that sum up an object.
 const SUMMARIES: [&str; 3] = [READY, "Available", "OpenstackFloatingIPPoolReadyCondition"];
 /// The schemas' limit.
-const LONGEST_MESSAGE: usize = 10240;
+const MAX_MESSAGE: usize = 10240;
 
 impl Condition {
     pub(super) fn met() -> Self {
@@ -20,7 +20,7 @@ impl Condition {
 
     pub(super) fn unknown(reason: &str, message: impl std::fmt::Display) -> Self {
         let mut message = message.to_string();
-        message.truncate(message.floor_char_boundary(LONGEST_MESSAGE));
+        message.truncate(message.floor_char_boundary(MAX_MESSAGE));
         Self { reason: Some(reason.into()), message: Some(message).filter(|text| !text.is_empty()), ..Self::default() }
     }
 

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use super::compute::Identity;
 use super::image::{UploadSlot, UploadTurns};
-use crate::flow::Journal;
+use crate::engine::Journal;
 use crate::openstack::{Cloud, Connector, Intents};
 use crate::operator::objects::Objects;
 

@@ -7,7 +7,7 @@ use super::Error;
 use super::api::NetworkStatus;
 use crate::openstack::Cloud;
 use crate::openstack::neutron::Network;
-use crate::resources::{Named, tags};
+use crate::resources::{CloudResource, tags};
 
 /// The filters' fields, and Neutron's names for them.
 const QUERY_NAMES: [(&str, &str); 12] = [
@@ -54,7 +54,7 @@ impl Lookup {
         self
     }
 
-    pub async fn all<T: Named>(&self, cloud: &Cloud) -> Result<Vec<T>, Error> {
+    pub async fn all<T: CloudResource>(&self, cloud: &Cloud) -> Result<Vec<T>, Error> {
         if let Some(id) = &self.id {
             return Ok(Vec::from_iter(cloud.get(id).await?));
         }
@@ -64,23 +64,23 @@ impl Lookup {
         Ok(found)
     }
 
-    pub async fn one<T: Named>(&self, cloud: &Cloud) -> Result<T, Error> {
+    pub async fn one<T: CloudResource>(&self, cloud: &Cloud) -> Result<T, Error> {
         self.the_one(self.all(cloud).await?)
     }
 
     /// As `one`. What was chosen before stays chosen when a filter comes to match more.
-    pub async fn one_as_before<T: Named>(&self, cloud: &Cloud, before: &[&str]) -> Result<T, Error> {
+    pub async fn one_as_before<T: CloudResource>(&self, cloud: &Cloud, before: &[&str]) -> Result<T, Error> {
         let (kept, others): (Vec<T>, _) =
             self.all(cloud).await?.into_iter().partition(|one: &T| before.contains(&one.id()));
         self.the_one(if kept.is_empty() { others } else { kept })
     }
 
-    pub fn the_one<T: Named>(&self, found: Vec<T>) -> Result<T, Error> {
+    pub fn the_one<T: CloudResource>(&self, found: Vec<T>) -> Result<T, Error> {
         the_one(&self.field, T::LABEL, &self.asked(), found, |one| format!("{:?} ({})", one.name(), one.id()))
     }
 
     /// An ID is not checked, since the resource may be another project's and hidden from us.
-    pub async fn id<T: Named>(&self, cloud: &Cloud) -> Result<String, Error> {
+    pub async fn id<T: CloudResource>(&self, cloud: &Cloud) -> Result<String, Error> {
         match &self.id {
             Some(id) => Ok(id.clone()),
             None => Ok(self.one::<T>(cloud).await?.id().into()),
@@ -93,7 +93,7 @@ impl Lookup {
     }
 
     /// As `id`, for a filter that may match several.
-    pub async fn ids<T: Named>(&self, cloud: &Cloud) -> Result<Vec<String>, Error> {
+    pub async fn ids<T: CloudResource>(&self, cloud: &Cloud) -> Result<Vec<String>, Error> {
         if let Some(id) = &self.id {
             return Ok(vec![id.clone()]);
         }
@@ -131,7 +131,7 @@ pub fn the_one<T>(
     titles.sort_unstable();
     Err(Error::spec(
         field,
-        format!("{} {kind}s match {asked}: {}", titles.len(), crate::flow::text::summarise(&titles)),
+        format!("{} {kind}s match {asked}: {}", titles.len(), crate::engine::text::summarise(&titles)),
     ))
 }
 

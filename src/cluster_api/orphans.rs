@@ -13,9 +13,9 @@ use crate::openstack::neutron::{FloatingIp, Network, Port, Router, SecurityGroup
 use crate::openstack::nova::Server;
 use crate::openstack::octavia::LoadBalancer;
 use crate::openstack::{Cloud, Error, Kind, Resource};
-use crate::operator::requests::{self, absent_as_none, patiently};
+use crate::operator::requests::{self, absent_as_none, with_retry};
 use crate::resources::orphans::{self, Orphan, optional};
-use crate::resources::{Named, image};
+use crate::resources::{CloudResource, image};
 
 /// All that has a mark of ours. Upstream's names do not tell whose a resource is.
 pub async fn candidates(cloud: &Cloud) -> Result<Vec<Orphan>, Error> {
@@ -41,7 +41,7 @@ pub async fn candidates(cloud: &Cloud) -> Result<Vec<Orphan>, Error> {
     Ok(<[_; 11]>::from(all).concat())
 }
 
-async fn marked<T: Named>(cloud: &Cloud) -> Result<Vec<Orphan>, Error> {
+async fn marked<T: CloudResource>(cloud: &Cloud) -> Result<Vec<Orphan>, Error> {
     optional(orphans::candidates(cloud, FAMILY, |_: &T| None)).await
 }
 
@@ -72,7 +72,7 @@ impl Living {
                 continue;
             }
             let (api, all) = (Api::<DynamicObject>::all_with(client.clone(), &served.kind), ListParams::default());
-            let Some(objects) = absent_as_none(patiently(|| api.list_metadata(&all)).await)? else { continue };
+            let Some(objects) = absent_as_none(with_retry(|| api.list_metadata(&all)).await)? else { continue };
             self.kinds.insert(served.short_name);
             for object in objects {
                 // A cluster's mark has the name of its Cluster.

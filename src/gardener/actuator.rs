@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use super::api::annotation;
-use super::backend::{self, Files, Job, Reconciler, Target};
+use super::backend::{self, DeletionConfig, Files, Job, Reconciler};
+use super::desired::Desired;
 use super::error::Error;
 use super::input::{Context, Input};
 use super::inventory::Inventory;
 use super::state::Stored;
 use super::status::{Operation, Update};
 use super::validation::{Problems, Validated};
-use super::wanted::Wanted;
 use super::{Backend, ProviderStatusVersion, selector};
-use crate::flow::{Field, Journal, Plan};
+use crate::engine::{Field, Journal, Plan};
 use crate::openstack::{Cloud, Connector};
 use crate::terraform::Program;
 
@@ -44,13 +44,13 @@ pub struct Preview {
 impl Actuator {
     pub async fn act(&self, input: &Input, context: Context<'_>) -> Result<Done, Error> {
         let stored = input.stored()?;
-        let (job, wanted) = self.prepare(input, &stored, context).await?;
-        let (status, drift) = match wanted {
-            Some(wanted) => {
-                let inventory = self.reconciler(&job).reconcile(&job, &wanted).await?;
-                (self.status(input, &wanted, &inventory), inventory.drift)
+        let (job, desired) = self.prepare(input, &stored, context).await?;
+        let (status, drift) = match desired {
+            Some(desired) => {
+                let inventory = self.reconciler(&job).reconcile(&job, &desired).await?;
+                (self.status(input, &desired, &inventory), inventory.drift)
             }
-            None => self.reconciler(&job).delete(&job, &Target::of(&job)).await.map(|()| Default::default())?,
+            None => self.reconciler(&job).delete(&job, &DeletionConfig::of(&job)).await.map(|()| Default::default())?,
         };
         if job.is_switch() {
             context.journal.note(format!("switched to the {} backend", job.backend));
@@ -65,14 +65,14 @@ impl Actuator {
             let (backend, plan) = (self.select(input, &stored, context.journal), Plan::default());
             return Ok(Preview { backend, switches_from: None, plan: Plan { warnings: vec![reason.into()], ..plan } });
         }
-        let (job, wanted) = self.prepare(input, &stored, context).await?;
-        let plan = match wanted {
-            Some(wanted) => {
-                let (plan, inventory) = self.reconciler(&job).plan(&job, &wanted).await?;
-                let status_changes = inventory.map(|inventory| self.status_changes(input, &wanted, &inventory));
+        let (job, desired) = self.prepare(input, &stored, context).await?;
+        let plan = match desired {
+            Some(desired) => {
+                let (plan, inventory) = self.reconciler(&job).plan(&job, &desired).await?;
+                let status_changes = inventory.map(|inventory| self.status_changes(input, &desired, &inventory));
                 Plan { status_changes: status_changes.unwrap_or_default(), ..plan }
             }
-            None => self.reconciler(&job).plan_deletion(&job, &Target::of(&job)).await?,
+            None => self.reconciler(&job).plan_deletion(&job, &DeletionConfig::of(&job)).await?,
         };
         let plan = Plan { warnings: context.journal.warnings(), ..plan };
         Ok(Preview { backend: job.backend, switches_from: stored.backend().filter(|_| job.is_switch()), plan })
@@ -82,25 +82,25 @@ impl Actuator {
     pub async fn render(&self, input: &Input, context: Context<'_>, reads_cloud: bool) -> Result<Files, Error> {
         let stored = input.stored()?;
         if reads_cloud {
-            let wanted = self.validate(input, &stored, context.journal).await?;
-            return backend::render(&self.job(input, &stored, context).await?, &wanted).await;
+            let desired = self.validate(input, &stored, context.journal).await?;
+            return backend::render(&self.job(input, &stored, context).await?, &desired).await;
         }
-        let Validated { wanted, errors, .. } = input.validated(&Stored::Nothing);
-        backend::render_offline(errors.or(wanted)?, &input.identity(&Stored::Nothing).owner, context.journal)
+        let Validated { desired, errors, .. } = input.validated(&Stored::Nothing);
+        backend::render_offline(errors.or(desired)?, &input.identity(&Stored::Nothing).owner, context.journal)
     }
 
-    fn status(&self, input: &Input, wanted: &Wanted, inventory: &Inventory) -> Update {
+    fn status(&self, input: &Input, desired: &Desired, inventory: &Inventory) -> Update {
         let before = input.infra.provider_status();
-        inventory.status(wanted, self.provider_status_version.for_shoot(input.reader, before, wanted), before)
+        inventory.status(desired, self.provider_status_version.for_shoot(input.reader, before, desired), before)
     }
 
     /// Empty for an object that comes without a status to compare with.
-    fn status_changes(&self, input: &Input, wanted: &Wanted, inventory: &Inventory) -> Vec<Field> {
+    fn status_changes(&self, input: &Input, desired: &Desired, inventory: &Inventory) -> Vec<Field> {
         let Some(before) = input.infra.status.as_ref().filter(|status| status.provider_status.is_some()) else {
             return Vec::new();
         };
         let before = serde_json::json!(before);
-        let each = self.status(input, wanted, inventory).into_iter();
+        let each = self.status(input, desired, inventory).into_iter();
         each.flat_map(|(name, after)| Field::differences(&format!("status.{name}"), &before[&name], &after)).collect()
     }
 
@@ -110,12 +110,12 @@ impl Actuator {
         input: &'a Input,
         stored: &'a Stored,
         context: Context<'a>,
-    ) -> Result<(Job<'a>, Option<Wanted>), Error> {
-        let wanted = match input.operation {
+    ) -> Result<(Job<'a>, Option<Desired>), Error> {
+        let desired = match input.operation {
             Operation::Delete => None,
             _ => Some(self.validate(input, stored, context.journal).await?),
         };
-        Ok((self.job(input, stored, context).await?, wanted))
+        Ok((self.job(input, stored, context).await?, desired))
     }
 
     fn reconciler(&self, job: &Job<'_>) -> Box<dyn Reconciler> {
@@ -133,23 +133,23 @@ impl Actuator {
         backend
     }
 
-    async fn validate(&self, input: &Input, stored: &Stored, journal: &Journal) -> Result<Wanted, Error> {
-        let Validated { wanted, mut errors, warnings } = input.validated(stored);
+    async fn validate(&self, input: &Input, stored: &Stored, journal: &Journal) -> Result<Desired, Error> {
+        let Validated { desired, mut errors, warnings } = input.validated(stored);
         warnings.into_iter().for_each(|warning| journal.warn(warning.to_string()));
         if errors.is_empty() {
-            return Ok(wanted);
+            return Ok(desired);
         }
         // So that one round of corrections is enough, the other problems are told as well.
-        if let Err(Error::Config(more)) = self.check_floating_pool(input, &wanted).await {
+        if let Err(Error::Config(more)) = self.check_floating_pool(input, &desired).await {
             errors.extend(more);
         }
         Err(errors.into())
     }
 
-    async fn check_floating_pool(&self, input: &Input, wanted: &Wanted) -> Result<(), Error> {
+    async fn check_floating_pool(&self, input: &Input, desired: &Desired) -> Result<(), Error> {
         let cloud = self.connect(input).await?;
-        if !wanted.floating_pool.is_empty() {
-            backend::floating_pool(&cloud, &wanted.floating_pool, None).await?;
+        if !desired.floating_pool.is_empty() {
+            backend::floating_pool(&cloud, &desired.floating_pool, None).await?;
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ const PHRASES: [(&str, u16); 4] =
 /// `Retry-After`. No provider has words for it, so the number always shows.
 pub const NOT_NOW: u16 = 599;
 
-/// Where no reply of a service shows, the failure counts as passing.
+/// Where no reply of a service shows, the failure counts as transient.
 pub fn kind(diagnostic: &Diagnostic) -> Kind {
     let text = &diagnostic.text;
     let numbered = text.split_once("but got ").and_then(|(_, rest)| Some((rest.get(..3)?.parse().ok()?, rest)));

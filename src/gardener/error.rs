@@ -6,7 +6,7 @@ use super::api::annotation::{ACCEPT_PROJECT, OWNER_UID, USE_FLOW};
 use super::diagnosis;
 use super::state::SaveError;
 use super::validation::Problems;
-use crate::flow::{Failure, Stopped, TaskError};
+use crate::engine::{Failure, Stopped, TaskError};
 use crate::openstack::{self, Kind};
 use crate::operator::requests;
 use crate::{resources, terraform};

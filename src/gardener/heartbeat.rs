@@ -9,7 +9,7 @@ use kube::Api;
 use kube::api::Patch;
 use serde_json::json;
 
-use crate::operator::requests::patiently;
+use crate::operator::requests::with_retry;
 use crate::operator::{Error, Runtime, writes};
 
 const LEASE: &str = "gardener-extension-heartbeat";
@@ -55,7 +55,7 @@ pub async fn start(runtime: &Runtime, options: Options) -> Result<(), Error> {
                     "renewTime": MicroTime(Timestamp::now()),
                 },
             }));
-            if let Err(error) = patiently(|| api.patch(LEASE, &params, &patch)).await {
+            if let Err(error) = with_retry(|| api.patch(LEASE, &params, &patch)).await {
                 tracing::warn!(%error, "cannot renew the heartbeat");
             }
             tokio::time::sleep(options.renew_interval).await;

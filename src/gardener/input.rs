@@ -9,11 +9,11 @@ use super::state::{SaveError, StateStore, Stored};
 use super::status::Operation;
 use super::upstream_version::Reader;
 use super::validation::{self, Problems, Validated};
-use crate::flow::Journal;
+use crate::engine::Journal;
 use crate::openstack::{Auth, Credentials, Reference};
 
 /// Far above any real state, and below what etcd takes for a whole object.
-pub(super) const LARGEST_STATE: usize = 1 << 20;
+pub(super) const MAX_STATE_BYTES: usize = 1 << 20;
 
 /// All that an operation reads, wherever it came from.
 pub struct Input {
@@ -54,8 +54,8 @@ impl Input {
     pub fn stored(&self) -> Result<Stored, Error> {
         let sizes =
             [self.infra.state().map(|state| state.to_string().len()), self.terraformer_state.as_ref().map(String::len)];
-        if sizes.into_iter().flatten().any(|size| size > LARGEST_STATE) {
-            return Err(Error::UnreadableState(format!("it is over the limit of {} MiB", LARGEST_STATE >> 20)));
+        if sizes.into_iter().flatten().any(|size| size > MAX_STATE_BYTES) {
+            return Err(Error::UnreadableState(format!("it is over the limit of {} MiB", MAX_STATE_BYTES >> 20)));
         }
         Stored::choose(self.infra.state(), self.terraformer_state.as_deref())
     }

@@ -7,8 +7,8 @@ use serde_json::{Map, Value, json};
 
 use super::ProviderStatusVersion;
 use super::api::PROVIDER_API_VERSION;
-use super::wanted::{Purpose, Wanted};
-use crate::resources::Named;
+use super::desired::{Desired, Purpose};
+use crate::resources::CloudResource;
 use crate::resources::subnet::Range;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -41,7 +41,7 @@ pub struct Inventory {
 }
 
 impl Item {
-    pub fn of(resource: &impl Named) -> Self {
+    pub fn of(resource: &impl CloudResource) -> Self {
         Self { id: resource.id().into(), name: resource.name().into() }
     }
 
@@ -62,16 +62,16 @@ impl Inventory {
     /// The fields of the Infrastructure's status that describe the cloud. `before` is the present `providerStatus`.
     pub fn status(
         &self,
-        wanted: &Wanted,
+        desired: &Desired,
         version: ProviderStatusVersion,
         before: Option<&Value>,
     ) -> Map<String, Value> {
-        let from_pool = wanted.subnets.first().is_some_and(|nodes| matches!(nodes.range, Some(Range::Pool { .. })));
+        let from_pool = desired.subnets.first().is_some_and(|nodes| matches!(nodes.range, Some(Range::Pool { .. })));
         let egress: Vec<_> = self.router_addresses.iter().map(|address| IpNet::from(*address)).collect();
         Map::from_iter([
             ("providerStatus".into(), self.provider_status(from_pool, version, before)),
             ("egressCIDRs".into(), if egress.is_empty() { Value::Null } else { json!(egress) }),
-            ("networking".into(), self.networking(wanted, from_pool)),
+            ("networking".into(), self.networking(desired, from_pool)),
         ])
     }
 
@@ -111,8 +111,8 @@ impl Inventory {
         })
     }
 
-    fn networking(&self, wanted: &Wanted, from_pool: bool) -> Value {
-        let shoot = &wanted.shoot;
+    fn networking(&self, desired: &Desired, from_pool: bool) -> Value {
+        let shoot = &desired.shoot;
         // gardenlet copies the first node range into a Shoot that has none, so there must be an IPv4 one.
         let nodes = (from_pool || shoot.nodes.is_none()).then_some(Purpose::Nodes);
         let lists = [

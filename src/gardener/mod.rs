@@ -16,15 +16,16 @@ pub(crate) mod api;
 pub(crate) mod backend;
 pub(crate) mod error;
 pub(crate) mod orphans;
-pub(crate) mod rival;
 pub(crate) mod seed;
 pub(crate) mod selector;
 pub(crate) mod state;
 pub(crate) mod status;
 pub(crate) mod terraformer;
+pub(crate) mod upstream_guard;
 pub(crate) mod validation;
 
 mod backend_name;
+mod desired;
 mod diagnosis;
 mod identity;
 pub(crate) mod input;
@@ -32,7 +33,6 @@ mod inventory;
 #[cfg(test)]
 mod tests;
 pub(crate) mod upstream_version;
-mod wanted;
 
 pub use backend_name::Backend;
 pub use upstream_version::ProviderStatusVersion;

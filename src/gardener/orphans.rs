@@ -6,16 +6,16 @@ use kube::api::ListParams;
 use kube::{Api, Client, ResourceExt};
 
 use super::api::{Cluster, Infrastructure};
+use super::desired::Purpose;
 use super::error::Error;
 use super::seed;
-use super::wanted::Purpose;
 use crate::openstack::manila::ShareNetwork;
 use crate::openstack::neutron::{Network, Router, SecurityGroup, Subnet};
 use crate::openstack::nova::KeyPair;
 use crate::openstack::octavia::LoadBalancer;
 use crate::openstack::{self, Cloud, Resource};
-use crate::operator::requests::{absent_as_none, patiently};
-use crate::resources::Named;
+use crate::operator::requests::{absent_as_none, with_retry};
+use crate::resources::CloudResource;
 use crate::resources::orphans::{self, Orphan, optional};
 
 /// How Gardener starts a shoot's technical name.
@@ -35,7 +35,7 @@ impl Living {
     /// So does an Infrastructure that cannot be read, whose problem is returned.
     pub async fn add_seed(&mut self, client: &Client) -> Result<Vec<Error>, Error> {
         let (api, all) = (Api::<Cluster>::all(client.clone()), ListParams::default());
-        let clusters = patiently(|| api.list_metadata(&all)).await;
+        let clusters = with_retry(|| api.list_metadata(&all)).await;
         let clusters = clusters.map_err(|error| Error::Operator(format!("listing Cluster objects: {error}")))?;
         self.shoots.extend(clusters.iter().map(ResourceExt::name_any));
         let mut problems = Vec::new();
@@ -73,7 +73,7 @@ impl Living {
 
 pub async fn is_seed(client: &Client) -> Result<bool, Error> {
     let (api, one) = (Api::<Cluster>::all(client.clone()), ListParams::default().limit(1));
-    Ok(absent_as_none(patiently(|| api.list_metadata(&one)).await)?.is_some())
+    Ok(absent_as_none(with_retry(|| api.list_metadata(&one)).await)?.is_some())
 }
 
 /// All in the project that belongs to some shoot. Read it before the seeds,
@@ -103,7 +103,7 @@ pub async fn candidates(cloud: &Cloud) -> Result<Vec<Orphan>, Error> {
 }
 
 /// `by_name` gives the shoot that a resource would belong to if its name is a shoot's.
-async fn of_kind<T: Named>(
+async fn of_kind<T: CloudResource>(
     cloud: &Cloud,
     by_name: impl Fn(&T) -> Option<String>,
 ) -> Result<Vec<Orphan>, openstack::Error> {

@@ -11,7 +11,7 @@ use super::input::Input;
 use super::status::Operation;
 use super::upstream_version::Reader;
 use super::validation::{Problems, secret};
-use crate::operator::requests::patiently;
+use crate::operator::requests::with_retry;
 
 /// An Infrastructure that does not decode. It must harm nothing but itself.
 pub struct Unreadable {
@@ -52,14 +52,14 @@ pub async fn infrastructures(
     namespace: Option<&str>,
 ) -> Result<Vec<Result<Infrastructure, Unreadable>>, Error> {
     let (api, everything) = (undecoded_api(client, namespace), Default::default());
-    let list = patiently(|| api.list(&everything)).await;
+    let list = with_retry(|| api.list(&everything)).await;
     let found = list.map_err(|error| Error::Operator(format!("listing Infrastructure objects: {error}")))?.items;
     Ok(found.into_iter().filter(|object| object.data["spec"]["type"] == PROVIDER_TYPE).map(decode).collect())
 }
 
 pub async fn cluster(client: &Client, infra: &Infrastructure) -> Result<Cluster, Error> {
     let api = Api::<Cluster>::all(client.clone());
-    let cluster = patiently(|| api.get(infra.shoot())).await;
+    let cluster = with_retry(|| api.get(infra.shoot())).await;
     cluster.map_err(|error| Error::Operator(format!("reading Cluster {}: {error}", infra.shoot())))
 }
 
@@ -75,7 +75,7 @@ pub async fn input(
     }
     let title = format!("{namespace}/{name}");
     let api = Api::<Secret>::namespaced(client.clone(), namespace);
-    let found = patiently(|| api.get(name)).await;
+    let found = with_retry(|| api.get(name)).await;
     let found = found.map_err(|error| Error::Operator(format!("reading Secret {title}: {error}")))?;
     let data = found.data.into_iter().flatten().map(|(key, value)| (key, value.0)).collect();
     let credentials = secret::credentials(&title, &data, cluster.profile(), &infra.spec.region);

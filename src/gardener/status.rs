@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use super::api::{Infrastructure, annotation};
 use super::error::Error;
 
-const LONGEST_DESCRIPTION: usize = 4000;
+const MAX_DESCRIPTION: usize = 4000;
 
 /// Fields of the status, each to be replaced whole. Null removes one.
 pub type Update = Map<String, Value>;
@@ -55,7 +55,7 @@ impl Operation {
     }
 
     pub fn failure(self, error: &Error) -> String {
-        format!("{} failed: {error}", self.doing()).chars().take(LONGEST_DESCRIPTION).collect()
+        format!("{} failed: {error}", self.doing()).chars().take(MAX_DESCRIPTION).collect()
     }
 
     pub fn processing(self, progress: u8, description: &str) -> Update {

@@ -16,7 +16,7 @@ use super::api::Infrastructure;
 use super::error::Error;
 use super::seed::has_ended;
 use super::state::TerraformState;
-use crate::operator::requests::{self, absent_as_none, patiently};
+use crate::operator::requests::{self, absent_as_none, with_retry};
 use crate::operator::writes::{self, Writer};
 use crate::resources;
 
@@ -92,7 +92,7 @@ impl Terraformer {
         }
         let patch = Patch::Merge(serde_json::json!({"data": {STATE_KEY: tfstate}}));
         let write = async {
-            let map = patiently(|| api.patch(&name, &params, &patch)).await?;
+            let map = with_retry(|| api.patch(&name, &params, &patch)).await?;
             Writer::new(api.clone(), &map).remove_finalizer(&map, FINALIZER).await
         };
         write.await.map_err(fail)
@@ -114,7 +114,7 @@ impl Terraformer {
     async fn find(&self) -> Result<Option<Found>, Error> {
         let (api, name) = (self.api::<ConfigMap>(), state_config_map(&self.name));
         let found =
-            absent_as_none(patiently(|| api.get(&name)).await).map_err(failure("reading Terraformer's state"))?;
+            absent_as_none(with_retry(|| api.get(&name)).await).map_err(failure("reading Terraformer's state"))?;
         Ok(found.map(|map| {
             let is_held = map.finalizers().iter().any(|name| name == FINALIZER);
             let tfstate = map.data.and_then(|mut data| data.remove(STATE_KEY)).unwrap_or_default();
@@ -129,7 +129,7 @@ impl Terraformer {
         let selector =
             format!("terraformer.gardener.cloud/name={},terraformer.gardener.cloud/purpose=infra", self.name);
         let (api, params) = (self.api::<Pod>(), ListParams::default().labels(&selector));
-        Ok(patiently(|| api.list(&params)).await.map_err(failure("listing Terraformer's pods"))?.items)
+        Ok(with_retry(|| api.list(&params)).await.map_err(failure("listing Terraformer's pods"))?.items)
     }
 
     async fn delete<K>(&self, name: &str) -> Result<(), Error>
@@ -139,7 +139,7 @@ impl Terraformer {
         let (api, params) = (self.api::<K>(), DeleteParams::default());
         let delete = async {
             // The reply is the object if something still holds it.
-            let held = absent_as_none(patiently(|| api.delete(name, &params)).await)?.and_then(|reply| reply.left());
+            let held = absent_as_none(with_retry(|| api.delete(name, &params)).await)?.and_then(|reply| reply.left());
             match held {
                 Some(object) => Writer::new(api.clone(), &object).remove_finalizer(&object, FINALIZER).await,
                 None => Ok(()),

@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 
-use super::wanted::Wanted;
+use super::desired::Desired;
 use crate::resources::subnet::Range;
 
 /// The oldest release of upstream's extension that has to read `providerStatus`.
@@ -58,9 +58,9 @@ impl Reader {
 
 impl ProviderStatusVersion {
     /// Never `Auto`. `before` is the present `providerStatus`.
-    pub(super) fn for_shoot(self, reader: Reader, before: Option<&Value>, wanted: &Wanted) -> Self {
+    pub(super) fn for_shoot(self, reader: Reader, before: Option<&Value>, desired: &Desired) -> Self {
         let networks = before.map(|status| &status["networks"]).filter(|networks| networks.is_object());
-        let uses_pool = wanted.subnets.first().is_some_and(|nodes| matches!(nodes.range, Some(Range::Pool { .. })));
+        let uses_pool = desired.subnets.first().is_some_and(|nodes| matches!(nodes.range, Some(Range::Pool { .. })));
         match (reader, networks) {
             _ if self != Self::Auto => self,
             (Reader::InSeed(Some(Version(55..))), _) => Self::V1_55,
@@ -69,7 +69,7 @@ impl ProviderStatusVersion {
             (_, Some(networks)) if !networks["subnets"][0]["cidr"].is_null() => Self::V1_55,
             (_, Some(networks)) if !networks["router"]["externalFixedIP"].is_null() => Self::V1_45,
             // No older release has these.
-            _ if uses_pool || wanted.is_dual_stack() => Self::V1_45,
+            _ if uses_pool || desired.is_dual_stack() => Self::V1_45,
             (Reader::Standalone, None) => Self::V1_45,
             // Every release reads this.
             _ => Self::V1_44,

@@ -7,7 +7,7 @@ use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use parking_lot::{Mutex, MutexGuard};
 
 const FIRST_DELAY: Duration = Duration::from_secs(1);
-const LONGEST_DELAY: Duration = Duration::from_secs(300);
+const MAX_DELAY: Duration = Duration::from_secs(300);
 
 /// Remembers only objects whose last run did not succeed.
 #[derive(Default)]
@@ -20,7 +20,7 @@ struct Streak {
 
 impl Default for Streak {
     fn default() -> Self {
-        Self { delays: doubling(FIRST_DELAY, LONGEST_DELAY / 2), waiting_since: None }
+        Self { delays: doubling(FIRST_DELAY, MAX_DELAY / 2), waiting_since: None }
     }
 }
 
@@ -34,8 +34,8 @@ impl Backoff {
     ///
     /// `asked` is the cloud's own wish. It is capped too, or one wrong header would park a shoot for days.
     pub fn after_failure(&self, key: &str, asked: Option<Duration>) -> Duration {
-        let delay = self.streaks().entry(key.into()).or_default().delays.next().unwrap_or(LONGEST_DELAY);
-        delay.max(asked.unwrap_or_default().min(LONGEST_DELAY))
+        let delay = self.streaks().entry(key.into()).or_default().delays.next().unwrap_or(MAX_DELAY);
+        delay.max(asked.unwrap_or_default().min(MAX_DELAY))
     }
 
     /// How long the object has been waiting for the cloud, counted from the first call.
@@ -83,7 +83,7 @@ mod tests {
     fn delays_grow_to_a_limit_for_each_object_until_it_succeeds() {
         let backoff = Backoff::default();
         let delays: Vec<_> = (0..100).map(|_| backoff.after_failure("a", None)).collect();
-        assert!(delays[..8].is_sorted() && delays[99] >= LONGEST_DELAY / 2 && delays[99] <= LONGEST_DELAY);
+        assert!(delays[..8].is_sorted() && delays[99] >= MAX_DELAY / 2 && delays[99] <= MAX_DELAY);
         assert!(backoff.after_failure("b", None) <= FIRST_DELAY * 2);
         backoff.reset("a");
         assert!(backoff.after_failure("a", None) <= FIRST_DELAY * 2);

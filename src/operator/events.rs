@@ -13,8 +13,8 @@ use kube::api::{ObjectMeta, PostParams};
 use super::{Runtime, requests};
 
 /// The API server's limits, in bytes.
-const LONGEST_NOTE: usize = 1024;
-const LONGEST_INSTANCE: usize = 128;
+const MAX_NOTE: usize = 1024;
+const MAX_INSTANCE: usize = 128;
 
 pub struct Events<'a> {
     pub runtime: &'a Runtime,
@@ -41,10 +41,10 @@ impl Events<'_> {
             type_: Some(kind.into()),
             reason: Some(reason.into()),
             action: Some(self.action.into()),
-            note: Some(cut(note, LONGEST_NOTE)),
+            note: Some(cut(note, MAX_NOTE)),
             regarding: Some(self.regarding.clone()),
             reporting_controller: Some("rootstock".into()),
-            reporting_instance: Some(cut(&self.runtime.identity, LONGEST_INSTANCE)),
+            reporting_instance: Some(cut(&self.runtime.identity, MAX_INSTANCE)),
             ..Event::default()
         };
         let api =

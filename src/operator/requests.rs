@@ -52,7 +52,7 @@ pub async fn once<T>(request: impl Future<Output = kube::Result<T>>) -> Result<T
 }
 
 /// A few tries of a request that is safe to repeat.
-pub async fn patiently<T, F>(request: impl Fn() -> F) -> Result<T, Error>
+pub async fn with_retry<T, F>(request: impl Fn() -> F) -> Result<T, Error>
 where
     F: Future<Output = kube::Result<T>>,
 {

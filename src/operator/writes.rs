@@ -8,9 +8,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use super::requests::{Error, absent_as_none, patiently};
+use super::requests::{Error, absent_as_none, with_retry};
 
-const MOST_CONFLICTS: usize = 10;
+const MAX_CONFLICTS: usize = 10;
 
 /// Never touches a later object of the same name.
 pub struct Writer<K> {
@@ -33,7 +33,7 @@ impl<K: Resource + Clone + Debug + DeserializeOwned> Writer<K> {
     /// It carries no fields, since the server ignores a UID in a merge into the status.
     pub async fn ensure_status(&self) -> Result<(), Error> {
         let (params, patch) = (params(), Patch::Merge(json!({"status": {}})));
-        patiently(|| self.api.patch_status(&self.name, &params, &patch)).await.map(drop)
+        with_retry(|| self.api.patch_status(&self.name, &params, &patch)).await.map(drop)
     }
 
     /// Replaces each field whole, where a merge would keep stale keys. Null removes a field.
@@ -48,7 +48,7 @@ impl<K: Resource + Clone + Debug + DeserializeOwned> Writer<K> {
         let steps: json_patch::Patch =
             serde_json::from_value(steps.into()).map_err(|error| Error::Other(error.to_string()))?;
         let (params, patch) = (params(), Patch::<()>::Json(steps));
-        patiently(|| self.api.patch_status(&self.name, &params, &patch)).await.map(drop)
+        with_retry(|| self.api.patch_status(&self.name, &params, &patch)).await.map(drop)
     }
 
     /// Says whether it wrote: it does not if the object has changed since `seen`.
@@ -56,7 +56,7 @@ impl<K: Resource + Clone + Debug + DeserializeOwned> Writer<K> {
         let patch =
             json!({"metadata": {"resourceVersion": seen.resource_version()}, "status": {"conditions": conditions}});
         let (params, patch) = (params(), Patch::Merge(patch));
-        match patiently(|| self.api.patch_status(&self.name, &params, &patch)).await {
+        match with_retry(|| self.api.patch_status(&self.name, &params, &patch)).await {
             Err(error) if error.has_code(409) || error.has_code(404) => Ok(false),
             result => result.map(|_| true),
         }
@@ -92,15 +92,15 @@ impl<K: Resource + Clone + Debug + DeserializeOwned> Writer<K> {
     /// Applies `edit`, which is asked again if the object has changed since `seen`.
     pub async fn edit(&self, seen: &K, edit: impl Fn(&ObjectMeta) -> Option<Value>) -> Result<Option<K>, Error> {
         let mut object = seen.clone();
-        for _ in 0..MOST_CONFLICTS {
+        for _ in 0..MAX_CONFLICTS {
             let Some(mut metadata) = edit(object.meta()) else { return Ok(Some(object)) };
             metadata["resourceVersion"] = object.resource_version().into();
             let (params, patch) = (params(), Patch::Merge(json!({"metadata": metadata})));
-            match absent_as_none(patiently(|| self.api.patch(&self.name, &params, &patch)).await) {
+            match absent_as_none(with_retry(|| self.api.patch(&self.name, &params, &patch)).await) {
                 Err(error) if error.has_code(409) => {}
                 result => return result,
             }
-            match absent_as_none(patiently(|| self.api.get(&self.name)).await)? {
+            match absent_as_none(with_retry(|| self.api.get(&self.name)).await)? {
                 Some(fresh) if fresh.uid() == self.uid => object = fresh,
                 _ => return Ok(None),
             }

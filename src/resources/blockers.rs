@@ -1,6 +1,6 @@
 //! Naming what keeps a resource from being deleted.
 
-use super::{Error, Named, Owned};
+use super::{CloudResource, Error, Owned};
 use crate::openstack::neutron::{FloatingIp, Network, Port, Router, SecurityGroup, Subnet};
 use crate::openstack::{self, Cloud, Kind};
 
@@ -17,7 +17,7 @@ const AUTOMATIC: [&str; 5] = [
 ];
 
 /// A resource that ports can keep in use.
-pub trait UsedByPorts: Named {
+pub trait UsedByPorts: CloudResource {
     /// A filter that lists those ports, and maybe more.
     fn filter(&self) -> (&str, &str);
 

@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::{Error, Named, Scope};
-use crate::flow::{Action, Change, Field, Journal};
+use super::{CloudResource, Error, Scope};
+use crate::engine::{Action, Change, Field, Journal};
 use crate::openstack::{self, Cloud, Kind};
 
 /// The request's body is built from the change's fields, so a plan cannot
@@ -15,7 +15,7 @@ pub enum Decision<T> {
     Update(T, Change),
 }
 
-impl<T: Named> Decision<T> {
+impl<T: CloudResource> Decision<T> {
     pub(super) fn create(name: &str, description: String, fields: impl IntoIterator<Item = Field>) -> Self {
         let change = Change::new(Action::Create, T::LABEL, name).with_fields(fields);
         Self::Create(change.with_fields([Field::set("description", description)]))

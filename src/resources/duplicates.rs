@@ -2,13 +2,13 @@
 //! resources with one name and one mark. What is in use decides which of them stays.
 
 use super::blockers::{self, UsedByPorts};
-use super::{Choice, Error, Named, Resolution};
+use super::{Choice, CloudResource, Error, Resolution};
 use crate::openstack::Cloud;
 use crate::openstack::manila::ShareNetwork;
 use crate::openstack::neutron::{Network, Router, SecurityGroup, Subnet};
 use crate::openstack::octavia::LoadBalancer;
 
-pub trait InUse: Named {
+pub trait InUse: CloudResource {
     /// Whether anything has been built on it since its create.
     fn is_used(&self, cloud: &Cloud) -> impl Future<Output = Result<bool, Error>> + Send;
 }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::Named;
-use crate::flow::text::one_line;
+use super::CloudResource;
+use crate::engine::text::one_line;
 use crate::openstack;
 
 #[derive(Debug, thiserror::Error)]
@@ -17,7 +17,7 @@ pub enum Error {
     /// `uid` is that of the other owner, if its mark has one.
     #[error("{what} {}", uid.as_ref().map_or("was made for something else of this name".into(), |uid| format!("belongs to another owner of this name, whose UID is {}", one_line(uid))))]
     Contested { what: String, uid: Option<String> },
-    #[error("{what} is still in use by {}", crate::flow::text::summarise(blockers))]
+    #[error("{what} is still in use by {}", crate::engine::text::summarise(blockers))]
     Blocked { what: String, blockers: Vec<String> },
     /// The cloud is at work. Nothing is wrong yet.
     #[error("waiting for {}", one_line(reason))]
@@ -28,7 +28,7 @@ pub enum Error {
 }
 
 impl Error {
-    pub(super) fn ambiguous<'a, T: Named>(matches: impl IntoIterator<Item = &'a T>) -> Self {
+    pub(super) fn ambiguous<'a, T: CloudResource>(matches: impl IntoIterator<Item = &'a T>) -> Self {
         let mut matches: Vec<_> = matches.into_iter().collect();
         matches.sort_by_key(|one| one.id());
         let name = matches.first().map(|first| first.name().into()).unwrap_or_default();

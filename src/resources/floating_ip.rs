@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::decision::{body, create_once};
-use super::{Error, Named};
-use crate::flow::{Action, Change, Field, Journal};
+use super::{CloudResource, Error};
+use crate::engine::{Action, Change, Field, Journal};
 use crate::openstack::neutron::{FloatingIp, Port};
 use crate::openstack::{Cloud, Kind, Resource};
 

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::decision::{body, create_once};
 use super::{Claim, Decision, Error, Evidence, Owner, Scope, ownership};
-use crate::flow::{Action, Change, Field, Journal};
+use crate::engine::{Action, Change, Field, Journal};
 use crate::openstack::Resource;
 use crate::openstack::glance::Image;
 

@@ -2,7 +2,7 @@
 
 use super::decision::create_once;
 use super::wait::{Progress, poll};
-use super::{Error, Named, blockers};
+use super::{CloudResource, Error, blockers};
 use crate::openstack::Cloud;
 use crate::openstack::neutron::{Port, Subnet};
 

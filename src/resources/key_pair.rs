@@ -7,7 +7,7 @@ use ring::{digest, rand};
 
 use super::Error;
 use super::decision::create_once;
-use crate::flow::{Action, Change, Field};
+use crate::engine::{Action, Change, Field};
 use crate::openstack::nova::KeyPair;
 use crate::openstack::{Cloud, Kind, Resource};
 

@@ -7,8 +7,8 @@ use ipnet::IpNet;
 
 use super::decision::{body, create_once};
 use super::load_balancer::{in_turn, tags};
-use super::{Error, Named, Owned};
-use crate::flow::{Action, Change, Field, Journal};
+use super::{CloudResource, Error, Owned};
+use crate::engine::{Action, Change, Field, Journal};
 use crate::openstack::octavia::{Listener, LoadBalancer, Monitor, Pool};
 use crate::openstack::{Cloud, Resource};
 
@@ -77,7 +77,7 @@ impl Tree<'_> {
     }
 
     /// An update makes Octavia provision it again. Deleting it would cut the traffic that it may still carry.
-    async fn repair<T: Named>(&self, part: &T, provisioning_status: &str) -> Result<(), Error> {
+    async fn repair<T: CloudResource>(&self, part: &T, provisioning_status: &str) -> Result<(), Error> {
         if provisioning_status != "ERROR" {
             return Ok(());
         }
@@ -156,7 +156,7 @@ impl Tree<'_> {
         }
     }
 
-    async fn create<T: Named, F>(
+    async fn create<T: CloudResource, F>(
         &self,
         spec: &Spec,
         fields: impl Iterator<Item = Field>,
@@ -173,7 +173,11 @@ impl Tree<'_> {
         Ok(made)
     }
 
-    async fn update<T: Named>(&self, current: &T, fields: impl IntoIterator<Item = Field>) -> Result<(), Error> {
+    async fn update<T: CloudResource>(
+        &self,
+        current: &T,
+        fields: impl IntoIterator<Item = Field>,
+    ) -> Result<(), Error> {
         let change = Change::new(Action::Update, T::LABEL, current.name()).with_id(current.id()).with_fields(fields);
         if !change.fields.is_empty() {
             let update = async { Ok(self.cloud.update::<T>(current.id(), &body(&change, &[])).await?) };

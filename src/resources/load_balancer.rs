@@ -3,8 +3,8 @@
 use std::net::IpAddr;
 
 use super::wait::{COME_BACK_IN, Progress, poll};
-use super::{Decision, Error, Named, Owned, Owner};
-use crate::flow::Field;
+use super::{CloudResource, Decision, Error, Owned, Owner};
+use crate::engine::Field;
 use crate::openstack::octavia::LoadBalancer;
 use crate::openstack::{Cloud, Kind, Service};
 

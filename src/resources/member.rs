@@ -6,8 +6,8 @@ use super::decision::{body, create_once};
 use super::listener::{Tree, on_port};
 use super::load_balancer::{in_turn, tags};
 use super::wait::COME_BACK_IN;
-use super::{Error, Named};
-use crate::flow::{Action, Change, Field};
+use super::{CloudResource, Error};
+use crate::engine::{Action, Change, Field};
 use crate::openstack::Resource;
 use crate::openstack::octavia::Member;
 

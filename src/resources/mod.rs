@@ -4,10 +4,10 @@
 //! and asks `ownership` whose it is. Deciding is a pure function from what is wanted and what was
 //! observed to a `Decision`. Applying sends exactly what the decision shows.
 
+mod cloud_resource;
 mod decision;
 mod error;
 mod lookup;
-mod named;
 mod owner;
 mod wait;
 
@@ -35,10 +35,10 @@ pub mod trunk;
 pub mod volume;
 pub mod writes;
 
+pub use cloud_resource::CloudResource;
 pub use decision::Decision;
 pub use error::Error;
 pub use lookup::{Scope, only};
-pub use named::Named;
 pub use owner::{Claim, Owner};
 pub use ownership::{Choice, Evidence, Owned, Resolution};
 pub use wait::COME_BACK_IN;

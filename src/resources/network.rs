@@ -1,7 +1,7 @@
 //! Networks.
 
 use super::{Decision, Error, Owner};
-use crate::flow::Field;
+use crate::engine::Field;
 use crate::openstack::Cloud;
 use crate::openstack::neutron::Network;
 

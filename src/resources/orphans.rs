@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Named, Owner};
+use super::{CloudResource, Owner};
 use crate::openstack::{Cloud, Error, Kind};
 
 /// A resource, and whose it seems to be.
@@ -19,7 +19,7 @@ pub struct Orphan {
 }
 
 /// The resources of one kind that belong to some owner of `family`. `by_name` gives the owner of an unmarked one.
-pub async fn candidates<T: Named>(
+pub async fn candidates<T: CloudResource>(
     cloud: &Cloud,
     family: &str,
     by_name: impl Fn(&T) -> Option<String>,

@@ -6,8 +6,8 @@ mod tests;
 
 use std::ops::Deref;
 
-use super::{Claim, Error, Named, Owner};
-use crate::flow::{Action, Change};
+use super::{Claim, CloudResource, Error, Owner};
+use crate::engine::{Action, Change};
 
 /// What ties a resource to an owner, apart from its mark.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -91,7 +91,7 @@ pub struct Choice<T> {
     pub duplicates: Vec<Owned<T>>,
 }
 
-pub fn resolve<T: Named>(
+pub fn resolve<T: CloudResource>(
     owner: &Owner,
     project_id: &str,
     candidates: impl IntoIterator<Item = T>,
@@ -112,7 +112,7 @@ pub fn resolve<T: Named>(
     resolution
 }
 
-fn refusal<T: Named>(resource: &T, claim: Claim) -> Error {
+fn refusal<T: CloudResource>(resource: &T, claim: Claim) -> Error {
     match claim {
         Claim::Foreign(owner) => Error::Foreign { kind: T::LABEL, id: resource.id().into(), owner },
         Claim::Namesake(uid) => Error::Contested { what: resource.title(), uid: Some(uid) },
@@ -120,7 +120,7 @@ fn refusal<T: Named>(resource: &T, claim: Claim) -> Error {
     }
 }
 
-impl<T: Named> Owned<T> {
+impl<T: CloudResource> Owned<T> {
     fn new(owner: &Owner, resource: T, claim: Claim, evidence: Evidence) -> Self {
         // An owner that does not know its UID can neither confirm a mark nor improve it.
         let is_blind = claim == Claim::Unconfirmed && owner.uid().is_none();
@@ -165,7 +165,7 @@ impl<T> Deref for Owned<T> {
     }
 }
 
-impl<T: Named> Resolution<T> {
+impl<T: CloudResource> Resolution<T> {
     pub fn owned(&self) -> &[Owned<T>] {
         &self.owned
     }

@@ -4,13 +4,13 @@ use globset::{GlobBuilder, GlobMatcher};
 use regex::{Regex, RegexBuilder};
 use regex_syntax::hir::{Class, Hir, HirKind};
 
-use super::Named;
+use super::CloudResource;
 use crate::openstack::neutron::Subnet;
 
 const LONGEST: usize = 255;
-const LARGEST_REGEX: usize = 1 << 20;
+const MAX_REGEX: usize = 1 << 20;
 /// The glob library panics on an expression that its regex engine finds too deep.
-const MOST_BRACES: usize = 16;
+const MAX_BRACES: usize = 16;
 
 #[derive(Debug, Clone)]
 pub struct Pattern {
@@ -87,8 +87,8 @@ fn sample(expression: &Hir) -> Vec<u8> {
 }
 
 fn glob(text: &str) -> Result<GlobMatcher, String> {
-    if text.matches('{').count() > MOST_BRACES {
-        return Err(format!("has more than {MOST_BRACES} braces"));
+    if text.matches('{').count() > MAX_BRACES {
+        return Err(format!("has more than {MAX_BRACES} braces"));
     }
     let glob = GlobBuilder::new(text).literal_separator(true).backslash_escape(true).build();
     Ok(glob.map_err(|error| format!("is not a glob: {}", error.kind()))?.compile_matcher())
@@ -96,7 +96,7 @@ fn glob(text: &str) -> Result<GlobMatcher, String> {
 
 fn whole_name(expression: &str) -> Result<Regex, String> {
     let build = |text: &str| {
-        RegexBuilder::new(text).size_limit(LARGEST_REGEX).build().map_err(|error| {
+        RegexBuilder::new(text).size_limit(MAX_REGEX).build().map_err(|error| {
             let error = error.to_string();
             format!("is not a regular expression: {}", error.lines().last().unwrap_or_default())
         })

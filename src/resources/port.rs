@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{Decision, Error, Named, Owned, Owner, Scope, blockers};
-use crate::flow::Field;
+use super::{CloudResource, Decision, Error, Owned, Owner, Scope, blockers};
+use crate::engine::Field;
 use crate::openstack::neutron::Port;
 use crate::openstack::nova::Server;
 use crate::openstack::{Cloud, Kind};

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use serde_json::{Value, json};
 
 use super::{Decision, Error, Owner, Scope};
-use crate::flow::Field;
+use crate::engine::Field;
 use crate::openstack::Kind;
 use crate::openstack::neutron::{Gateway, Route, Router, Subnet};
 

@@ -5,8 +5,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::decision::create_once;
-use super::{Decision, Error, Named, Owner};
-use crate::flow::{Action, Change, Field, Journal};
+use super::{CloudResource, Decision, Error, Owner};
+use crate::engine::{Action, Change, Field, Journal};
 use crate::openstack::neutron::{SecurityGroup, SecurityGroupRule};
 use crate::openstack::{Cloud, Resource};
 

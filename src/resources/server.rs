@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::decision::{body, create_once};
 use super::wait::{Progress, poll_briefly};
-use super::{Error, Named, Owned, Scope};
-use crate::flow::{Change, Journal};
+use super::{CloudResource, Error, Owned, Scope};
+use crate::engine::{Change, Journal};
 use crate::openstack::Cloud;
 use crate::openstack::nova::{Microversion, Server};
 

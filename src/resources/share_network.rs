@@ -1,7 +1,7 @@
 //! Manila share networks.
 
-use super::{Decision, Error, Named, Owner, Scope};
-use crate::flow::Field;
+use super::{CloudResource, Decision, Error, Owner, Scope};
+use crate::engine::Field;
 use crate::openstack::manila::ShareNetwork;
 use crate::openstack::neutron::Subnet;
 
@@ -17,7 +17,7 @@ pub fn decide(
 ) -> Decision<ShareNetwork> {
     let fields = [
         Field::reference(NETWORK, subnet.map(|subnet| &*subnet.network_id)),
-        Field::reference(SUBNET, subnet.map(Named::id)),
+        Field::reference(SUBNET, subnet.map(CloudResource::id)),
     ];
     match observed {
         Some(share_network) => Decision::Keep(share_network.clone()),

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use ipnet::IpNet;
 
 use super::{Decision, Error, Owner, Scope};
-use crate::flow::Field;
+use crate::engine::Field;
 use crate::openstack::neutron::Subnet;
 
 /// Where a subnet's addresses come from.

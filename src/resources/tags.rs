@@ -1,17 +1,17 @@
 //! Neutron's tags, which need a request of their own. They are only ever added, so that others' survive.
 
-use super::{Decision, Error, Named};
-use crate::flow::{Action, Change, Field, Journal};
+use super::{CloudResource, Decision, Error};
+use crate::engine::{Action, Change, Field, Journal};
 use crate::openstack::{Cloud, Kind};
 
 /// `None` if it has them all, or if this Neutron keeps no tags.
-fn change<T: Named>(resource: &T, wanted: &[String]) -> Option<Change> {
+fn change<T: CloudResource>(resource: &T, wanted: &[String]) -> Option<Change> {
     let field = Field::changed("tags", resource.header().tags(), completed(resource, wanted)?);
     Some(Change::new(Action::Update, T::LABEL, resource.name()).with_id(resource.id()).with_fields([field]))
 }
 
 /// Follows the decision that gave `resource`: adds the missing tags, and notes both in the journal.
-pub async fn complete<T: Named>(
+pub async fn complete<T: CloudResource>(
     cloud: &Cloud,
     decision: &Decision<T>,
     resource: &T,
@@ -38,7 +38,7 @@ pub async fn complete<T: Named>(
 }
 
 /// The tags that a resource has once `complete` is done.
-pub fn after(resource: &impl Named, wanted: &[String]) -> Vec<String> {
+pub fn after(resource: &impl CloudResource, wanted: &[String]) -> Vec<String> {
     let mut tags = completed(resource, wanted).unwrap_or_else(|| resource.header().tags().into());
     tags.sort_unstable();
     tags
@@ -55,7 +55,7 @@ pub fn merged(lists: &[&[String]]) -> Vec<String> {
     tags
 }
 
-fn completed(resource: &impl Named, wanted: &[String]) -> Option<Vec<String>> {
+fn completed(resource: &impl CloudResource, wanted: &[String]) -> Option<Vec<String>> {
     let present = resource.header().tags.as_ref()?;
     wanted.iter().any(|tag| !present.contains(tag)).then(|| merged(&[present, wanted]))
 }

@@ -1,7 +1,7 @@
 //! Trunks, each named after its parent port.
 
-use super::{Decision, Error, Named, Owner, Scope};
-use crate::flow::Field;
+use super::{CloudResource, Decision, Error, Owner, Scope};
+use crate::engine::Field;
 use crate::openstack::Cloud;
 use crate::openstack::neutron::{Port, Trunk};
 

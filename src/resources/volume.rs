@@ -1,8 +1,8 @@
 //! Cinder volumes.
 
 use super::wait::{Progress, poll_briefly};
-use super::{Decision, Error, Named, Owned, Owner, Scope};
-use crate::flow::Field;
+use super::{CloudResource, Decision, Error, Owned, Owner, Scope};
+use crate::engine::Field;
 use crate::openstack::cinder::Volume;
 use crate::openstack::{Cloud, Kind};
 

@@ -6,7 +6,7 @@ use backon::{BackoffBuilder, ExponentialBuilder};
 
 use super::Error;
 
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 const A_MOMENT: Duration = Duration::from_secs(2);
 pub const COME_BACK_IN: Duration = Duration::from_secs(5);
 
@@ -22,7 +22,7 @@ pub(super) async fn poll<F>(check: impl Fn() -> F) -> Result<(), Error>
 where
     F: Future<Output = Result<Progress, Error>>,
 {
-    poll_for(PATIENCE, check).await
+    poll_for(TIMEOUT, check).await
 }
 
 /// For what often takes minutes, and is awaited for many objects at once: they would hold every worker.

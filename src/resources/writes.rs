@@ -3,8 +3,8 @@
 use futures::future::BoxFuture;
 
 use super::decision::body;
-use super::{Named, Owned};
-use crate::flow::{Action, Change, Field, Journal};
+use super::{CloudResource, Owned};
+use crate::engine::{Action, Change, Field, Journal};
 use crate::openstack::{Cloud, Error, Kind};
 
 const DESCRIPTION: &str = "description";
@@ -15,11 +15,11 @@ pub struct Write {
 }
 
 impl Write {
-    pub fn deletion<T: Named>(resource: &Owned<T>) -> Self {
+    pub fn deletion<T: CloudResource>(resource: &Owned<T>) -> Self {
         Self { change: resource.deletion(), send: |cloud, change| Box::pin(cloud.delete::<T>(id(change))) }
     }
 
-    pub fn update<T: Named>(resource: &Owned<T>, field: Field) -> Self {
+    pub fn update<T: CloudResource>(resource: &Owned<T>, field: Field) -> Self {
         Self {
             change: Change::new(Action::Update, T::LABEL, resource.name()).with_id(resource.id()).with_fields([field]),
             send: |cloud, change| {
@@ -28,12 +28,12 @@ impl Write {
         }
     }
 
-    pub fn description<T: Named>(resource: &Owned<T>, to: &str) -> Self {
+    pub fn description<T: CloudResource>(resource: &Owned<T>, to: &str) -> Self {
         Self::update(resource, Field::changed(DESCRIPTION, &*resource.header().description, to))
     }
 
     /// `None` if it has its mark, or no room for one.
-    pub fn mark<T: Named>(resource: &Owned<T>) -> Option<Self> {
+    pub fn mark<T: CloudResource>(resource: &Owned<T>) -> Option<Self> {
         Some(Self::description(resource, resource.marked_description()?))
     }
 

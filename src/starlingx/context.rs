@@ -8,7 +8,7 @@ use std::time::Duration;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::monitor::Monitor;
-use crate::flow::Journal;
+use crate::engine::Journal;
 use crate::openstack::Connector;
 use crate::operator::objects::Objects;
 

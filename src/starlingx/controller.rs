@@ -11,8 +11,8 @@ use super::api::{AddressPool, Host, HostProfile, PlatformNetwork, System};
 use super::context::{self, Context, Settings};
 use super::host;
 use super::report::{Again, Report, Verdict};
-use crate::flow::Action;
-use crate::operator::runner::{self, Drift, Turn, Warnings, kind};
+use crate::engine::Action;
+use crate::operator::runner::{self, Drift, ReconcileContext, Warnings, kind};
 use crate::operator::{Error, Runtime};
 
 /// How often the config file is looked at. The kubelet takes longer than this to update a mounted ConfigMap.
@@ -106,13 +106,13 @@ impl runner::Controller for Worker {
         self.concurrency
     }
 
-    fn span(turn: &Turn) -> tracing::Span {
-        let (namespace, object) = (&turn.place.namespace, &turn.place.name);
-        tracing::info_span!("starlingx", controller = turn.controller(), namespace, object)
+    fn span(context: &ReconcileContext) -> tracing::Span {
+        let (namespace, object) = (&context.key.namespace, &context.key.name);
+        tracing::info_span!("starlingx", controller = context.controller(), namespace, object)
     }
 
     /// Each pass reads the file, but a Host that a switch has stopped has no next pass.
-    async fn upheaval(&self) {
+    async fn resync_trigger(&self) {
         loop {
             tokio::time::sleep(CONFIG_POLL / self.speed).await;
             let now = read_config(&self.settings);
@@ -122,14 +122,14 @@ impl runner::Controller for Worker {
         }
     }
 
-    async fn run(&self, turn: &Turn, memory: &Memory) -> Option<Duration> {
-        let (objects, connector) = (turn.objects.clone(), turn.runtime.connector.clone());
+    async fn run(&self, context: &ReconcileContext, memory: &Memory) -> Option<Duration> {
+        let (objects, connector) = (context.objects.clone(), context.runtime.connector.clone());
         let cx = Context::new(objects, connector, self.settings.clone(), memory.of_passes.clone());
-        let report = host::run(&cx, &turn.place.namespace, &turn.place.name).await;
-        publish(turn, memory, &cx, &report).await;
+        let report = host::run(&cx, &context.key.namespace, &context.key.name).await;
+        publish(context, memory, &cx, &report).await;
         let delay =
-            delay(turn, report.again, self.speed).map(|delay| delay.min(turn.resync(self.settings.sync_period)));
-        record(turn, &report, delay);
+            delay(context, report.again, self.speed).map(|delay| delay.min(context.resync(self.settings.sync_period)));
+        record(context, &report, delay);
         delay
     }
 
@@ -137,12 +137,16 @@ impl runner::Controller for Worker {
         self.drift_interval
     }
 
-    async fn drift(&self, turn: &Turn, memory: &Memory) -> Option<Drift> {
+    async fn drift(&self, context: &ReconcileContext, memory: &Memory) -> Option<Drift> {
         let is_idle = |(verdict, _): &(Verdict, String)| matches!(verdict, Verdict::InSync | Verdict::Stopped);
         memory.last_report.lock().as_ref().filter(|report| is_idle(report))?;
-        let cx =
-            Context::new(turn.objects.clone(), turn.runtime.connector.clone(), self.settings.clone(), Arc::default());
-        Some(match host::preview(&cx, &turn.place.namespace, &turn.place.name, false).await {
+        let cx = Context::new(
+            context.objects.clone(),
+            context.runtime.connector.clone(),
+            self.settings.clone(),
+            Arc::default(),
+        );
+        Some(match host::preview(&cx, &context.key.namespace, &context.key.name, false).await {
             Ok(preview) => Drift::of(preview.steps().map(|step| &step.change), &preview.blockers()),
             Err(report) => Drift::Unknown(report.message),
         })
@@ -157,38 +161,38 @@ fn swap<T>(slot: &Mutex<T>, new: T) -> T {
     std::mem::replace(&mut *slot.lock(), new)
 }
 
-fn delay(turn: &Turn, again: Again, speed: u32) -> Option<Duration> {
+fn delay(context: &ReconcileContext, again: Again, speed: u32) -> Option<Duration> {
     let delay = match again {
-        Again::Backoff => return Some(turn.after_failure(None)),
+        Again::Backoff => return Some(context.after_failure(None)),
         Again::After(delay) => Some(delay / speed),
         Again::OnChange => None,
     };
-    turn.reset_backoff();
+    context.reset_backoff();
     delay
 }
 
 /// In the log and the metrics.
-fn record(turn: &Turn, Report { verdict, message, .. }: &Report, delay: Option<Duration>) {
+fn record(context: &ReconcileContext, Report { verdict, message, .. }: &Report, delay: Option<Duration>) {
     let again_in = delay.map(tracing::field::debug);
     match verdict {
         Verdict::InSync | Verdict::Gone => {
-            turn.count("succeeded");
+            context.count("succeeded");
             tracing::debug!(again_in, "reconciled");
         }
         Verdict::Waiting | Verdict::Stopped => {
-            turn.count("waiting");
+            context.count("waiting");
             tracing::info!(reason = message, again_in, "not finished");
         }
         Verdict::Invalid | Verdict::Refused | Verdict::Failed => {
-            turn.count("failed");
-            turn.count_error(&format!("{verdict:?}"));
+            context.count("failed");
+            context.count_error(&format!("{verdict:?}"));
             tracing::error!(error = message, again_in, "failed");
         }
     }
 }
 
-async fn publish(turn: &Turn, memory: &Memory, cx: &Context, Report { verdict, message, .. }: &Report) {
-    let (events, changes) = (turn.events(cx.uid.get()), cx.journal.applied());
+async fn publish(context: &ReconcileContext, memory: &Memory, cx: &Context, Report { verdict, message, .. }: &Report) {
+    let (events, changes) = (context.events(cx.uid.get()), cx.journal.applied());
     for change in &changes {
         tracing::info!(change = change.title(), "changed");
         events.normal(reason(change.action), &change.title()).await;

@@ -18,7 +18,7 @@ pub struct Report {
     pub message: String,
     pub again: Again,
     /// Whether time may mend it, with nobody acting.
-    pub is_passing: bool,
+    pub is_transient: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub enum Again {
 
 impl Report {
     pub fn new(verdict: Verdict, message: impl Display, again: Again) -> Self {
-        Self { verdict, message: message.to_string(), again, is_passing: false }
+        Self { verdict, message: message.to_string(), again, is_transient: false }
     }
 
     pub fn invalid(problem: impl Display) -> Self {
@@ -64,7 +64,7 @@ impl Report {
 
     pub fn waiting(wait: &Wait) -> Self {
         let report = Self::new(Verdict::Waiting, format!("waiting for {wait}"), Again::After(wait.interval()));
-        Self { is_passing: !wait.needs_a_person(), ..report }
+        Self { is_transient: !wait.needs_a_person(), ..report }
     }
 }
 
@@ -82,7 +82,7 @@ impl From<openstack::Error> for Report {
             _ => {
                 let message =
                     format!("the system gives no usable answer, as while the active controller reboots: {error}");
-                Self { is_passing: true, ..Self::new(Verdict::Failed, message, Again::After(AFTER_SILENCE)) }
+                Self { is_transient: true, ..Self::new(Verdict::Failed, message, Again::After(AFTER_SILENCE)) }
             }
         }
     }
@@ -93,7 +93,7 @@ impl From<objects::Error> for Report {
         match error {
             objects::Error::Unreadable(problem) => Self::invalid(problem),
             objects::Error::Kubernetes(problem) => {
-                Self { is_passing: true, ..Self::new(Verdict::Failed, problem, Again::Backoff) }
+                Self { is_transient: true, ..Self::new(Verdict::Failed, problem, Again::Backoff) }
             }
         }
     }

@@ -1,9 +1,9 @@
-//! Why a run of the program failed.
+//! Why a run of Terraform failed.
 
 use std::fmt;
 use std::time::Duration;
 
-/// An error as the program reports it.
+/// An error as Terraform reports it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Diagnostic {
     pub address: Option<String>,
@@ -23,7 +23,7 @@ pub enum Error {
     Failed { command: &'static str, diagnostics: Vec<Diagnostic> },
     #[error("`{command}` was stopped after {}", humantime::format_duration(*limit))]
     TimedOut { command: &'static str, limit: Duration },
-    #[error("the program was interrupted")]
+    #[error("Terraform was interrupted")]
     Interrupted,
     /// Trouble with files, processes or templates on our side.
     #[error("{0}")]

@@ -1,4 +1,4 @@
-//! The lines that the program prints with `-json`.
+//! The lines that Terraform prints with `-json`.
 
 use serde_json::Value;
 

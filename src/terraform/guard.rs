@@ -14,9 +14,9 @@ while read -r line; do group=$line; done
 [ ! -e "$1" ] || rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; }
 "#;
 
-/// A small shell that outlives us just long enough to end the program and remove its folder.
+/// A small shell that outlives us just long enough to end Terraform and remove its folder.
 ///
-/// Linux's parent-death signal would not do: it reaches the program, but not the provider that it starts.
+/// Linux's parent-death signal would not do: it reaches Terraform, but not the provider that it starts.
 pub(super) struct Guard(PipeWriter);
 
 impl Guard {

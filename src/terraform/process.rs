@@ -1,4 +1,4 @@
-//! One run of the program, which ends in order if it can and for certain if it cannot.
+//! One run of Terraform, which ends in order if it can and for certain if it cannot.
 
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
@@ -10,11 +10,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::guard::Guard;
 
-/// How long the program gets to save its state after SIGINT. It fits within our own shutdown.
+/// How long Terraform gets to save its state after SIGINT. It fits within our own shutdown.
 const GRACE: Duration = Duration::from_secs(60);
 /// A whole plan is one line.
-const LONGEST_LINE: u64 = 8 << 20;
-const MOST_ERROR_OUTPUT: usize = 16 << 10;
+const MAX_LINE: u64 = 8 << 20;
+const MAX_ERROR_OUTPUT: usize = 16 << 10;
 
 pub(super) enum End {
     Exited(ExitStatus),
@@ -22,7 +22,7 @@ pub(super) enum End {
     Interrupted,
 }
 
-/// The program and all that it starts. None of them survives the drop.
+/// Terraform and all that it starts. None of them survives the drop.
 struct Group<'a> {
     leader: Pid,
     guard: &'a Guard,
@@ -70,7 +70,7 @@ fn keep_error_line(kept: &mut Vec<u8>, line: &[u8]) {
     if is_cause(line) && !is_cause(kept) {
         kept.clear();
     }
-    kept.extend(line.iter().take(MOST_ERROR_OUTPUT.saturating_sub(kept.len())));
+    kept.extend(line.iter().take(MAX_ERROR_OUTPUT.saturating_sub(kept.len())));
 }
 
 /// Dropping `group` at the end also closes the pipes that a stray child would hold open.
@@ -87,7 +87,7 @@ async fn supervise(
     };
     let _ = kill_process(group.leader, Signal::INT);
     if tokio::time::timeout(GRACE, child.wait()).await.is_err() {
-        tracing::warn!("the program ignored SIGINT and is killed");
+        tracing::warn!("Terraform ignored SIGINT and is killed");
         child.kill().await?;
     }
     Ok(end)
@@ -96,7 +96,7 @@ async fn supervise(
 async fn read_lines(pipe: Option<impl AsyncRead + Unpin>, mut on_line: impl FnMut(&[u8])) -> std::io::Result<()> {
     let Some(mut pipe) = pipe.map(BufReader::new) else { return Ok(()) };
     let mut line = Vec::new();
-    while (&mut pipe).take(LONGEST_LINE).read_until(b'\n', &mut line).await? > 0 {
+    while (&mut pipe).take(MAX_LINE).read_until(b'\n', &mut line).await? > 0 {
         on_line(&line);
         line.clear();
     }

@@ -1,4 +1,4 @@
-//! Finding the program, and limiting how many run at once.
+//! Finding Terraform, and limiting how many run at once.
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ use super::Error;
 pub struct Settings {
     /// A path, or a name to look for on `PATH`. Without it, `terraform` and then `tofu` are looked for.
     pub bin: Option<PathBuf>,
-    /// A provider mirror. Without it, each run fetches the provider from the program's registry.
+    /// A provider mirror. Without it, each run fetches the provider from Terraform's registry.
     pub plugin_dir: Option<PathBuf>,
     pub max_concurrent_runs: u16,
     /// How many callers may run or wait for a turn at once. Without it, any number.
@@ -27,7 +27,7 @@ pub struct Program {
     callers: Semaphore,
 }
 
-/// The right to run the program, until it is dropped.
+/// The right to run Terraform, until it is dropped.
 pub struct Turn<'a> {
     _permits: [SemaphorePermit<'a>; 2],
 }
@@ -46,7 +46,7 @@ impl Program {
             Some(name) => on_path(name),
             None => on_path("terraform".as_ref()).or_else(|| on_path("tofu".as_ref())),
         };
-        // The program runs in another folder.
+        // Terraform runs in another folder.
         found.and_then(|path| std::path::absolute(path).ok()).ok_or_else(|| {
             Error::NoProgram(match &self.settings.bin {
                 Some(bin) => format!("there is no program {bin:?}"),

@@ -1,4 +1,4 @@
-//! A tfstate: reading its IDs, and making it fit for the program at hand.
+//! A tfstate: reading its IDs, and making it fit for Terraform at hand.
 
 use serde_json::{Map, Value, json};
 

@@ -16,10 +16,10 @@ use super::{Diagnostic, Error, Event, Program, ResourceChange, State, plan};
 
 const STATE: &str = "terraform.tfstate";
 const PLAN: &str = "saved.tfplan";
-const MOST_DIAGNOSTICS: usize = 10;
-const LONGEST_DIAGNOSTIC: usize = 1500;
+const MAX_DIAGNOSTICS: usize = 10;
+const MAX_DIAGNOSTIC: usize = 1500;
 
-/// All that the program gets of our environment. `OS_*` would mix into the shoot's credentials,
+/// All that Terraform gets of our environment. `OS_*` would mix into the shoot's credentials,
 /// `TF_CLI_ARGS` would change the commands, and `TF_LOG` would write tokens to a file.
 const INHERITED: [&str; 13] = [
     "PATH",
@@ -37,13 +37,13 @@ const INHERITED: [&str; 13] = [
     "TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE",
 ];
 
-/// Dropping it ends the program and removes the folder.
+/// Dropping it ends Terraform and removes the folder.
 pub struct Workspace<'a> {
     program: &'a Program,
     bin: PathBuf,
     stop: CancellationToken,
     variables: Vec<(&'static str, SecretString)>,
-    /// Takes secrets out of whatever the program says.
+    /// Takes secrets out of whatever Terraform says.
     redact: Box<dyn Fn(&str) -> String + Send + Sync>,
     folder: TempDir,
     guard: Guard,
@@ -90,11 +90,11 @@ impl<'a> Workspace<'a> {
     }
 
     pub fn write_state(&self, state: &State) -> Result<(), Error> {
-        // The program starts a state of its own, with a lineage.
+        // Terraform starts a state of its own, with a lineage.
         if state.instances().is_empty() { Ok(()) } else { self.write(STATE, &state.to_json().to_string()) }
     }
 
-    /// `None` while there is none, or the program is in the middle of writing it.
+    /// `None` while there is none, or Terraform is in the middle of writing it.
     pub fn state(&self) -> Option<State> {
         State::parse(&std::fs::read(self.folder.path().join(STATE)).ok().filter(|text| !text.is_empty())?).ok()
     }
@@ -152,7 +152,7 @@ impl<'a> Workspace<'a> {
         tracing::debug!(program = %self.bin.display(), command = name, "running");
         let (limit, mut diagnostics) = (self.program.settings.timeout, Vec::new());
         let on_line = |line: &[u8]| match Line::parse(line) {
-            Line::Error(found) if diagnostics.len() < MOST_DIAGNOSTICS => diagnostics.push(found),
+            Line::Error(found) if diagnostics.len() < MAX_DIAGNOSTICS => diagnostics.push(found),
             _ => on_line(line),
         };
         let ran = process::run(self.command(name, arguments), &self.guard, limit, &self.stop, on_line).await;
@@ -189,14 +189,14 @@ impl<'a> Workspace<'a> {
         let text = (self.redact)(text);
         let words: Vec<_> =
             text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()).collect();
-        words.join(" ").chars().take(LONGEST_DIAGNOSTIC).collect()
+        words.join(" ").chars().take(MAX_DIAGNOSTIC).collect()
     }
 }
 
 fn explain_init(diagnostics: &[Diagnostic], plugin_dir: Option<&Path>) -> Error {
     let cause = diagnostics.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");
     if cause.contains("Unsupported Terraform Core version") {
-        return Error::NoProgram("the program is too old".into());
+        return Error::NoProgram("Terraform is too old".into());
     }
     if !["provider", "plugin"].iter().any(|word| cause.contains(word)) {
         return Error::Failed { command: "init", diagnostics: diagnostics.to_vec() };

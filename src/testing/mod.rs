@@ -1,5 +1,5 @@
 //! What the families' crash-point sweeps share.
 
+pub mod fault_injector;
 pub mod plans;
-pub mod saboteur;
 pub mod witness;

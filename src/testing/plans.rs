@@ -1,7 +1,7 @@
 //! Holds a plan against the requests that the run then sent.
 
-use super::saboteur::Point;
-use crate::flow::{Action, Change};
+use super::fault_injector::Point;
+use crate::engine::{Action, Change};
 
 /// Each kind of change, and its collection.
 const COLLECTIONS: [(&str, &str); 16] = [

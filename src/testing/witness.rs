@@ -1,4 +1,4 @@
-//! Raw HTTP to the embedded cloud, past the saboteur and without the client that is on trial.
+//! Raw HTTP to the embedded cloud, past the fault injector and without the client that is on trial.
 
 use serde_json::{Value, json};
 

@@ -65,7 +65,7 @@ spec:
         {{- toYaml . | nindent 8 }}
       {{- end }}
       terminationGracePeriodSeconds: {{ .Values.terminationGracePeriodSeconds }}
-      # The Service would otherwise set ROOTSTOCK_* variables, and the program reads its settings from those.
+      # The Service would otherwise set ROOTSTOCK_* variables, and Rootstock reads its settings from those.
       enableServiceLinks: false
       {{- with .Values.image.pullSecrets }}
       imagePullSecrets:

@@ -14,8 +14,8 @@ use super::session::Session;
 use super::transport::{Reply, Request, Target};
 use super::{Error, Intents, Kind, RetryPolicy, Service};
 
-const MOST_PAGES: usize = 1000;
-const LARGEST_LIST: usize = 64 << 20;
+const MAX_PAGES: usize = 1000;
+const MAX_LIST_BYTES: usize = 64 << 20;
 
 /// Something that a service keeps in a collection.
 pub trait Resource: DeserializeOwned {
@@ -64,8 +64,8 @@ impl Cloud {
     }
 
     /// Makes the next run log in again, and so get a new catalog.
-    pub(super) fn doubt_catalog(&self) {
-        self.login.doubt();
+    pub(super) fn invalidate_catalog(&self) {
+        self.login.invalidate();
     }
 
     pub fn region(&self) -> &str {
@@ -135,12 +135,12 @@ impl Cloud {
         key: &str,
     ) -> Result<Vec<T>, Error> {
         let (mut all, mut size) = (Vec::new(), 0);
-        for _ in 0..MOST_PAGES {
+        for _ in 0..MAX_PAGES {
             let read = |reply: &Reply| Ok((self.read_page::<T>(&request, reply, key)?, reply.size()));
             let ((page, next), page_size) = self.session_for(&request.method)?.send(&request, read).await?;
             size += page_size;
-            if size > LARGEST_LIST {
-                return Err(list_too_large(&request, &format!("{} MiB", LARGEST_LIST >> 20)));
+            if size > MAX_LIST_BYTES {
+                return Err(list_too_large(&request, &format!("{} MiB", MAX_LIST_BYTES >> 20)));
             }
             let is_last = page.is_empty();
             all.extend(page);
@@ -151,7 +151,7 @@ impl Cloud {
                 None => return Ok(all),
             }
         }
-        Err(list_too_large(&request, &format!("{MOST_PAGES} pages")))
+        Err(list_too_large(&request, &format!("{MAX_PAGES} pages")))
     }
 
     /// Never repeated after an unknown outcome: the caller must look first.
@@ -238,7 +238,7 @@ impl Cloud {
         if let Some(odd) = tail.iter().find(|segment| matches!(segment.trim(), "" | "." | "..")) {
             return Err(Error::new(Kind::NotFound, path.join("/"), format!("{odd:?} is not an ID")));
         }
-        let mut url = self.login.catalog.root(service, &self.region).inspect_err(|_| self.login.doubt())?;
+        let mut url = self.login.catalog.root(service, &self.region).inspect_err(|_| self.login.invalidate())?;
         if let Ok(mut segments) = url.path_segments_mut() {
             segments.extend(path).extend(tail);
         }

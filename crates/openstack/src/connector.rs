@@ -13,7 +13,7 @@ use super::transport::{Guard, Observer, Transport};
 use super::{Cloud, Credentials, DryRun, Error, Exchange, Kind, RetryPolicy, Tls};
 
 /// Rotated and deleted credentials are forgotten after this long.
-const LONGEST_IDLE: Duration = Duration::from_secs(2 * 3600);
+const MAX_IDLE: Duration = Duration::from_secs(2 * 3600);
 
 #[derive(Debug, Clone)]
 pub struct Settings {
@@ -100,7 +100,7 @@ impl Connector {
             *last_used = Instant::now();
             return Ok(session.clone());
         }
-        cache.sessions.retain(|_, (_, last_used)| last_used.elapsed() < LONGEST_IDLE);
+        cache.sessions.retain(|_, (_, last_used)| last_used.elapsed() < MAX_IDLE);
         let client = match cache.clients.get(&credentials.tls) {
             Some(client) => client.clone(),
             None => self.build_client(&credentials.tls)?,

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::redact::blank_out;
 
-const LONGEST_MESSAGE: usize = 600;
+const MAX_MESSAGE: usize = 600;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -260,7 +260,7 @@ fn tidy(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
     match words.collect::<Vec<_>>().join(" ") {
         line if line.is_empty() => "the reply has no text".into(),
-        line => line.chars().take(LONGEST_MESSAGE).collect(),
+        line => line.chars().take(MAX_MESSAGE).collect(),
     }
 }
 
@@ -300,7 +300,7 @@ mod tests {
     }
 
     #[test]
-    fn a_page_from_a_proxy_is_a_passing_failure() {
+    fn a_page_from_a_proxy_is_a_transient_failure() {
         for status in [400, 401, 403, 404, 502] {
             for is_login in [status != 401, false] {
                 assert_eq!(refused(status, "<h1>Nope</h1>", is_login).kind(), Kind::Unavailable);

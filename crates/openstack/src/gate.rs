@@ -17,7 +17,7 @@ const SILENT_TIME: Duration = Duration::from_secs(5);
 /// It is suspended only for the credentials that it has not answered, until they are this many.
 const SILENT_SENDERS: usize = 3;
 /// How long after its start a probe is waited for, so that a service that is back costs no failure.
-const PROBE_PATIENCE: Duration = Duration::from_millis(500);
+const PROBE_TIMEOUT: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Budget {
@@ -60,7 +60,7 @@ impl Gate {
         F: Future<Output = ()> + Send + 'static,
     {
         if let Some((started, ended)) = self.probe(sender, request, probe) {
-            let _ = tokio::time::timeout_at(started + PROBE_PATIENCE, ended.cancelled()).await;
+            let _ = tokio::time::timeout_at(started + PROBE_TIMEOUT, ended.cancelled()).await;
         }
         if let Some(silence) = self.silences().get(&key(request)).filter(|silence| silence.suspends(sender)) {
             let message = format!("not sent, since the service has stopped answering ({})", silence.cause);

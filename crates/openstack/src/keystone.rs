@@ -15,7 +15,7 @@ use super::transport::{Request, Transport};
 use super::{Credentials, Error, Kind, Service};
 
 const LOGIN_PATH: &str = "/auth/tokens";
-const LONGEST_USE: Duration = Duration::from_secs(24 * 3600);
+const MAX_USE: Duration = Duration::from_secs(24 * 3600);
 
 #[derive(Debug)]
 pub(super) struct Token {
@@ -24,17 +24,17 @@ pub(super) struct Token {
     pub user_id: String,
     pub catalog: Catalog,
     renew_at: Instant,
-    is_doubted: AtomicBool,
+    is_invalidated: AtomicBool,
 }
 
 impl Token {
     pub fn is_fresh(&self) -> bool {
-        Instant::now() < self.renew_at && !self.is_doubted.load(Ordering::Relaxed)
+        Instant::now() < self.renew_at && !self.is_invalidated.load(Ordering::Relaxed)
     }
 
     /// Makes the next run log in again, and so get a new catalog.
-    pub fn doubt(&self) {
-        self.is_doubted.store(true, Ordering::Relaxed);
+    pub fn invalidate(&self) {
+        self.is_invalidated.store(true, Ordering::Relaxed);
     }
 }
 
@@ -90,13 +90,13 @@ async fn try_log_in(transport: &Transport, credentials: &Credentials, request: &
     let Envelope { token: issued } = reply.decode(request)?;
     let fail = |kind, message| Error::new(kind, request.describe(), message);
     let value = reply.headers.get("x-subject-token").and_then(|value| value.to_str().ok());
-    let lifetime = issued.lifetime().unwrap_or(LONGEST_USE).min(LONGEST_USE);
+    let lifetime = issued.lifetime().unwrap_or(MAX_USE).min(MAX_USE);
     Ok(Token {
         value: value.ok_or_else(|| fail(Kind::Unavailable, "the reply holds no token"))?.into(),
         project_id: issued.project.ok_or_else(|| fail(Kind::Unauthenticated, "the token is for no project"))?.id,
         user_id: issued.user.id,
         catalog: Catalog::new(issued.catalog, &credentials.interface),
-        is_doubted: AtomicBool::new(false),
+        is_invalidated: AtomicBool::new(false),
         renew_at: started + lifetime.mul_f32(0.9),
     })
 }

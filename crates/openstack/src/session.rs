@@ -17,7 +17,7 @@ use super::{Credentials, Error, Kind, RetryPolicy};
 const FIRST_PAUSE: Duration = Duration::from_secs(5 * 60);
 const MAX_PAUSE: Duration = Duration::from_secs(3600);
 /// How long a login is waited for after the last has timed out, so that a Keystone that is back costs no failure.
-const PATIENCE_AFTER_TIMEOUT: Duration = Duration::from_millis(500);
+const MAX_WAIT_AFTER_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// The last login's failure.
 #[derive(Clone)]
@@ -58,7 +58,7 @@ impl Session {
             Some(Failure { error, .. }) if error.kind() == Kind::TimedOut => {
                 let session = self.clone();
                 let login = tokio::spawn(async move { session.shared_login(None).await });
-                timeout(PATIENCE_AFTER_TIMEOUT, login).await.ok().and_then(Result::ok).unwrap_or(Err(error))
+                timeout(MAX_WAIT_AFTER_TIMEOUT, login).await.ok().and_then(Result::ok).unwrap_or(Err(error))
             }
             _ => self.shared_login(refused).await,
         }

@@ -72,7 +72,7 @@ impl Sysinv {
     /// The endpoints move when a system switches HTTPS on.
     fn noting<T>(&self, result: Result<T, Error>) -> Result<T, Error> {
         if result.as_ref().is_err_and(|error| error.status().is_none()) {
-            self.0.doubt_catalog();
+            self.0.invalidate_catalog();
         }
         result
     }

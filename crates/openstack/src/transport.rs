@@ -16,11 +16,11 @@ use super::error::Refusal;
 use super::gate::Gate;
 use super::{Error, Kind, Service};
 
-const LARGEST_REPLY: usize = 16 << 20;
+const MAX_REPLY_BYTES: usize = 16 << 20;
 /// A longer `Retry-After` is handed up, so that no worker sleeps through it.
-const LONGEST_PAUSE: Duration = Duration::from_secs(20);
+const MAX_PAUSE: Duration = Duration::from_secs(20);
 /// A request cannot switch its client's timeout off, only replace it.
-const LONGEST_STREAM: Duration = Duration::from_secs(7 * 86400);
+const MAX_STREAM: Duration = Duration::from_secs(7 * 86400);
 
 #[derive(Debug, Clone, Copy)]
 pub struct RetryPolicy {
@@ -57,7 +57,7 @@ impl Retries {
             _ => usize::MAX,
         };
         let asked = error.retry_after().unwrap_or_default();
-        let Some(delay) = self.delays.next().filter(|_| self.made < allowed && asked <= LONGEST_PAUSE) else {
+        let Some(delay) = self.delays.next().filter(|_| self.made < allowed && asked <= MAX_PAUSE) else {
             return Err(error);
         };
         self.made += 1;
@@ -255,7 +255,7 @@ impl Transport {
             builder = builder.json(body);
         }
         if let Some(data) = data {
-            builder = builder.body(data).timeout(LONGEST_STREAM);
+            builder = builder.body(data).timeout(MAX_STREAM);
         }
         let response = builder.send().await.map_err(|error| Error::of_transport(request.describe(), error))?;
         read(request, response).await
@@ -265,8 +265,8 @@ impl Transport {
 async fn read(request: &Request, mut response: Response) -> Result<Reply, Error> {
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(|error| Error::of_transport(request.describe(), error))? {
-        if body.len() + chunk.len() > LARGEST_REPLY {
-            let message = format!("the reply is over the limit of {} MiB", LARGEST_REPLY >> 20);
+        if body.len() + chunk.len() > MAX_REPLY_BYTES {
+            let message = format!("the reply is over the limit of {} MiB", MAX_REPLY_BYTES >> 20);
             return Err(Error::new(Kind::TooLarge, request.describe(), message));
         }
         body.extend_from_slice(&chunk);

@@ -20,7 +20,7 @@ const UNSUPPORTED: [(&str, &str); 4] = [
 /// These do no harm beside settings that are complete.
 const NO_SUBSTITUTE: [(&str, &str); 3] =
     [("token", "a token"), ("profile", "a vendor's profile"), ("cloud", "a vendor's profile")];
-const LARGEST_CA_FILE: u64 = 4 << 20;
+const MAX_CA_FILE_BYTES: u64 = 4 << 20;
 
 /// Settings by their `clouds.yaml` names; `OS_AUTH_URL` is `auth_url`.
 #[derive(Default)]
@@ -190,9 +190,9 @@ fn has_lost_its_spelling(key: &str, value: &Value) -> bool {
 fn read_ca(path: &str) -> std::io::Result<String> {
     let in_home = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
     let mut bytes = Vec::new();
-    std::fs::File::open(in_home.unwrap_or_else(|| path.into()))?.take(LARGEST_CA_FILE + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > LARGEST_CA_FILE {
-        return Err(std::io::Error::other(format!("it is over the limit of {} MiB", LARGEST_CA_FILE >> 20)));
+    std::fs::File::open(in_home.unwrap_or_else(|| path.into()))?.take(MAX_CA_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_CA_FILE_BYTES {
+        return Err(std::io::Error::other(format!("it is over the limit of {} MiB", MAX_CA_FILE_BYTES >> 20)));
     }
     Ok(String::from_utf8_lossy(&bytes).into())
 }

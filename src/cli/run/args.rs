@@ -84,7 +84,7 @@ pub struct Args {
     extension_classes: Vec<String>,
     #[command(flatten)]
     backend: BackendArgs,
-    /// How many runs of the program may go on at once
+    /// How many runs of Terraform may go on at once
     #[arg(long, help_heading = "Terraform", default_value_t = 2, value_parser = clap::value_parser!(u16).range(1..), value_name = "COUNT")]
     terraform_max_concurrent_runs: u16,
     /// Take over the state of upstream's Terraformer, and remove its objects

@@ -17,14 +17,14 @@ use super::{logging, signals};
 use crate::gardener::{controller, heartbeat};
 use crate::operator::Error;
 use crate::operator::election::Election;
-use crate::operator::requests::patiently;
+use crate::operator::requests::with_retry;
 use crate::operator::{Runtime, endpoints};
 use futures::future::BoxFuture;
 
 /// Every cluster has it.
 const SEED_LEASE_NAMESPACE: &str = "kube-system";
 /// Longer than any one task may take, and shorter than the chart's termination grace.
-const LONGEST_SHUTDOWN: Duration = Duration::from_secs(100);
+const MAX_SHUTDOWN: Duration = Duration::from_secs(100);
 
 pub async fn run(args: Args) -> ExitCode {
     logging::start(args.log_level, args.log_format);
@@ -45,17 +45,17 @@ async fn serve(args: &Args) -> anyhow::Result<()> {
     args.check()?;
     let runtime = Runtime::new(args.cluster.client().await?).with_request_budget(args.cloud_qps, args.cloud_burst);
     signals::cancel_on_signal(&runtime.stop)?;
-    let server = patiently(|| runtime.client.apiserver_version()).await?.git_version;
+    let server = with_retry(|| runtime.client.apiserver_version()).await?.git_version;
     tracing::info!(version = env!("CARGO_PKG_VERSION"), server, gardener = args.gardener_version, "starting");
     let overdue = async {
         runtime.stop.cancelled().await;
         tracing::info!("shutting down");
-        tokio::time::sleep(LONGEST_SHUTDOWN).await;
+        tokio::time::sleep(MAX_SHUTDOWN).await;
     };
     tokio::select! {
         error = endpoints::serve("probes", &args.health_bind_address, endpoints::probes(&runtime)) => Err(error.into()),
         error = endpoints::serve("metrics", &args.metrics_bind_address, endpoints::metrics(&runtime)) => Err(error.into()),
-        () = overdue => Err(anyhow!("the controllers did not stop within {LONGEST_SHUTDOWN:?}")),
+        () = overdue => Err(anyhow!("the controllers did not stop within {MAX_SHUTDOWN:?}")),
         result = lead(args, &runtime) => result,
     }
 }

@@ -64,9 +64,9 @@ pub fn variables() -> impl Iterator<Item = (String, String)> {
 
 fn from_clouds_yaml(cloud: &str) -> anyhow::Result<(String, UserConfig)> {
     let (path, clouds) = read("OS_CLIENT_CONFIG_FILE", "clouds")?.with_context(|| {
-        let places: Vec<_> =
+        let keys: Vec<_> =
             UserConfig::search_path("clouds.yaml").iter().map(|path| path.display().to_string()).collect();
-        format!("cloud {cloud:?} needs a clouds.yaml, and there is none at {}", places.join(", "))
+        format!("cloud {cloud:?} needs a clouds.yaml, and there is none at {}", keys.join(", "))
     })?;
     let secure = read("OS_CLIENT_SECURE_FILE", "secure")?.map(|(_, secure)| secure).unwrap_or_default();
     let config = UserConfig::from_clouds_yaml(&[clouds, secure], cloud);

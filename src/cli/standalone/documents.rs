@@ -11,7 +11,7 @@ use crate::openstack::Tls;
 use crate::yaml::decode;
 pub use crate::yaml::parse;
 
-const LARGEST_FILE: u64 = 64 << 20;
+const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// One Kubernetes object, and the file that it came from.
 pub struct Document {
@@ -62,8 +62,8 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
     let reader: Box<dyn Read> =
         if path == Path::new("-") { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
     let mut bytes = Vec::new();
-    reader.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= LARGEST_FILE, "it is over the limit of {} MiB", LARGEST_FILE >> 20);
+    reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is over the limit of {} MiB", MAX_FILE_BYTES >> 20);
     decode(&bytes)
 }
 

@@ -42,17 +42,17 @@ pub fn credentials(sim: &Sim) -> anyhow::Result<Credentials> {
 }
 
 /// Adds the region, the floating pool, and the router, network and pools that the config names.
-pub fn furnish(sim: &Sim, infra: &Infrastructure, cluster: Option<&Cluster>) -> anyhow::Result<()> {
-    let (wanted, region) = (validate(infra.shoot(), infra, cluster, None, true).wanted, &infra.spec.region);
-    let pool = if wanted.floating_pool.is_empty() { "public" } else { &wanted.floating_pool };
+pub fn provide(sim: &Sim, infra: &Infrastructure, cluster: Option<&Cluster>) -> anyhow::Result<()> {
+    let (desired, region) = (validate(infra.shoot(), infra, cluster, None, true).desired, &infra.spec.region);
+    let pool = if desired.floating_pool.is_empty() { "public" } else { &desired.floating_pool };
     sim.ensure_external_network(region, pool)?;
     // What cannot be made here is reported by the run itself, with its field's path.
-    if let Some(name) = wanted.gateway_pattern().and_then(|pattern| Pattern::parse(pattern).ok()?.example()) {
+    if let Some(name) = desired.gateway_pattern().and_then(|pattern| Pattern::parse(pattern).ok()?.example()) {
         let _ = sim.ensure_external_subnet(region, pool, &name);
     }
-    let _ = wanted.router_id.as_ref().map(|id| sim.ensure_router(region, id, pool));
-    let _ = wanted.network_id.as_ref().map(|id| sim.ensure_network(region, id));
-    for subnet in &wanted.subnets {
+    let _ = desired.router_id.as_ref().map(|id| sim.ensure_router(region, id, pool));
+    let _ = desired.network_id.as_ref().map(|id| sim.ensure_network(region, id));
+    for subnet in &desired.subnets {
         if let Some(Range::Pool { id, .. }) = &subnet.range {
             let _ = sim.ensure_subnet_pool(region, id, subnet.spec.ip_version);
         }

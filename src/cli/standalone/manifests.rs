@@ -34,7 +34,7 @@ pub const METADATA: &[&str] = &[
     "selfLink",
     "clusterName",
 ];
-const MOST_LISTED: usize = 10;
+const MAX_LISTED: usize = 10;
 
 /// The kinds of one product.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -192,8 +192,8 @@ fn listed(names: impl Iterator<Item = String>) -> String {
     let names: Vec<_> = names.collect::<BTreeSet<_>>().into_iter().collect();
     match names.len() {
         0 => "nothing".into(),
-        1..=MOST_LISTED => names.join(", "),
-        count => format!("{} and {} more", names[..MOST_LISTED].join(", "), count - MOST_LISTED),
+        1..=MAX_LISTED => names.join(", "),
+        count => format!("{} and {} more", names[..MAX_LISTED].join(", "), count - MAX_LISTED),
     }
 }
 

@@ -7,7 +7,7 @@ use indicatif::{MultiProgress, ProgressBar};
 use parking_lot::Mutex;
 
 use crate::cli::output::note;
-use crate::flow::{Entry, Journal, Outcome};
+use crate::engine::{Entry, Journal, Outcome};
 
 /// The spinners show only on a terminal.
 pub fn journal() -> Journal {
@@ -17,7 +17,7 @@ pub fn journal() -> Journal {
         let mut spinners = spinners.lock();
         match entry {
             Entry::Started(task) => {
-                let spinner = screen.add(ProgressBar::new_spinner().with_message(crate::flow::text::one_line(task)));
+                let spinner = screen.add(ProgressBar::new_spinner().with_message(crate::engine::text::one_line(task)));
                 spinner.enable_steady_tick(Duration::from_millis(100));
                 spinners.insert(task.clone(), spinner);
             }

@@ -5,7 +5,7 @@ use std::fmt::{Display, Write};
 use serde_json::{Value, json};
 
 use crate::cli::output::{self, Format, note};
-use crate::flow::{Change, Plan};
+use crate::engine::{Change, Plan};
 
 /// One object's plan.
 #[derive(Default)]

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use regex::Regex;
 use serde_json::{Map, Value};
 
-use crate::flow::text::nearest;
+use crate::engine::text::nearest;
 
 #[derive(Default)]
 pub struct Findings {

@@ -6,9 +6,9 @@ use ipnet::IpNet;
 
 use crate::cluster_api::Error;
 use crate::cluster_api::api::{ApiServerLoadBalancer, Condition, ConditionSeverity, OpenStackClusterStatus};
-use crate::flow::Journal;
+use crate::engine::Journal;
 use crate::openstack::octavia::LoadBalancer;
-use crate::resources::Named;
+use crate::resources::CloudResource;
 
 const FIELD: &str = "spec.apiServerLoadBalancer.allowedCIDRs";
 

@@ -9,7 +9,7 @@ use crate::cluster_api::names::given;
 
 pub(super) const DEFAULT_PORT: u16 = 6443;
 
-pub(super) const DNS_PATIENCE: Duration = Duration::from_secs(10);
+pub(super) const DNS_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(in crate::cluster_api) fn uses_floating_ip(spec: &OpenStackClusterSpec) -> bool {
     spec.disable_api_server_floating_ip != Some(true) && spec.disable_external_network != Some(true)
@@ -47,7 +47,7 @@ pub(super) fn port(field: &str, number: i64) -> Result<u16, Error> {
 /// The address that the endpoint's host stands for, IPv4 if it has one.
 pub(super) async fn host_address(spec: &OpenStackClusterSpec) -> Result<Option<IpAddr>, Error> {
     let Some(host) = host(spec) else { return Ok(None) };
-    let found = tokio::time::timeout(DNS_PATIENCE, tokio::net::lookup_host((host, 0))).await;
+    let found = tokio::time::timeout(DNS_TIMEOUT, tokio::net::lookup_host((host, 0))).await;
     let found = found.ok().and_then(Result::ok).and_then(|all| all.map(|one| one.ip()).min_by_key(IpAddr::is_ipv6));
     found.map(Some).ok_or_else(|| Error::spec("spec.controlPlaneEndpoint.host", format!("{host:?} does not resolve")))
 }

@@ -6,7 +6,7 @@ use std::net::IpAddr;
 use ipnet::IpNet;
 
 use super::addresses::Addresses;
-use super::{Cluster, RANGES_ENFORCED, Site, allowed_ranges, api_address, bastion, existing_network};
+use super::{Cluster, ClusterScope, RANGES_ENFORCED, allowed_ranges, api_address, bastion, existing_network};
 use crate::cluster_api::api::{
     self, ApiServerLoadBalancer, NetworkStatusWithSubnets, OpenStackClusterSpec, OpenStackClusterStatus,
 };
@@ -14,7 +14,7 @@ use crate::cluster_api::names::given;
 use crate::cluster_api::{Error, ErrorKind, conditions};
 use crate::openstack::octavia::{Flavor, LoadBalancer, Pool, Provider};
 use crate::resources::listener::{self, Probe, Tree};
-use crate::resources::{self, Evidence, Named, Owned, Resolution, floating_ip, load_balancer, tags};
+use crate::resources::{self, CloudResource, Evidence, Owned, Resolution, floating_ip, load_balancer, tags};
 
 const FIELD: &str = "spec.apiServerLoadBalancer";
 
@@ -34,19 +34,19 @@ pub(in crate::cluster_api) fn ports(spec: &OpenStackClusterSpec) -> Result<Vec<u
 }
 
 async fn find_all(
-    site: &Site<'_>,
+    scope: &ClusterScope<'_>,
     status: Option<&OpenStackClusterStatus>,
 ) -> Result<Resolution<LoadBalancer>, resources::Error> {
-    let mut found: Vec<LoadBalancer> = site.scope.candidates(&[&site.balancer_name()], recorded(status)).await?;
+    let mut found: Vec<LoadBalancer> = scope.resources.candidates(&[&scope.balancer_name()], recorded(status)).await?;
     found.retain(|balancer| !load_balancer::is_deleted(balancer));
-    Ok(site.scope.resolve(found, |one| Evidence::by_id_or_name(one.id(), recorded(status))))
+    Ok(scope.resources.resolve(found, |one| Evidence::by_id_or_name(one.id(), recorded(status))))
 }
 
 pub(in crate::cluster_api) async fn find(
-    site: &Site<'_>,
+    scope: &ClusterScope<'_>,
     status: Option<&OpenStackClusterStatus>,
 ) -> Result<Option<Owned<LoadBalancer>>, resources::Error> {
-    Ok(find_all(site, status).await?.choose(|balancer| !balancer.listeners.is_empty())?.chosen)
+    Ok(find_all(scope, status).await?.choose(|balancer| !balancer.listeners.is_empty())?.chosen)
 }
 
 pub(super) fn recorded(status: Option<&OpenStackClusterStatus>) -> Option<&str> {
@@ -54,22 +54,22 @@ pub(super) fn recorded(status: Option<&OpenStackClusterStatus>) -> Option<&str> 
 }
 
 /// Returns the address at which it is reached.
-pub(super) async fn ensure(site: &Site<'_>, cluster: &mut Cluster) -> Result<String, Error> {
+pub(super) async fn ensure(scope: &ClusterScope<'_>, cluster: &mut Cluster) -> Result<String, Error> {
     let (wanted, ports) = (wanted(&cluster.spec).cloned().unwrap_or_default(), ports(&cluster.spec)?);
-    let network = network(site, cluster, &wanted).await?;
-    let found = find_all(site, Some(&cluster.status)).await?;
-    let balancer = match site.settle(found).await? {
+    let network = network(scope, cluster, &wanted).await?;
+    let found = find_all(scope, Some(&cluster.status)).await?;
+    let balancer = match scope.settle(found).await? {
         Some(found) => found,
-        None => as_ours(site, Some(create(site, cluster, &wanted, &network).await?))?,
+        None => as_ours(scope, Some(create(scope, cluster, &wanted, &network).await?))?,
     };
     let status = cluster.status.api_server_load_balancer.get_or_insert_default();
     (status.name, status.id) = (balancer.name().into(), balancer.id().into());
     (status.tags, status.load_balancer_network) = (tags::after(&*balancer, &[]), Some(network));
-    let balancer = usable(site, balancer).await?;
+    let balancer = usable(scope, balancer).await?;
     let internal_ip =
         balancer.vip_address.ok_or_else(|| Error::waiting(format!("the address of {}", balancer.title())))?;
-    let ip = expose(site, cluster, &balancer).await?;
-    let allowed = allowed_ranges::of(site.journal(), &cluster.status, &wanted, internal_ip);
+    let ip = expose(scope, cluster, &balancer).await?;
+    let allowed = allowed_ranges::of(scope.journal(), &cluster.status, &wanted, internal_ip);
     let before = cluster.status.api_server_load_balancer.take().unwrap_or_default();
     let status =
         api::LoadBalancer { internal_ip: internal_ip.to_string(), ip: ip.clone().unwrap_or_default(), ..before };
@@ -81,30 +81,30 @@ pub(super) async fn ensure(site: &Site<'_>, cluster: &mut Cluster) -> Result<Str
         Some(condition) => conditions::set(&mut cluster.status.conditions, RANGES_ENFORCED, condition),
         None => conditions::remove(&mut cluster.status.conditions, RANGES_ENFORCED),
     }
-    let tree = Tree { cloud: site.cloud(), balancer: &balancer, journal: site.journal() };
+    let tree = Tree { cloud: scope.cloud(), balancer: &balancer, journal: scope.journal() };
     // As after a move: the bastion's two addresses may be on the listeners, and are not known yet.
     let unknown_hosts =
         if bastion::wanted(&cluster.spec).is_some() && cluster.status.bastion.is_none() { 2 } else { 0 };
     for port in ports {
-        let (name, tags) = (format!("{}-{port}", site.balancer_name()), cluster.spec.tags.clone());
+        let (name, tags) = (format!("{}-{port}", scope.balancer_name()), cluster.spec.tags.clone());
         let allowed = is_enforced.then(|| allowed.clone());
         tree.ensure(&listener::Spec { name, port, allowed, unknown_hosts, probe: probe(&wanted), tags }).await?;
     }
     // Last, since it keeps Octavia busy for a while. If Octavia is busy already, the next run does it.
-    site.mark(Some(&balancer).filter(|it| it.provisioning_status == "ACTIVE")).await?;
+    scope.mark(Some(&balancer).filter(|it| it.provisioning_status == "ACTIVE")).await?;
     let allowed_cidrs = allowed.iter().filter(|_| is_enforced).map(ToString::to_string).collect();
     cluster.status.api_server_load_balancer = Some(api::LoadBalancer { allowed_cidrs, ..status });
     Ok(ip.unwrap_or_else(|| internal_ip.to_string()))
 }
 
 /// For a fresh copy of one that has been made or chosen in this run.
-fn as_ours(site: &Site<'_>, balancer: Option<LoadBalancer>) -> Result<Owned<LoadBalancer>, Error> {
-    let chosen = site.scope.resolve(balancer, |_| Evidence::Recorded).choose(|_| false)?.chosen;
-    chosen.ok_or_else(|| Error::waiting(format!("load balancer {:?}", site.balancer_name())))
+fn as_ours(scope: &ClusterScope<'_>, balancer: Option<LoadBalancer>) -> Result<Owned<LoadBalancer>, Error> {
+    let chosen = scope.resources.resolve(balancer, |_| Evidence::Recorded).choose(|_| false)?.chosen;
+    chosen.ok_or_else(|| Error::waiting(format!("load balancer {:?}", scope.balancer_name())))
 }
 
 async fn network(
-    site: &Site<'_>,
+    scope: &ClusterScope<'_>,
     cluster: &Cluster,
     wanted: &ApiServerLoadBalancer,
 ) -> Result<NetworkStatusWithSubnets, Error> {
@@ -112,11 +112,11 @@ async fn network(
         return Ok(cluster.status.network.clone().unwrap_or_default());
     }
     let before = cluster.status.api_server_load_balancer.as_ref().and_then(|it| it.load_balancer_network.as_ref());
-    existing_network::resolve(site.cloud(), FIELD, wanted.network.as_ref(), &wanted.subnets, before).await
+    existing_network::resolve(scope.cloud(), FIELD, wanted.network.as_ref(), &wanted.subnets, before).await
 }
 
 async fn create(
-    site: &Site<'_>,
+    scope: &ClusterScope<'_>,
     cluster: &Cluster,
     wanted: &ApiServerLoadBalancer,
     network: &NetworkStatusWithSubnets,
@@ -135,32 +135,32 @@ async fn create(
     // On a network of its own with no subnet named, Octavia picks one that has room.
     let first = network.subnets.first().filter(|_| wanted.network.is_none() || !wanted.subnets.is_empty());
     let wanted = load_balancer::Spec {
-        name: site.balancer_name(),
-        description: site.description(),
+        name: scope.balancer_name(),
+        description: scope.description(),
         network_id: network.network.id.clone(),
         subnet_id: network.subnets.iter().find(holds).or(first).map(|subnet| subnet.id.clone()),
         address,
-        provider: provider(site, wanted).await?,
-        flavor_id: flavor_id(site, wanted).await?,
+        provider: provider(scope, wanted).await?,
+        flavor_id: flavor_id(scope, wanted).await?,
         zone: given(&wanted.availability_zone).map(Into::into),
         tags: tags::merged(&[&spec.tags]),
     };
-    let decision = load_balancer::create(&wanted, &site.scope.owner);
-    let balancer = decision.apply(&site.scope).await?;
-    decision.record(&balancer, site.journal());
+    let decision = load_balancer::create(&wanted, &scope.resources.owner);
+    let balancer = decision.apply(&scope.resources).await?;
+    decision.record(&balancer, scope.journal());
     Ok(balancer)
 }
 
-async fn provider(site: &Site<'_>, wanted: &ApiServerLoadBalancer) -> Result<Option<String>, Error> {
+async fn provider(scope: &ClusterScope<'_>, wanted: &ApiServerLoadBalancer) -> Result<Option<String>, Error> {
     let Some(name) = given(&wanted.provider) else { return Ok(None) };
     let offered =
-        site.cloud().list::<Provider>(&[]).await?.into_iter().map(|provider| (provider.name.clone(), provider.name));
+        scope.cloud().list::<Provider>(&[]).await?.into_iter().map(|provider| (provider.name.clone(), provider.name));
     choose("provider", name, offered.collect())
 }
 
-async fn flavor_id(site: &Site<'_>, wanted: &ApiServerLoadBalancer) -> Result<Option<String>, Error> {
+async fn flavor_id(scope: &ClusterScope<'_>, wanted: &ApiServerLoadBalancer) -> Result<Option<String>, Error> {
     let Some(name) = given(&wanted.flavor) else { return Ok(None) };
-    let enabled = site.cloud().list::<Flavor>(&[]).await?.into_iter().filter(|flavor| flavor.enabled);
+    let enabled = scope.cloud().list::<Flavor>(&[]).await?.into_iter().filter(|flavor| flavor.enabled);
     choose("flavor", name, enabled.map(|flavor| (flavor.name, flavor.id)).collect())
 }
 
@@ -174,13 +174,13 @@ fn choose(field: &str, name: &str, mut offered: BTreeMap<String, String>) -> Res
 
 /// One in `ERROR` takes no change but its deletion. It is replaced only if it has no members:
 /// its operating status does not show whether it still carries the API's traffic.
-async fn usable(site: &Site<'_>, balancer: Owned<LoadBalancer>) -> Result<Owned<LoadBalancer>, Error> {
-    let (cloud, title) = (site.cloud(), balancer.title());
+async fn usable(scope: &ClusterScope<'_>, balancer: Owned<LoadBalancer>) -> Result<Owned<LoadBalancer>, Error> {
+    let (cloud, title) = (scope.cloud(), balancer.title());
     match &*balancer.provisioning_status {
         "ERROR" => {}
         "PENDING_CREATE" | "PENDING_DELETE" => {
             load_balancer::wait_until_active(cloud, balancer.id()).await?;
-            return as_ours(site, cloud.get(balancer.id()).await?);
+            return as_ours(scope, cloud.get(balancer.id()).await?);
         }
         _ => return Ok(balancer),
     }
@@ -190,17 +190,21 @@ async fn usable(site: &Site<'_>, balancer: Owned<LoadBalancer>) -> Result<Owned<
         return Err(Error::new(ErrorKind::Cloud, format!("{title} is in ERROR and may still be serving; {advice}")));
     }
     load_balancer::delete(cloud, &balancer).await?;
-    site.journal().record_applied([balancer.deletion()]);
+    scope.journal().record_applied([balancer.deletion()]);
     Err(Error::new(ErrorKind::Cloud, format!("{title} was in ERROR, and is being replaced")))
 }
 
 /// Puts the cluster's floating IP on the load balancer, if it is to have one.
-async fn expose(site: &Site<'_>, cluster: &mut Cluster, balancer: &LoadBalancer) -> Result<Option<String>, Error> {
+async fn expose(
+    scope: &ClusterScope<'_>,
+    cluster: &mut Cluster,
+    balancer: &LoadBalancer,
+) -> Result<Option<String>, Error> {
     if !api_address::uses_floating_ip(&cluster.spec) {
         return Ok(None);
     }
     let (addresses, port_id) =
-        (Addresses::of_api(site, cluster).await?, balancer.vip_port_id.clone().unwrap_or_default());
+        (Addresses::of_api(scope, cluster).await?, balancer.vip_port_id.clone().unwrap_or_default());
     let before = cluster.status.api_server_load_balancer.as_ref().and_then(|known| addresses.with_address(&known.ip));
     let wanted = given(&cluster.spec.api_server_floating_ip).or(api_address::floating_ip_address(&cluster.spec));
     let mut known = addresses.on_port(&port_id).or(before);
@@ -212,7 +216,7 @@ async fn expose(site: &Site<'_>, cluster: &mut Cluster, balancer: &LoadBalancer)
     }
     let address = addresses.ensure(cluster, known, wanted).await?;
     cluster.status.api_server_load_balancer.get_or_insert_default().ip = address.name().into();
-    floating_ip::attach_to(site.cloud(), &address, &port_id, site.journal()).await?;
+    floating_ip::attach_to(scope.cloud(), &address, &port_id, scope.journal()).await?;
     Ok(Some(address.name().into()))
 }
 

@@ -4,19 +4,19 @@ use serde_json::json;
 
 use super::addresses::Addresses;
 use super::api_address::{api_port, endpoint_port, floating_ip_address, host, uses_floating_ip};
-use super::{Cluster, Site, balancer};
+use super::{Cluster, ClusterScope, balancer};
 use crate::cluster_api::Error;
 use crate::cluster_api::api::OpenStackCluster;
 use crate::cluster_api::names::given;
 use crate::openstack::neutron::FloatingIp;
-use crate::resources::{Named, floating_ip};
+use crate::resources::{CloudResource, floating_ip};
 
 /// A host that is there is never changed: certificates name it.
-pub(super) async fn ensure(site: &Site<'_>, cluster: &mut Cluster) -> Result<(), Error> {
+pub(super) async fn ensure(scope: &ClusterScope<'_>, cluster: &mut Cluster) -> Result<(), Error> {
     let port = api_port(&cluster.spec)?;
     let found = match balancer::wanted(&cluster.spec) {
-        Some(_) => Some(balancer::ensure(site, cluster).await?),
-        None => without_balancer(site, cluster).await?,
+        Some(_) => Some(balancer::ensure(scope, cluster).await?),
+        None => without_balancer(scope, cluster).await?,
     };
     let advice = "give it, apiServerFixedIP or apiServerLoadBalancer, since the cluster has no floating IP";
     let found = host(&cluster.spec)
@@ -27,16 +27,16 @@ pub(super) async fn ensure(site: &Site<'_>, cluster: &mut Cluster) -> Result<(),
         let endpoint = json!({"host": host(&object.spec).unwrap_or(&found), "port": port});
         endpoint_port(&object.spec).is_none().then(|| json!({"spec": {"controlPlaneEndpoint": endpoint}}))
     };
-    Ok(site.cx.objects.edit(&mut cluster.object, missing).await.map(drop)?)
+    Ok(scope.cx.objects.edit(&mut cluster.object, missing).await.map(drop)?)
 }
 
-async fn without_balancer(site: &Site<'_>, cluster: &Cluster) -> Result<Option<String>, Error> {
+async fn without_balancer(scope: &ClusterScope<'_>, cluster: &Cluster) -> Result<Option<String>, Error> {
     let spec = &cluster.spec;
     let fixed = given(&spec.api_server_fixed_ip).map(Into::into);
     if !uses_floating_ip(spec) || (cluster.status.external_network.is_none() && fixed.is_some()) {
         return Ok(fixed);
     }
-    let (addresses, wanted) = (Addresses::of_api(site, cluster).await?, floating_ip_address(spec));
+    let (addresses, wanted) = (Addresses::of_api(scope, cluster).await?, floating_ip_address(spec));
     let known = wanted.and_then(|address| addresses.with_address(address));
     // The host may be anything, such as a hosted control plane's. Only a control plane machine needs a floating IP.
     if host(spec).is_some() && known.is_none() {
@@ -47,14 +47,14 @@ async fn without_balancer(site: &Site<'_>, cluster: &Cluster) -> Result<Option<S
 
 /// The API's floating IP, made if it is missing.
 pub(in crate::cluster_api) async fn floating_ip(
-    site: &Site<'_>,
+    scope: &ClusterScope<'_>,
     cluster: &OpenStackCluster,
     address: &str,
 ) -> Result<FloatingIp, Error> {
-    match floating_ip::with_address(site.cloud(), address).await? {
+    match floating_ip::with_address(scope.cloud(), address).await? {
         Some(found) => Ok(found),
         None => {
-            Addresses::of_api(site, cluster).await?.ensure(&Cluster::new(cluster.clone()), None, Some(address)).await
+            Addresses::of_api(scope, cluster).await?.ensure(&Cluster::new(cluster.clone()), None, Some(address)).await
         }
     }
 }

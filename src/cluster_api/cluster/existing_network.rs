@@ -1,20 +1,20 @@
 //! A network, subnets and a router that the user brings. They are only looked up.
 
-use super::{Cluster, NETWORK_READY, ROUTER_READY, Site, report};
+use super::{Cluster, ClusterScope, NETWORK_READY, ROUTER_READY, report};
 use crate::cluster_api::Error;
 use crate::cluster_api::api::{self, NetworkParam, NetworkStatus, NetworkStatusWithSubnets, SubnetParam};
 use crate::cluster_api::lookup::Lookup;
 use crate::openstack::Cloud;
 use crate::openstack::neutron::{Network, Router, Subnet};
-use crate::resources::{Named, tags};
+use crate::resources::{CloudResource, tags};
 
-pub(super) async fn find(site: &Site<'_>, cluster: &mut Cluster) -> Result<(), Error> {
+pub(super) async fn find(scope: &ClusterScope<'_>, cluster: &mut Cluster) -> Result<(), Error> {
     let (spec, before) = (&cluster.spec, cluster.status.network.as_ref());
     let found =
-        resolve(site.cloud(), "spec", spec.network.as_ref(), &spec.subnets, before).await.and_then(check_families);
+        resolve(scope.cloud(), "spec", spec.network.as_ref(), &spec.subnets, before).await.and_then(check_families);
     cluster.status.network = Some(report(cluster, NETWORK_READY, "OpenStackError", found)?);
     if cluster.spec.router.is_some() {
-        let router = given_router(site, cluster).await;
+        let router = given_router(scope, cluster).await;
         cluster.status.router =
             report(cluster, ROUTER_READY, "OpenStackError", router)?.map(|it| router_status(&it, &[]));
     }
@@ -70,10 +70,10 @@ fn check_families(found: NetworkStatusWithSubnets) -> Result<NetworkStatusWithSu
     Err(Error::spec("spec.subnets", format!("choose one IPv4 and one IPv6 subnet at most, of {}", all.join(", "))))
 }
 
-pub(super) async fn given_router(site: &Site<'_>, cluster: &Cluster) -> Result<Option<Router>, Error> {
+pub(super) async fn given_router(scope: &ClusterScope<'_>, cluster: &Cluster) -> Result<Option<Router>, Error> {
     let Some(param) = &cluster.spec.router else { return Ok(None) };
     let before = Vec::from_iter(cluster.status.router.iter().map(|router| &*router.id));
-    Lookup::new("spec.router", param).one_as_before(site.cloud(), &before).await.map(Some)
+    Lookup::new("spec.router", param).one_as_before(scope.cloud(), &before).await.map(Some)
 }
 
 /// `added` are the tags that it has just been given.

@@ -3,12 +3,12 @@
 use futures::future::join_all;
 
 use super::rules::{Extras, Facts};
-use super::{Cluster, Site};
+use super::{Cluster, ClusterScope};
 use crate::cluster_api::Error;
 use crate::cluster_api::api::ManagedSecurityGroupName::{self as Role, Bastion, ControlPlane, Worker};
 use crate::cluster_api::api::{OpenStackClusterSpec, OpenStackClusterStatus, SecurityGroupStatus};
 use crate::openstack::neutron::SecurityGroup;
-use crate::resources::{self, Named, Owned, blockers, security_group};
+use crate::resources::{self, CloudResource, Owned, blockers, security_group};
 
 pub(super) const ROLES: [Role; 3] = [ControlPlane, Worker, Bastion];
 
@@ -25,11 +25,11 @@ fn recorded(cluster: &Cluster, role: Role) -> Option<String> {
 }
 
 pub(super) async fn all_its(
-    site: &Site<'_>,
+    scope: &ClusterScope<'_>,
     cluster: &Cluster,
     role: Role,
 ) -> Result<Vec<Owned<SecurityGroup>>, resources::Error> {
-    site.all_its(&site.group_name(role.as_str()), recorded(cluster, role).as_deref()).await
+    scope.all_its(&scope.group_name(role.as_str()), recorded(cluster, role).as_deref()).await
 }
 
 /// A group that is wanted, and what exists of it.
@@ -42,28 +42,29 @@ pub(super) struct Group {
     found: Option<Owned<SecurityGroup>>,
 }
 
-pub(super) async fn find(site: &Site<'_>, cluster: &Cluster) -> Result<Vec<Found>, Error> {
+pub(super) async fn find(scope: &ClusterScope<'_>, cluster: &Cluster) -> Result<Vec<Found>, Error> {
     let spec = &cluster.spec;
     let is_wanted = |role: &Role| {
         spec.managed_security_groups.is_some() && (*role != Bastion || super::bastion::wanted(spec).is_some())
     };
     let find = async |role: Role| {
-        Ok((role, site.find(&site.group_name(role.as_str()), recorded(cluster, role).as_deref()).await?))
+        Ok((role, scope.find(&scope.group_name(role.as_str()), recorded(cluster, role).as_deref()).await?))
     };
     join_all(ROLES.into_iter().filter(is_wanted).map(find)).await.into_iter().collect()
 }
 
 pub(super) async fn ensure(
-    site: &Site<'_>,
+    scope: &ClusterScope<'_>,
     spec: &OpenStackClusterSpec,
     found: Vec<Found>,
     is_inherited: bool,
 ) -> Vec<Result<Group, Error>> {
     let ensure = async |(role, found): Found| {
-        let name = site.group_name(role.as_str());
-        let decision = security_group::decide(&name, "Cluster API managed group", &site.scope.owner, found.as_deref());
-        let group = decision.apply(&site.scope).await?;
-        site.tag(&decision, &group, &spec.tags).await?;
+        let name = scope.group_name(role.as_str());
+        let decision =
+            security_group::decide(&name, "Cluster API managed group", &scope.resources.owner, found.as_deref());
+        let group = decision.apply(&scope.resources).await?;
+        scope.tag(&decision, &group, &spec.tags).await?;
         let extras = match &found {
             Some(found) if !found.is_marked() => Extras::None,
             _ if is_inherited => Extras::Present,
@@ -100,29 +101,29 @@ impl Rules {
         groups.into_iter().map(with_rules).collect::<Result<_, _>>().map(Self)
     }
 
-    pub async fn apply(&self, site: &Site<'_>) -> Result<(), Error> {
+    pub async fn apply(&self, scope: &ClusterScope<'_>) -> Result<(), Error> {
         let peers: Vec<_> = self.0.iter().map(|(it, _)| &it.group).collect();
         let mut each = Vec::new();
         for (it, rules) in &self.0 {
-            each.push(security_group::synchronise(site.cloud(), rules, &it.group, &peers, site.journal()));
+            each.push(security_group::synchronise(scope.cloud(), rules, &it.group, &peers, scope.journal()));
         }
         join_all(each).await.into_iter().collect::<Result<(), _>>()?;
         // Only now, since the lack of a mark is what shows that a group is to have upstream's rules alone.
         for (it, _) in &self.0 {
-            site.mark(it.found.as_ref()).await?;
+            scope.mark(it.found.as_ref()).await?;
         }
         Ok(())
     }
 }
 
 /// Removes the group of a bastion that is disabled. While something still has it, that is only a warning.
-pub(super) async fn remove_bastions(site: &Site<'_>, cluster: &mut Cluster) -> Result<(), Error> {
+pub(super) async fn remove_bastions(scope: &ClusterScope<'_>, cluster: &mut Cluster) -> Result<(), Error> {
     if cluster.spec.managed_security_groups.is_none() || super::bastion::wanted(&cluster.spec).is_some() {
         return Ok(());
     }
-    match remove(site, cluster, Bastion).await {
+    match remove(scope, cluster, Bastion).await {
         Err(error @ resources::Error::Blocked { .. }) if cluster.status.bastion.is_none() => {
-            site.journal().warn(error.to_string())
+            scope.journal().warn(error.to_string())
         }
         Err(resources::Error::Blocked { .. }) => {}
         Err(error) => return Err(error.into()),
@@ -132,16 +133,16 @@ pub(super) async fn remove_bastions(site: &Site<'_>, cluster: &mut Cluster) -> R
 }
 
 /// The status keeps its ID: a deletion may need another run, which must not take a namesake for this group.
-pub(super) async fn remove(site: &Site<'_>, cluster: &Cluster, role: Role) -> Result<(), resources::Error> {
-    for group in all_its(site, cluster, role).await? {
+pub(super) async fn remove(scope: &ClusterScope<'_>, cluster: &Cluster, role: Role) -> Result<(), resources::Error> {
+    for group in all_its(scope, cluster, role).await? {
         // Asked first, so that a group which stays in use costs no refused write on each run.
         let users: Vec<_> =
-            blockers::ports_using(site.cloud(), &*group).await?.iter().map(blockers::describe_port).collect();
+            blockers::ports_using(scope.cloud(), &*group).await?.iter().map(blockers::describe_port).collect();
         if !users.is_empty() {
             return Err(resources::Error::Blocked { what: group.title(), blockers: users });
         }
-        blockers::delete(site.cloud(), &group).await?;
-        site.journal().record_applied([group.deletion()]);
+        blockers::delete(scope.cloud(), &group).await?;
+        scope.journal().record_applied([group.deletion()]);
     }
 
     Ok(())

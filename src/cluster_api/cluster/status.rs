@@ -2,7 +2,7 @@
 
 use crate::cluster_api::api::{Condition, ConditionSeverity, Initialization, OpenStackCluster, OpenStackClusterStatus};
 use crate::cluster_api::conditions::{self, READY};
-use crate::cluster_api::held::Held;
+use crate::cluster_api::object_scope::ObjectScope;
 use crate::cluster_api::{Error, ErrorKind};
 
 pub(super) const NETWORK_READY: &str = "NetworkReady";
@@ -18,7 +18,7 @@ pub(super) const BASTION_READY: &str = "BastionReady";
 /// Present only while it is false.
 pub(super) const RANGES_ENFORCED: &str = "AllowedCIDRsEnforced";
 
-pub(super) type Cluster = Held<OpenStackCluster>;
+pub(super) type Cluster = ObjectScope<OpenStackCluster>;
 
 pub(super) fn mark_ready(status: &mut OpenStackClusterStatus) {
     (status.ready, status.initialization) = (true, Some(Initialization { provisioned: Some(true) }));

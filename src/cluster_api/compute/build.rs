@@ -2,19 +2,21 @@
 
 use futures::future::{join_all, try_join_all};
 
-use super::holdings::{Holdings, PortClue, has_port, recorded_port};
+use super::observed::{Observed, PortClue, has_port, recorded_port};
 use super::server_request::{self, Parts};
 use super::{InstanceSpec, InstanceStatus, port_request};
 use crate::cluster_api::api::{OpenStackServerStatus, PortStatus, ResolvedPortSpec, ResolvedServerSpec};
 use crate::cluster_api::names::given;
 use crate::cluster_api::{Error, ErrorKind};
-use crate::flow::{Change, Journal};
+use crate::engine::{Change, Journal};
 use crate::openstack::cinder::Volume;
 use crate::openstack::neutron::{Network, Port, Trunk};
 use crate::openstack::nova::{Microversion, Server};
 use crate::openstack::{Cloud, Kind};
 use crate::resources;
-use crate::resources::{Choice, Decision, Named, Owned, Resolution, Scope, Write, port, server, tags, trunk, volume};
+use crate::resources::{
+    Choice, CloudResource, Decision, Owned, Resolution, Scope, Write, port, server, tags, trunk, volume,
+};
 
 pub(crate) struct Build {
     scope: Scope,
@@ -52,8 +54,8 @@ impl Build {
             network_id: Some(&port.network_id),
             takes_ours_anywhere: false,
         });
-        let Holdings { servers, ports, volumes } =
-            Holdings::read(&scope, spec, &clues.collect::<Vec<_>>(), status).await?;
+        let Observed { servers, ports, volumes } =
+            Observed::read(&scope, spec, &clues.collect::<Vec<_>>(), status).await?;
         let mut build = Self {
             scope,
             resolved,
@@ -85,8 +87,8 @@ impl Build {
     }
 
     /// Notes the mark that the chosen one needs, and the deletion of each duplicate that `is_spare`.
-    fn take<T: Named>(&mut self, choice: Choice<T>, is_spare: impl Fn(&T) -> bool) -> Option<T> {
-        self.repairs.extend(choice.duplicates.iter().filter(|one| is_spare(one)).map(Write::deletion));
+    fn take<T: CloudResource>(&mut self, choice: Choice<T>, is_duplicate: impl Fn(&T) -> bool) -> Option<T> {
+        self.repairs.extend(choice.duplicates.iter().filter(|one| is_duplicate(one)).map(Write::deletion));
         self.repairs.extend(choice.chosen.as_ref().and_then(Write::mark));
         choice.chosen.map(Owned::into_inner)
     }
@@ -166,7 +168,7 @@ impl Build {
             Some(port) if is_trunk => trunk::of_port(&self.scope.cloud, port).await?,
             _ => None,
         };
-        let trunk = is_trunk.then(|| trunk::decide(&spec, port.as_ref().map(Named::id), owner, trunk.as_ref()));
+        let trunk = is_trunk.then(|| trunk::decide(&spec, port.as_ref().map(CloudResource::id), owner, trunk.as_ref()));
         Ok(Some(PortBuild { port: port::decide(&spec, owner, port.as_ref()), tags: wanted.tags.clone(), trunk, spec }))
     }
 
@@ -271,8 +273,10 @@ impl Build {
                 format!("it needs Nova's microversion {version}, and this cloud ends at {newest}"),
             ));
         }
-        let parts =
-            Parts { ports: ports.iter().map(Named::id).collect(), volumes: volumes.iter().map(Named::id).collect() };
+        let parts = Parts {
+            ports: ports.iter().map(CloudResource::id).collect(),
+            volumes: volumes.iter().map(CloudResource::id).collect(),
+        };
         let known = server_request::known(spec, &self.resolved, &parts);
         Ok(server::create(&self.scope, creation, &known, version).await?.header.id)
     }

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use crate::cluster_api::api::{BastionStatus, NodeAddress};
 use crate::openstack::neutron::Port;
 use crate::openstack::nova::{Address, Server};
-use crate::resources::{Named, server};
+use crate::resources::{CloudResource, server};
 
 /// A server at the moment that it was read.
 #[derive(Debug, Clone)]

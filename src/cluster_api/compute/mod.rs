@@ -41,9 +41,9 @@
 //! ```
 
 mod build;
-mod holdings;
 mod identity;
 mod instance;
+mod observed;
 mod port_request;
 mod removal;
 mod resolve;
@@ -60,11 +60,11 @@ pub(crate) use self::removal::Removal;
 pub use self::spec::{InstanceSpec, merge_tags};
 use super::api::{Image, NodeAddress, OpenStackServerStatus};
 use super::{Error, lookup};
-use crate::flow::Journal;
+use crate::engine::Journal;
 use crate::openstack::neutron::Port;
 use crate::openstack::nova::Server;
 use crate::openstack::{Cloud, Connector};
-use crate::resources::{Named, port};
+use crate::resources::{CloudResource, port};
 
 /// One project in one region. Clones are cheap.
 #[derive(Clone)]
@@ -146,13 +146,13 @@ impl Compute {
             Ok(port::of_server(&self.cloud, instance_id).await?)
         })?;
         let addresses = instance.map(|instance| instance.addresses()).unwrap_or_default();
-        let place = |port: &Port| {
+        let key = |port: &Port| {
             let is_its =
                 |shown: &NodeAddress| port.fixed_ips.iter().any(|it| shown.address.parse() == Ok(it.ip_address));
             addresses.iter().position(is_its).unwrap_or(usize::MAX)
         };
         ports.retain(|port| port.network_id == network_id);
-        ports.sort_by_key(|port| (place(port), port.name().to_owned()));
+        ports.sort_by_key(|port| (key(port), port.name().to_owned()));
         Ok(ports.into_iter().find_map(ManagementPort::of))
     }
 

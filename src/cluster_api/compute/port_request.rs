@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::cluster_api::api::{BindingProfile, ResolvedPortSpec};
 use crate::cluster_api::names::given;
-use crate::flow::Field;
+use crate::engine::Field;
 use crate::resources::port;
 
 /// Keys that would move a port out of its owner's sight.

@@ -2,16 +2,16 @@
 
 use futures::future::try_join_all;
 
-use super::holdings::{self, Holdings, PortClue};
+use super::observed::{self, Observed, PortClue};
 use super::{InstanceSpec, resolve_ports};
 use crate::cluster_api::api::OpenStackServerStatus;
 use crate::cluster_api::{Error, ErrorKind};
-use crate::flow::Journal;
+use crate::engine::Journal;
 use crate::openstack::cinder::Volume;
 use crate::openstack::neutron::{Network, Port, Trunk};
 use crate::openstack::nova::Server;
 use crate::openstack::{Cloud, Service};
-use crate::resources::{self, Evidence, Named, Owned, Resolution, Scope, Write, port, server, trunk, volume};
+use crate::resources::{self, CloudResource, Evidence, Owned, Resolution, Scope, Write, port, server, trunk, volume};
 
 pub(crate) struct Removal {
     cloud: Cloud,
@@ -41,7 +41,7 @@ impl Removal {
         if !cloud.offers(Service::Cinder) {
             (spec.server.root_volume, spec.server.additional_block_devices) = (None, Vec::new());
         }
-        let Holdings { servers, ports, volumes } = Holdings::read(&scope, &spec, &clues, status).await?;
+        let Observed { servers, ports, volumes } = Observed::read(&scope, &spec, &clues, status).await?;
         let refusals = servers.refusals().chain(ports.iter().flat_map(Resolution::refusals));
         let refusals = refusals.map(|refusal| format!("{refusal}, so it stays")).collect();
         let mut ports = ports.into_iter().map(Resolution::for_deletion).collect::<Result<Vec<_>, _>>()?.concat();
@@ -71,7 +71,7 @@ impl Removal {
 
     pub(super) async fn of_idle_volumes(cloud: &Cloud, spec: &InstanceSpec) -> Result<Self, Error> {
         Ok(Self {
-            volumes: holdings::idle_volumes(&super::spec::scope(cloud, spec), spec).await?,
+            volumes: observed::idle_volumes(&super::spec::scope(cloud, spec), spec).await?,
             ..Self::nothing(cloud)
         })
     }

@@ -8,7 +8,7 @@ use super::{InstanceSpec, merge_tags};
 use crate::cluster_api::Error;
 use crate::cluster_api::api::{BlockDeviceType, ResolvedServerSpec, SchedulerHintValueType};
 use crate::cluster_api::names::{self, given};
-use crate::flow::{Action, Change, Field};
+use crate::engine::{Action, Change, Field};
 use crate::openstack::Resource;
 use crate::openstack::nova::{Microversion, Server};
 use crate::resources::Owner;
@@ -18,7 +18,7 @@ const NETWORKS: &str = "networks";
 const DISKS: &str = "block_device_mapping_v2";
 const USER_DATA: &str = "user_data";
 /// Nova's limit, after encoding.
-const LONGEST_USER_DATA: usize = 65535;
+const MAX_USER_DATA: usize = 65535;
 
 /// The IDs of a server's ports and volumes, in the spec's order.
 pub(super) struct Parts<'a> {
@@ -32,8 +32,8 @@ pub(super) fn change(spec: &InstanceSpec, resolved: &ResolvedServerSpec, owner: 
     let unresolved = || Error::spec("status.resolved", "the spec has not been resolved yet");
     let (image, flavor) = given(&resolved.image_id).zip(given(&resolved.flavor_id)).ok_or_else(unresolved)?;
     let user_data = user_data(spec).map(|text| text.len());
-    if let Some(length) = user_data.filter(|length| *length > LONGEST_USER_DATA) {
-        let problem = format!("the data is {length} bytes in base64, and Nova takes {LONGEST_USER_DATA}");
+    if let Some(length) = user_data.filter(|length| *length > MAX_USER_DATA) {
+        let problem = format!("the data is {length} bytes in base64, and Nova takes {MAX_USER_DATA}");
         return Err(Error::spec("spec.userDataRef", problem));
     }
     let metadata: Map<_, _> = server.server_metadata.iter().map(|item| (item.key.clone(), json!(item.value))).collect();

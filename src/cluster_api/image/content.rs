@@ -14,13 +14,13 @@ use super::report::{self, DOWNLOADING, INVALID, SUCCESS, Stop, TRANSIENT, UNDER_
 use super::upload::State;
 use crate::cluster_api::api::{ConditionStatus, Image};
 use crate::cluster_api::context::Context;
-use crate::cluster_api::held::Held;
+use crate::cluster_api::object_scope::ObjectScope;
 use crate::cluster_api::{Error, ErrorKind};
-use crate::flow::{Action, Change, Field};
+use crate::engine::{Action, Change, Field};
 use crate::openstack::{Kind, Resource, glance};
 use crate::resources::{Scope, image};
 
-const MOST_ATTEMPTS: i64 = 5;
+const MAX_ATTEMPTS: i64 = 5;
 /// It triples with each attempt, so that a short outage does not use them all up.
 const FIRST_PAUSE: Duration = Duration::from_secs(10);
 /// A property that an image has from before its upload until its data has been checked. Unlike a status, it survives a move.
@@ -31,7 +31,7 @@ const IMPORT_LOCK_SECONDS: i64 = 3600;
 
 pub struct Supply<'a> {
     pub cx: &'a Context,
-    pub held: &'a mut Held<Image>,
+    pub obj: &'a mut ObjectScope<Image>,
     pub scope: &'a Scope,
     pub source: Source,
 }
@@ -68,7 +68,7 @@ impl Supply<'_> {
                     self.scope.cloud.update_image(&image.id, &json!({UNCHECKED: "false"})).await?;
                 }
                 self.cx.upload.clear();
-                if report::find(self.held, DOWNLOADING).is_some_and(|downloading| downloading.reason != SUCCESS) {
+                if report::find(self.obj, DOWNLOADING).is_some_and(|downloading| downloading.reason != SUCCESS) {
                     self.set(ConditionStatus::False, SUCCESS, "Glance has the data");
                 }
                 Ok(())
@@ -91,7 +91,7 @@ impl Supply<'_> {
     }
 
     fn is_unchecked(&self, image: &glance::Image) -> bool {
-        let downloading = report::find(self.held, DOWNLOADING).filter(|it| it.status == ConditionStatus::True);
+        let downloading = report::find(self.obj, DOWNLOADING).filter(|it| it.status == ConditionStatus::True);
         match image.property(UNCHECKED) {
             "" => downloading.is_some_and(|it| it.message.contains(THE_UPLOAD)),
             noted => noted == "true",
@@ -106,7 +106,7 @@ impl Supply<'_> {
 
     /// Of the attempt, in seconds.
     fn age(&self, image: &glance::Image) -> i64 {
-        let downloading = report::find(self.held, DOWNLOADING).filter(|it| it.status == ConditionStatus::True);
+        let downloading = report::find(self.obj, DOWNLOADING).filter(|it| it.status == ConditionStatus::True);
         let began =
             downloading.map(|it| it.last_transition_time.0).or_else(|| image.property("updated_at").parse().ok());
         began.map_or(0, |began| Timestamp::now().as_second() - began.as_second())
@@ -118,7 +118,7 @@ impl Supply<'_> {
 
     /// For an image that is queued, with no upload of this process. Even at best the run has to wait.
     async fn go_on(&mut self, image: &glance::Image) -> Result<Stop, Stop> {
-        let last = report::find(self.held, DOWNLOADING).cloned().unwrap_or_default();
+        let last = report::find(self.obj, DOWNLOADING).cloned().unwrap_or_default();
         if last.status == ConditionStatus::True {
             return Ok(match image.has_import_task() && self.age(image) < IMPORT_LOCK_SECONDS {
                 true => self.under_way("Glance's download"),
@@ -129,12 +129,12 @@ impl Supply<'_> {
             });
         }
         if last.reason == INVALID {
-            if last.observed_generation == self.held.metadata.generation {
+            if last.observed_generation == self.obj.metadata.generation {
                 return Ok(Stop::Invalid(last.message));
             }
-            self.held.status.download_attempts = Some(0);
+            self.obj.status.download_attempts = Some(0);
         }
-        if self.attempts() >= MOST_ATTEMPTS {
+        if self.attempts() >= MAX_ATTEMPTS {
             return Ok(self.failed(Failure::new("the image has no data")));
         }
         // Glance gets one try. It may not reach what we do, and would then fail each time.
@@ -175,7 +175,7 @@ impl Supply<'_> {
         self.count(image);
         let waiting = self.under_way(THE_UPLOAD);
         // Saved first, so that an upload that takes the process down with it is counted.
-        self.held.save(self.cx).await?;
+        self.obj.save(self.cx).await?;
         self.cx.upload.start(turn, self.fetcher(), self.source.clone(), self.scope.cloud.clone(), image.id.clone());
         Ok(waiting)
     }
@@ -186,20 +186,20 @@ impl Supply<'_> {
             let problem = format!("{}; deleting the image failed: {error}", failure.message);
             return Error::new(ErrorKind::Cloud, problem).into();
         }
-        (self.held.status.id, self.held.status.resource) = (None, None);
+        (self.obj.status.id, self.obj.status.resource) = (None, None);
         self.failed(failure)
     }
 
     fn failed(&mut self, failure: Failure) -> Stop {
         self.cx.upload.clear();
         let attempts = self.attempts();
-        let message = format!("attempt {attempts} of {MOST_ATTEMPTS} failed: {}", failure.message);
-        if failure.is_final || attempts >= MOST_ATTEMPTS {
+        let message = format!("attempt {attempts} of {MAX_ATTEMPTS} failed: {}", failure.message);
+        if failure.is_terminal || attempts >= MAX_ATTEMPTS {
             self.set(ConditionStatus::False, INVALID, &message);
             return Stop::Invalid(message);
         }
         self.set(ConditionStatus::False, TRANSIENT, &message);
-        let pause = FIRST_PAUSE * 3u32.pow(attempts.clamp(1, MOST_ATTEMPTS) as u32 - 1);
+        let pause = FIRST_PAUSE * 3u32.pow(attempts.clamp(1, MAX_ATTEMPTS) as u32 - 1);
         Error::new(ErrorKind::Cloud, message).not_before(pause).into()
     }
 
@@ -210,17 +210,17 @@ impl Supply<'_> {
     }
 
     fn attempts(&self) -> i64 {
-        self.held.status.download_attempts.unwrap_or_default()
+        self.obj.status.download_attempts.unwrap_or_default()
     }
 
     /// Notes the start of an attempt.
     fn count(&mut self, image: &glance::Image) {
         let change = Change::new(Action::Update, glance::Image::LABEL, &image.name).with_id(&image.id);
         self.cx.journal.record_applied([change.with_fields([Field::set("data from", self.source.host())])]);
-        self.held.status.download_attempts = Some(self.attempts() + 1);
+        self.obj.status.download_attempts = Some(self.attempts() + 1);
     }
 
     fn set(&mut self, status: ConditionStatus, reason: &str, message: &str) {
-        report::set(self.held, DOWNLOADING, status, reason, message);
+        report::set(self.obj, DOWNLOADING, status, reason, message);
     }
 }

@@ -8,12 +8,12 @@ use reqwest::{Response, StatusCode};
 use tokio::time::timeout;
 use url::Url;
 
-use super::fetch::{Failure, Fetcher, patiently};
+use super::fetch::{Failure, Fetcher, with_timeout};
 use super::unpack::digits_of;
 use crate::cluster_api::api::{ImageCompression, ImageContentSourceDownload, ImageHash};
 
 /// A worker waits for the look at a file that Glance is to fetch.
-const LONGEST_LOOK: Duration = Duration::from_secs(5);
+const MAX_LOOK: Duration = Duration::from_secs(5);
 /// Enough to tell a page from a disk.
 const START: usize = 256;
 
@@ -87,15 +87,15 @@ impl Source {
 
     /// Glance takes any reply with status 200, and from any address. Other trouble says nothing, since Glance may reach what we cannot.
     pub async fn objection(&self, fetcher: &Fetcher) -> Option<Failure> {
-        match timeout(LONGEST_LOOK, self.begin(fetcher)).await.ok()? {
+        match timeout(MAX_LOOK, self.begin(fetcher)).await.ok()? {
             Ok(download) => download.check_content().err().map(Failure::new),
-            Err(failure) => Some(failure).filter(|failure| failure.is_final),
+            Err(failure) => Some(failure).filter(|failure| failure.is_terminal),
         }
     }
 
     /// The image's size, if the file's length tells it.
     pub async fn size(&self, fetcher: &Fetcher) -> Option<u64> {
-        timeout(LONGEST_LOOK, self.begin(fetcher)).await.ok()?.ok()?.length.filter(|_| self.compression.is_none())
+        timeout(MAX_LOOK, self.begin(fetcher)).await.ok()?.ok()?.length.filter(|_| self.compression.is_none())
     }
 
     async fn begin(&self, fetcher: &Fetcher) -> Result<Download, Failure> {
@@ -118,7 +118,7 @@ impl Download {
     /// A file that breaks off is an error, never an end.
     pub async fn next(&mut self) -> Result<Option<Bytes>, String> {
         match self.start.is_empty() {
-            true => patiently(&self.host, self.response.chunk()).await,
+            true => with_timeout(&self.host, self.response.chunk()).await,
             false => Ok(Some(std::mem::take(&mut self.start))),
         }
     }

@@ -31,7 +31,7 @@ impl Fetcher {
             let client =
                 self.connector.download_client(url.host_str().unwrap_or_default(), &self.addresses(&url).await?);
             let request = client.map_err(Failure::new)?.get(url.clone()).header(ACCEPT_ENCODING, "identity");
-            let response = patiently(&origin, request.send()).await.map_err(Failure::new)?;
+            let response = with_timeout(&origin, request.send()).await.map_err(Failure::new)?;
             let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
             match location.and_then(|location| url.join(location.to_str().ok()?).ok()) {
                 Some(next) => url = next,
@@ -57,7 +57,7 @@ impl Fetcher {
             url.origin().ascii_serialization(),
             refused.ip()
         );
-        Err(Failure { is_final: true, ..Failure::new(problem) })
+        Err(Failure { is_terminal: true, ..Failure::new(problem) })
     }
 
     fn admits(&self, address: IpAddr) -> bool {
@@ -75,18 +75,18 @@ impl Fetcher {
 pub struct Failure {
     pub message: String,
     /// Another attempt would end the same way.
-    pub is_final: bool,
+    pub is_terminal: bool,
     /// All the data had passed its checks, so Glance may rightly have activated the image.
     pub was_whole: bool,
 }
 
 impl Failure {
     pub fn new(message: impl ToString) -> Self {
-        Self { message: message.to_string(), is_final: false, was_whole: false }
+        Self { message: message.to_string(), is_terminal: false, was_whole: false }
     }
 }
 
-pub(super) async fn patiently<T>(host: &str, step: impl Future<Output = reqwest::Result<T>>) -> Result<T, String> {
+pub(super) async fn with_timeout<T>(host: &str, step: impl Future<Output = reqwest::Result<T>>) -> Result<T, String> {
     let result = timeout(SILENCE, step).await.map_err(|_| format!("{host} has sent nothing for {SILENCE:?}"))?;
     result.map_err(|error| {
         let error = error.without_url();

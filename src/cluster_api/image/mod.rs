@@ -21,8 +21,8 @@ use self::report::Stop;
 pub use self::upload::{UploadSlot, UploadTurns};
 use super::api::{Image, ImageImport, ImageResourceSpec, ImageStatus, ManagementPolicy};
 use super::context::{Context, Next};
-use super::held::{Held, Reconciled, project_of};
 use super::names::given;
+use super::object_scope::{ObjectScope, Reconciled, project_of};
 use super::owner::HasFinalizer;
 use super::{Error, pause};
 use crate::openstack::{Cloud, glance};
@@ -40,53 +40,53 @@ impl Reconciled for Image {
         self.status.as_ref()
     }
 
-    async fn reconcile(cx: &Context, held: &mut Held<Self>) -> Result<Next, Error> {
-        if pause::is_marked(&held.object) {
+    async fn reconcile(cx: &Context, obj: &mut ObjectScope<Self>) -> Result<Next, Error> {
+        if pause::is_marked(&obj.object) {
             cx.upload.clear();
             return Ok(Next::OnChange);
         }
-        if held.is_deleting() {
+        if obj.is_deleting() {
             cx.upload.clear();
-            return removal::run(cx, held).await;
+            return removal::run(cx, obj).await;
         }
         let mut seen = None;
-        let outcome = ensure(cx, held, &mut seen).await;
+        let outcome = ensure(cx, obj, &mut seen).await;
         if matches!(outcome, Err(Stop::Unrecoverable(_))) {
             cx.upload.clear();
         }
-        report::conclude(cx, held, seen.as_ref(), outcome)
+        report::conclude(cx, obj, seen.as_ref(), outcome)
     }
 }
 
 /// `seen` is left with the last that Glance has said of the image.
-async fn ensure(cx: &Context, held: &mut Held<Image>, seen: &mut Option<glance::Image>) -> Result<(), Stop> {
-    let cloud = secret::hold_and_connect(cx, held).await?;
-    let spec = held.spec.clone();
+async fn ensure(cx: &Context, obj: &mut ObjectScope<Image>, seen: &mut Option<glance::Image>) -> Result<(), Stop> {
+    let cloud = secret::hold_and_connect(cx, obj).await?;
+    let spec = obj.spec.clone();
     match (spec.management_policy, &spec.resource, &spec.import) {
-        (ManagementPolicy::Managed, Some(resource), _) => manage(cx, held, cloud, resource, seen).await,
-        (ManagementPolicy::Unmanaged, _, Some(import)) => check_active(seen.insert(find(held, &cloud, import).await?)),
+        (ManagementPolicy::Managed, Some(resource), _) => manage(cx, obj, cloud, resource, seen).await,
+        (ManagementPolicy::Unmanaged, _, Some(import)) => check_active(seen.insert(find(obj, &cloud, import).await?)),
         _ => Err(Stop::Invalid("a managed image needs spec.resource, and an unmanaged one spec.import".into())),
     }
 }
 
 async fn manage(
     cx: &Context,
-    held: &mut Held<Image>,
+    obj: &mut ObjectScope<Image>,
     cloud: Cloud,
     resource: &ImageResourceSpec,
     seen: &mut Option<glance::Image>,
 ) -> Result<(), Stop> {
     let content = resource.content.as_ref().ok_or_else(|| Stop::Invalid("spec.resource.content is missing".into()))?;
     let source = download::Source::new(&content.download).map_err(Stop::Invalid)?;
-    let (wanted, scope) = (spec::wanted(held, resource, content), Scope { owner: spec::owner(held), cloud });
+    let (wanted, scope) = (spec::wanted(obj, resource, content), Scope { owner: spec::owner(obj), cloud });
     // Before Glance is asked, or an upload that ends in between would seem to have had no effect.
     let upload = cx.upload.state();
-    let mut current = match given(&held.status.id) {
+    let mut current = match given(&obj.status.id) {
         Some(id) => recorded(&scope.cloud, id).await?,
-        None => adopt_or_create(cx, held, &scope, &wanted).await?,
+        None => adopt_or_create(cx, obj, &scope, &wanted).await?,
     };
-    held.status.id = Some(current.id.clone());
-    held.secure(cx, &[project_of(&scope.cloud)]).await?;
+    obj.status.id = Some(current.id.clone());
+    obj.add_finalizer(cx, &[project_of(&scope.cloud)]).await?;
     *seen = Some(current.clone());
     if !image::is_ours(&scope, &current, Evidence::Recorded) {
         if let Claim::Foreign(owner) | Claim::Namesake(owner) = image::claim(&scope, &current) {
@@ -96,7 +96,7 @@ async fn manage(
         return check_active(&current);
     }
     image::adopt(&scope, &current, &cx.journal).await?;
-    let supply = content::Supply { cx, held, scope: &scope, source };
+    let supply = content::Supply { cx, obj, scope: &scope, source };
     if scope.cloud.is_dry_run() {
         current = supply.assume(current).await?;
         *seen = Some(current.clone());
@@ -115,7 +115,7 @@ async fn recorded(cloud: &Cloud, id: &str) -> Result<glance::Image, Stop> {
 
 async fn adopt_or_create(
     cx: &Context,
-    held: &mut Held<Image>,
+    obj: &mut ObjectScope<Image>,
     scope: &Scope,
     wanted: &image::Spec,
 ) -> Result<glance::Image, Stop> {
@@ -126,12 +126,12 @@ async fn adopt_or_create(
     if let Some(other) = namesakes.iter().find(|other| other.name == wanted.name) {
         cx.journal.warn(format!("image {} has the same name, but not this object's mark; it is left alone", other.id));
     }
-    held.secure(cx, &[project_of(&scope.cloud)]).await?;
+    obj.add_finalizer(cx, &[project_of(&scope.cloud)]).await?;
     Ok(image::apply(image::decide(wanted, None), scope, &cx.journal).await?)
 }
 
-async fn find(held: &Held<Image>, cloud: &Cloud, import: &ImageImport) -> Result<glance::Image, Stop> {
-    if let Some(id) = given(&held.status.id).or(given(&import.id)) {
+async fn find(obj: &ObjectScope<Image>, cloud: &Cloud, import: &ImageImport) -> Result<glance::Image, Stop> {
+    if let Some(id) = given(&obj.status.id).or(given(&import.id)) {
         return recorded(cloud, id).await;
     }
     let filter = import.filter.as_ref().ok_or_else(|| Stop::Invalid("spec.import: give an id or a filter".into()))?;

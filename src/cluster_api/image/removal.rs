@@ -7,55 +7,55 @@ use super::secret::{RELEASED, is_done};
 use super::{secret, spec};
 use crate::cluster_api::api::{ConditionStatus, Image, ManagementPolicy, OnDelete};
 use crate::cluster_api::context::{Context, Next};
-use crate::cluster_api::held::{Held, not_in_project, project_of};
 use crate::cluster_api::names::{PROJECT, given};
+use crate::cluster_api::object_scope::{ObjectScope, not_in_project, project_of};
 use crate::cluster_api::owner::HasFinalizer;
 use crate::cluster_api::{Error, owner};
 use crate::openstack::glance;
 use crate::operator::objects::Object;
 use crate::resources::{Evidence, Scope, image};
 
-pub async fn run(cx: &Context, held: &mut Held<Image>) -> Result<Next, Error> {
-    if !is_done(held) {
-        if let Err(error) = clear_up(cx, held).await {
-            report::set(held, PROGRESSING, ConditionStatus::True, report::reason_of(&error), &error.to_string());
+pub async fn run(cx: &Context, obj: &mut ObjectScope<Image>) -> Result<Next, Error> {
+    if !is_done(obj) {
+        if let Err(error) = clear_up(cx, obj).await {
+            report::set(obj, PROGRESSING, ConditionStatus::True, report::reason_of(&error), &error.to_string());
             return Err(error);
         }
-        held.check_nothing_pending()?;
-        report::set(held, AVAILABLE, ConditionStatus::False, RELEASED, "nothing is left to do in Glance");
-        held.save(cx).await?;
+        obj.check_nothing_pending()?;
+        report::set(obj, AVAILABLE, ConditionStatus::False, RELEASED, "nothing is left to do in Glance");
+        obj.save(cx).await?;
     }
-    secret::free(cx, held).await?;
-    held.release(cx).await
+    secret::free(cx, obj).await?;
+    obj.remove_finalizer(cx).await
 }
 
-async fn clear_up(cx: &Context, held: &mut Held<Image>) -> Result<(), Error> {
-    if let Some(other) = held.finalizers().iter().find(|name| *name != Image::FINALIZER) {
+async fn clear_up(cx: &Context, obj: &mut ObjectScope<Image>) -> Result<(), Error> {
+    if let Some(other) = obj.finalizers().iter().find(|name| *name != Image::FINALIZER) {
         return Err(Error::pending(format!("the finalizer {other} to be removed")));
     }
     // The annotation is written before the create request.
-    let may_exist = given(&held.status.id).or(held.annotation(PROJECT)).is_some() || !owner::has_uid(&held.object);
-    if held.spec.management_policy == ManagementPolicy::Unmanaged || !may_exist {
+    let may_exist = given(&obj.status.id).or(obj.annotation(PROJECT)).is_some() || !owner::has_uid(&obj.object);
+    if obj.spec.management_policy == ManagementPolicy::Unmanaged || !may_exist {
         return Ok(());
     }
-    if held.spec.managed_options.as_ref().is_some_and(|options| options.on_delete == OnDelete::Detach) {
+    if obj.spec.managed_options.as_ref().is_some_and(|options| options.on_delete == OnDelete::Detach) {
         // Detaching is the way out when the credentials are gone, so it must not need them.
-        if let Err(error) = detach(cx, held).await {
+        if let Err(error) = detach(cx, obj).await {
             cx.journal.warn(format!("the image keeps this object's UID, so no later object will adopt it: {error}"));
         }
         return Ok(());
     }
-    let scope = Scope { cloud: secret::connect(cx, held).await?, owner: spec::owner(held) };
+    let scope = Scope { cloud: secret::connect(cx, obj).await?, owner: spec::owner(obj) };
     // An image that upstream made is tied to no project yet, and in another it would seem to be gone.
-    if let Some(id) = given(&held.status.id).filter(|_| held.annotation(PROJECT).is_none()) {
+    if let Some(id) = given(&obj.status.id).filter(|_| obj.annotation(PROJECT).is_none()) {
         let found: Option<glance::Image> = scope.cloud.get(id).await?;
         if found.is_none_or(|image| image.owner != scope.cloud.project_id()) {
             return Err(not_in_project(format!("image {id}"), &scope.cloud));
         }
-        held.secure(cx, &[project_of(&scope.cloud)]).await?;
+        obj.add_finalizer(cx, &[project_of(&scope.cloud)]).await?;
     }
-    let may_unprotect = held.spec.resource.as_ref().is_some_and(|resource| resource.protected == Some(false));
-    for image in ours(held, &scope).await? {
+    let may_unprotect = obj.spec.resource.as_ref().is_some_and(|resource| resource.protected == Some(false));
+    for image in ours(obj, &scope).await? {
         if image.protected && !may_unprotect {
             let problem = format!("image {} is protected; set this to false, or onDelete to detach", image.id);
             return Err(Error::spec("spec.resource.protected", problem));
@@ -68,18 +68,18 @@ async fn clear_up(cx: &Context, held: &mut Held<Image>) -> Result<(), Error> {
     Ok(())
 }
 
-async fn detach(cx: &Context, held: &Held<Image>) -> Result<(), Error> {
-    let scope = Scope { cloud: secret::connect(cx, held).await?, owner: spec::owner(held) };
-    for image in ours(held, &scope).await? {
+async fn detach(cx: &Context, obj: &ObjectScope<Image>) -> Result<(), Error> {
+    let scope = Scope { cloud: secret::connect(cx, obj).await?, owner: spec::owner(obj) };
+    for image in ours(obj, &scope).await? {
         image::detach(&scope, &image, &cx.journal).await?;
     }
     Ok(())
 }
 
 /// Those with the mark, and the recorded one unless it is known to be another's.
-async fn ours(held: &Held<Image>, scope: &Scope) -> Result<Vec<glance::Image>, Error> {
+async fn ours(obj: &ObjectScope<Image>, scope: &Scope) -> Result<Vec<glance::Image>, Error> {
     let mut all = image::find(scope).await?;
-    if let Some(id) = given(&held.status.id).filter(|id| all.iter().all(|image| image.id != *id)) {
+    if let Some(id) = given(&obj.status.id).filter(|id| all.iter().all(|image| image.id != *id)) {
         all.extend(scope.cloud.get(id).await?.filter(|image| image::is_ours(scope, image, Evidence::Recorded)));
     }
     Ok(all)

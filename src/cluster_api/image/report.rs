@@ -5,7 +5,7 @@ use crate::cluster_api::api::{
     ConditionStatus, Image, ImageHash, ImageResourceStatus, StandardCondition, TransitionTime,
 };
 use crate::cluster_api::context::{Context, Next};
-use crate::cluster_api::held::Held;
+use crate::cluster_api::object_scope::ObjectScope;
 use crate::openstack::{self, Kind, glance};
 use crate::resources;
 
@@ -20,9 +20,9 @@ pub const INVALID: &str = "InvalidConfiguration";
 const UNRECOVERABLE: &str = "UnrecoverableError";
 
 /// The schema's limits.
-const MOST_TAGS: usize = 64;
-const LONGEST_TEXT: usize = 1024;
-const LONGEST_MESSAGE: usize = 32768;
+const MAX_TAGS: usize = 64;
+const MAX_TEXT: usize = 1024;
+const MAX_MESSAGE: usize = 32768;
 
 /// Why a run has not reached its end.
 pub enum Stop {
@@ -60,7 +60,7 @@ impl From<resources::Error> for Stop {
 
 pub fn conclude(
     cx: &Context,
-    held: &mut Held<Image>,
+    obj: &mut ObjectScope<Image>,
     seen: Option<&glance::Image>,
     outcome: Result<(), Stop>,
 ) -> Result<Next, Error> {
@@ -72,19 +72,19 @@ pub fn conclude(
         Err(Stop::Unrecoverable(message)) => (False, UNRECOVERABLE, message.clone()),
     };
     if seen.is_some() || reason == UNRECOVERABLE {
-        held.status.resource = seen.map(resource_status);
+        obj.status.resource = seen.map(resource_status);
     }
     if let Some(image) = seen {
-        held.status.id = Some(image.id.clone());
+        obj.status.id = Some(image.id.clone());
     }
     match seen {
-        Some(image) if image.status == "active" => set(held, AVAILABLE, True, SUCCESS, "the image is active"),
-        None if held.status.id.is_some() && reason != UNRECOVERABLE => set(held, AVAILABLE, Unknown, reason, &message),
-        _ => set(held, AVAILABLE, False, reason, &message),
+        Some(image) if image.status == "active" => set(obj, AVAILABLE, True, SUCCESS, "the image is active"),
+        None if obj.status.id.is_some() && reason != UNRECOVERABLE => set(obj, AVAILABLE, Unknown, reason, &message),
+        _ => set(obj, AVAILABLE, False, reason, &message),
     }
-    set(held, PROGRESSING, progressing, reason, &message);
-    if reason == UNRECOVERABLE && find(held, DOWNLOADING).is_some_and(|downloading| downloading.status == True) {
-        set(held, DOWNLOADING, False, reason, &message);
+    set(obj, PROGRESSING, progressing, reason, &message);
+    if reason == UNRECOVERABLE && find(obj, DOWNLOADING).is_some_and(|downloading| downloading.status == True) {
+        set(obj, DOWNLOADING, False, reason, &message);
     }
     match outcome {
         Err(Stop::Again(error)) => return Err(error),
@@ -98,33 +98,33 @@ pub fn reason_of(error: &Error) -> &'static str {
     if error.is_wait() { UNDER_WAY } else { TRANSIENT }
 }
 
-pub fn find<'a>(held: &'a Held<Image>, kind: &str) -> Option<&'a StandardCondition> {
-    held.status.conditions.iter().find(|condition| condition.r#type == kind)
+pub fn find<'a>(obj: &'a ObjectScope<Image>, kind: &str) -> Option<&'a StandardCondition> {
+    obj.status.conditions.iter().find(|condition| condition.r#type == kind)
 }
 
 /// The time changes only with the status, so that setting what is there writes nothing.
-pub fn set(held: &mut Held<Image>, kind: &str, status: ConditionStatus, reason: &str, message: &str) {
-    let before = find(held, kind).filter(|before| before.status == status);
+pub fn set(obj: &mut ObjectScope<Image>, kind: &str, status: ConditionStatus, reason: &str, message: &str) {
+    let before = find(obj, kind).filter(|before| before.status == status);
     let condition = StandardCondition {
         r#type: kind.into(),
         status,
         reason: reason.into(),
-        message: cut(message, LONGEST_MESSAGE),
-        observed_generation: held.metadata.generation,
+        message: cut(message, MAX_MESSAGE),
+        observed_generation: obj.metadata.generation,
         last_transition_time: before.map_or_else(TransitionTime::now, |before| before.last_transition_time),
     };
-    match held.status.conditions.iter_mut().find(|old| old.r#type == kind) {
+    match obj.status.conditions.iter_mut().find(|old| old.r#type == kind) {
         Some(old) => *old = condition,
-        None => held.status.conditions.push(condition),
+        None => obj.status.conditions.push(condition),
     }
 }
 
 /// Leaves out what the schema would refuse, since that would cost the whole status.
 fn resource_status(image: &glance::Image) -> ImageResourceStatus {
-    let text = |text: &String| Some(cut(text, LONGEST_TEXT)).filter(|text| !text.is_empty());
+    let text = |text: &String| Some(cut(text, MAX_TEXT)).filter(|text| !text.is_empty());
     let mut tags: Vec<_> = image.tags.iter().filter_map(text).collect();
     tags.sort();
-    tags.truncate(MOST_TAGS);
+    tags.truncate(MAX_TAGS);
     ImageResourceStatus {
         name: text(&image.name),
         status: text(&image.status),
@@ -140,7 +140,7 @@ fn resource_status(image: &glance::Image) -> ImageResourceStatus {
 fn hash(image: &glance::Image) -> Option<ImageHash> {
     let algorithm = serde_json::from_value(image.property("os_hash_algo").into()).ok()?;
     let value = image.property("os_hash_value").to_ascii_lowercase();
-    let fits = (1..=LONGEST_TEXT).contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let fits = (1..=MAX_TEXT).contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_hexdigit());
     fits.then_some(ImageHash { algorithm, value })
 }
 

@@ -7,8 +7,8 @@ use serde_json::json;
 use super::report::AVAILABLE;
 use crate::cluster_api::api::{IdentityRef, Image};
 use crate::cluster_api::context::Context;
-use crate::cluster_api::held::Held;
 use crate::cluster_api::names::HELD_SECRET;
+use crate::cluster_api::object_scope::ObjectScope;
 use crate::cluster_api::owner::HasFinalizer;
 use crate::cluster_api::{Error, credentials};
 use crate::openstack::Cloud;
@@ -18,14 +18,14 @@ use crate::operator::objects::Object;
 /// of two Images that go at once at least one sees that it is the last, and so that a crash costs no credentials.
 pub(super) const RELEASED: &str = "Released";
 
-pub async fn hold_and_connect(cx: &Context, held: &mut Held<Image>) -> Result<Cloud, Error> {
-    let name = held.spec.cloud_credentials_ref.secret_name.clone();
-    if let Some(former) = held.annotation(HELD_SECRET).filter(|former| *former != name) {
-        free_if_unused(cx, held.home(), former).await?;
+pub async fn hold_and_connect(cx: &Context, obj: &mut ObjectScope<Image>) -> Result<Cloud, Error> {
+    let name = obj.spec.cloud_credentials_ref.secret_name.clone();
+    if let Some(former) = obj.annotation(HELD_SECRET).filter(|former| *former != name) {
+        free_if_unused(cx, obj.home(), former).await?;
     }
     // The Image comes first: only one with a finalizer has a run at its deletion, to free the Secret in.
-    held.secure(cx, &[(HELD_SECRET, name.clone())]).await?;
-    if let Some(mut secret) = cx.objects.get::<Secret>(held.home(), &name).await? {
+    obj.add_finalizer(cx, &[(HELD_SECRET, name.clone())]).await?;
+    if let Some(mut secret) = cx.objects.get::<Secret>(obj.home(), &name).await? {
         // What is being deleted takes no new finalizer.
         let with_finalizer = |secret: &Secret| {
             let all = [secret.finalizers(), &[Image::FINALIZER.into()]].concat();
@@ -34,7 +34,7 @@ pub async fn hold_and_connect(cx: &Context, held: &mut Held<Image>) -> Result<Cl
         };
         cx.objects.edit(&mut secret, with_finalizer).await?;
     }
-    connect(cx, held).await
+    connect(cx, obj).await
 }
 
 pub async fn connect(cx: &Context, image: &Image) -> Result<Cloud, Error> {

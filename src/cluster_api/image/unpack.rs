@@ -11,7 +11,7 @@ use crate::cluster_api::api::{ImageCompression, ImageHash, ImageHashAlgorithm};
 
 const BLOCK: usize = 256 << 10;
 /// An xz file says how large a dictionary it needs, up to 4 GiB. This admits that of `xz -9`, 64 MiB.
-const MOST_XZ_KIB: u32 = 66 << 10;
+const MAX_XZ_KIB: u32 = 66 << 10;
 
 enum Hasher {
     Md5(Md5),
@@ -56,7 +56,7 @@ fn decoder(input: &mut Input, compression: Option<ImageCompression>) -> Box<dyn 
         None => Box::new(input),
         Some(ImageCompression::Gz) => Box::new(flate2::bufread::MultiGzDecoder::new(BufReader::new(input))),
         Some(ImageCompression::Bz2) => Box::new(bzip2::bufread::MultiBzDecoder::new(BufReader::new(input))),
-        Some(ImageCompression::Xz) => Box::new(lzma_rust2::XzReader::new_mem_limit(input, true, MOST_XZ_KIB)),
+        Some(ImageCompression::Xz) => Box::new(lzma_rust2::XzReader::new_mem_limit(input, true, MAX_XZ_KIB)),
     }
 }
 

@@ -17,7 +17,7 @@ use crate::openstack::{Cloud, Kind};
 /// With the limit on each decoder, this bounds the memory of all uploads.
 const AT_ONCE: usize = 4;
 /// Generous, since Glance may copy the whole image to its store before it answers.
-const LONGEST_STALL: Duration = Duration::from_secs(600);
+const MAX_STALL: Duration = Duration::from_secs(600);
 
 pub struct UploadTurns(Arc<Semaphore>);
 
@@ -109,7 +109,7 @@ impl Progress {
         let moved = || (self.received.load(Relaxed), self.sent.load(Relaxed));
         let mut before = None;
         while before.replace(moved()) != Some(moved()) {
-            tokio::time::sleep(LONGEST_STALL).await;
+            tokio::time::sleep(MAX_STALL).await;
         }
     }
 }
@@ -128,11 +128,11 @@ async fn transfer(
     let (data, body) = image_data(download.length.filter(|_| source.compression.is_none()));
     tokio::select! {
         Err(failure) = feed(download, source, data, progress) => Err(failure),
-        () = progress.stall() => Err(Failure::new(format!("Glance has neither read nor answered for {LONGEST_STALL:?}"))),
+        () = progress.stall() => Err(Failure::new(format!("Glance has neither read nor answered for {MAX_STALL:?}"))),
         result = cloud.upload_image(id, body) => match result {
             Ok(()) if progress.is_checked.load(Relaxed) => Ok(()),
             Ok(()) => Err(Failure::new("Glance answered before it had all the data")),
-            Err(error) => Err(Failure { is_final: error.kind() == Kind::Invalid, ..Failure::new(error) }),
+            Err(error) => Err(Failure { is_terminal: error.kind() == Kind::Invalid, ..Failure::new(error) }),
         },
     }
 }

@@ -2,18 +2,18 @@
 //!
 //! Each run rebuilds its picture from the IPAddresses and from Neutron. The lists in the status only report it.
 
-mod ledger;
-mod stock;
+mod claims;
+mod floating_ips;
 
-use self::ledger::Ledger;
-use self::stock::{Pool, Stock};
+use self::claims::Claims;
+use self::floating_ips::{FloatingIps, Pool};
 use super::api::{
     Condition, ConditionSeverity, NetworkStatus, OpenStackFloatingIpPool, OpenStackFloatingIpPoolStatus, ReclaimPolicy,
 };
 use super::context::{Context, Next};
-use super::held::{Reconciled, not_in_project, project_of};
 use super::lookup::Lookup;
 use super::names::{CLUSTER_LABEL, PROJECT};
+use super::object_scope::{Reconciled, not_in_project, project_of};
 use super::owner::HasFinalizer;
 use super::{Error, conditions, credentials, pause};
 use crate::openstack::Cloud;
@@ -59,22 +59,22 @@ async fn find_network(pool: &Pool, cloud: &Cloud) -> Result<NetworkStatus, Error
 }
 
 async fn work(cx: &Context, pool: &mut Pool, cloud: &Cloud) -> Result<Next, Error> {
-    let mut ledger = Ledger::read(cx, pool).await?;
-    let recorded = [ledger.claimed(), pool.status.claimed_ips.clone(), pool.status.available_ips.clone()].concat();
-    let mut stock = Stock::read(cloud, pool, &recorded).await?;
+    let mut claims = Claims::read(cx, pool).await?;
+    let recorded = [claims.claimed(), pool.status.claimed_ips.clone(), pool.status.available_ips.clone()].concat();
+    let mut floating_ips = FloatingIps::read(cloud, pool, &recorded).await?;
     // A pool that upstream made is tied to no project yet, and in another its addresses would seem to be gone.
-    if let Some(address) = recorded.first().filter(|_| pool.annotation(PROJECT).is_none() && stock.is_empty()) {
+    if let Some(address) = recorded.first().filter(|_| pool.annotation(PROJECT).is_none() && floating_ips.is_empty()) {
         return Err(not_in_project(format!("floating IP {address}"), cloud));
     }
-    pool.secure(cx, &[project_of(cloud)]).await?;
-    stock.adopt(&cx.journal).await?;
-    let result = serve(cx, pool, &mut ledger, &mut stock).await;
-    let claimed = ledger.claimed();
-    (pool.status.available_ips, pool.status.failed_ips) = (stock.available(&claimed), stock.failed());
+    pool.add_finalizer(cx, &[project_of(cloud)]).await?;
+    floating_ips.adopt(&cx.journal).await?;
+    let result = serve(cx, pool, &mut claims, &mut floating_ips).await;
+    let claimed = claims.claimed();
+    (pool.status.available_ips, pool.status.failed_ips) = (floating_ips.available(&claimed), floating_ips.failed());
     pool.status.claimed_ips = claimed;
     let unserved = result?;
     if pool.is_deleting() {
-        return pool.release(cx).await;
+        return pool.remove_finalizer(cx).await;
     }
     let condition = match unserved {
         0 => Condition::met(),
@@ -89,46 +89,51 @@ async fn work(cx: &Context, pool: &mut Pool, cloud: &Cloud) -> Result<Next, Erro
 }
 
 /// Returns how many claims `maxIPs` leaves without an address.
-async fn serve(cx: &Context, pool: &Pool, ledger: &mut Ledger, stock: &mut Stock) -> Result<usize, Error> {
-    for address in ledger.ended() {
-        if pool.spec.reclaim_policy == ReclaimPolicy::Delete && !ledger.is_shared(&address) {
-            stock.release(&address.spec.address, &cx.journal).await?;
+async fn serve(cx: &Context, pool: &Pool, claims: &mut Claims, floating_ips: &mut FloatingIps) -> Result<usize, Error> {
+    for address in claims.ended() {
+        if pool.spec.reclaim_policy == ReclaimPolicy::Delete && !claims.is_shared(&address) {
+            floating_ips.release(&address.spec.address, &cx.journal).await?;
         }
-        ledger.close(cx, address).await?;
+        claims.close(cx, address).await?;
     }
     if pool.is_deleting() {
-        return empty(cx, ledger, stock).await.map(|()| 0);
+        return empty(cx, claims, floating_ips).await.map(|()| 0);
     }
-    let unserved = answer_claims(cx, pool, ledger, stock).await?;
-    stock.remove_unused(&ledger.claimed(), &cx.journal).await?;
+    let unserved = answer_claims(cx, pool, claims, floating_ips).await?;
+    floating_ips.remove_unused(&claims.claimed(), &cx.journal).await?;
     Ok(unserved)
 }
 
 /// After one allocation has failed no other is tried, but each waiting claim is told why.
-async fn answer_claims(cx: &Context, pool: &Pool, ledger: &mut Ledger, stock: &mut Stock) -> Result<usize, Error> {
+async fn answer_claims(
+    cx: &Context,
+    pool: &Pool,
+    claims: &mut Claims,
+    floating_ips: &mut FloatingIps,
+) -> Result<usize, Error> {
     let (mut unserved, mut failure) = (0, None);
-    for mut claim in ledger.open_claims() {
-        let known = ledger.address_of(&claim);
+    for mut claim in claims.open_claims() {
+        let known = claims.address_of(&claim);
         let address = match (&known, &failure) {
             (Some(_), _) => Ok(known.clone()),
             (None, Some(error)) => Err(Error::clone(error)),
-            (None, None) => stock.take(&ledger.claimed(), &cx.journal).await,
+            (None, None) => floating_ips.take(&claims.claimed(), &cx.journal).await,
         };
         match address {
             Ok(Some(address)) => {
                 if known.is_none() {
-                    ledger.assign(cx, &claim, &address).await?;
+                    claims.assign(cx, &claim, &address).await?;
                 }
-                stock.hand_out(&address, &cx.journal).await?;
-                ledger::answer(cx, &mut claim).await?;
+                floating_ips.hand_out(&address, &cx.journal).await?;
+                claims::answer(cx, &mut claim).await?;
             }
             Ok(None) => {
                 unserved += 1;
                 let message = format!("pool {:?} is at its maxIPs", pool.own_name());
-                ledger::refuse(cx, &mut claim, "PoolExhausted", &message).await?;
+                claims::refuse(cx, &mut claim, "PoolExhausted", &message).await?;
             }
             Err(error) => {
-                ledger::refuse(cx, &mut claim, "AllocationFailed", &error.to_string()).await?;
+                claims::refuse(cx, &mut claim, "AllocationFailed", &error.to_string()).await?;
                 failure = Some(error);
             }
         }
@@ -136,10 +141,10 @@ async fn answer_claims(cx: &Context, pool: &Pool, ledger: &mut Ledger, stock: &m
     failure.map_or(Ok(unserved), Err)
 }
 
-async fn empty(cx: &Context, ledger: &Ledger, stock: &mut Stock) -> Result<(), Error> {
-    match ledger.claimed() {
-        none if none.is_empty() => stock.remove_all(&cx.journal).await,
-        claimed => Err(Error::pending(format!("the claims on {} to end", crate::flow::text::summarise(&claimed)))),
+async fn empty(cx: &Context, claims: &Claims, floating_ips: &mut FloatingIps) -> Result<(), Error> {
+    match claims.claimed() {
+        none if none.is_empty() => floating_ips.remove_all(&cx.journal).await,
+        claimed => Err(Error::pending(format!("the claims on {} to end", crate::engine::text::summarise(&claimed)))),
     }
 }
 

@@ -5,11 +5,11 @@ use crate::cluster_api::Error;
 use crate::cluster_api::api::core::{Cluster, Machine};
 use crate::cluster_api::api::{IdentityRef, OpenStackCluster, OpenStackMachine};
 use crate::cluster_api::context::Context;
-use crate::cluster_api::held::Held;
 use crate::cluster_api::names::{CLUSTER_LABEL, CONTROL_PLANE_LABEL};
+use crate::cluster_api::object_scope::ObjectScope;
 use crate::operator::objects::Object;
 
-pub(super) type Subject = Held<OpenStackMachine>;
+pub(super) type Subject = ObjectScope<OpenStackMachine>;
 
 /// The objects around a machine. While it is being deleted, any of them may be gone.
 pub(super) struct Family {

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use super::{Family, Subject};
 use crate::cluster_api::api::{Condition, NodeAddress, OpenStackCluster, OpenStackServer};
-use crate::cluster_api::cluster::{self, Site};
+use crate::cluster_api::cluster::{self, ClusterScope};
 use crate::cluster_api::compute::{Compute, ManagementPort};
 use crate::cluster_api::context::{Context, Next};
-use crate::cluster_api::held::check_project;
+use crate::cluster_api::object_scope::check_project;
 use crate::cluster_api::{Error, conditions, credentials};
 use crate::openstack::neutron::Port;
 use crate::openstack::{Kind, Service};
@@ -33,21 +33,21 @@ pub(super) async fn join(
         if ports.is_empty() && address.is_none() {
             return Ok((Next::AtResync, None));
         }
-        let site = site(cx, subject, family, cluster).await?;
-        let port = management_port(&site, cluster, instance_id).await?;
+        let scope = scope(cx, subject, family, cluster).await?;
+        let port = management_port(&scope, cluster, instance_id).await?;
         match address.filter(|_| ports.is_empty()) {
-            Some(address) => hold_floating_ip(&site, cluster, address, &port).await,
+            Some(address) => hold_floating_ip(&scope, cluster, address, &port).await,
             None => {
-                add_members(&site, subject.own_name(), cluster, &ports, &port).await.map(|()| (Next::AtResync, None))
+                add_members(&scope, subject.own_name(), cluster, &ports, &port).await.map(|()| (Next::AtResync, None))
             }
         }
     };
     let joined = joined.await;
     let reason = if ports.is_empty() { "FloatingIPError" } else { "LoadBalancerMemberError" };
     conditions::set(&mut subject.status.conditions, INGRESS_READY, Condition::of_result(reason, &joined));
-    let (next, held) = joined?;
+    let (next, obj) = joined?;
     let addresses = &mut subject.status.addresses;
-    if let Some(address) = held.filter(|held| addresses.iter().all(|known| known.address != *held)) {
+    if let Some(address) = obj.filter(|obj| addresses.iter().all(|known| known.address != *obj)) {
         addresses.insert(addresses.len().saturating_sub(1), NodeAddress { r#type: "ExternalIP".into(), address });
     }
     Ok(next)
@@ -65,9 +65,10 @@ pub(super) async fn leave(
     if ports.is_empty() {
         return Ok(());
     }
-    let left =
-        async { remove_members(&site(cx, subject, family, cluster).await?, subject.own_name(), cluster, &ports).await }
-            .await;
+    let left = async {
+        remove_members(&scope(cx, subject, family, cluster).await?, subject.own_name(), cluster, &ports).await
+    }
+    .await;
     left.inspect_err(|error| {
         conditions::set(
             &mut subject.status.conditions,
@@ -77,12 +78,12 @@ pub(super) async fn leave(
     })
 }
 
-async fn site<'a>(
+async fn scope<'a>(
     cx: &'a Context,
     subject: &Subject,
     family: &Family,
     cluster: &OpenStackCluster,
-) -> Result<Site<'a>, Error> {
+) -> Result<ClusterScope<'a>, Error> {
     let cloud =
         credentials::connect(cx, &subject.object, family.identity(subject).unwrap_or(&cluster.spec.identity_ref))
             .await?;
@@ -90,40 +91,40 @@ async fn site<'a>(
     if subject.spec.identity_ref.is_none() {
         check_project(cluster, &cloud)?;
     }
-    Ok(Site::new(cx, cloud, cluster, &family.cluster_name))
+    Ok(ClusterScope::new(cx, cloud, cluster, &family.cluster_name))
 }
 
 async fn management_port(
-    site: &Site<'_>,
+    scope: &ClusterScope<'_>,
     cluster: &OpenStackCluster,
     instance_id: &str,
 ) -> Result<ManagementPort, Error> {
     let network = cluster.status.clone().and_then(|status| status.network).unwrap_or_default().network;
-    let port = Compute { cloud: site.cloud().clone() }.management_port(instance_id, &network.id).await?;
+    let port = Compute { cloud: scope.cloud().clone() }.management_port(instance_id, &network.id).await?;
     port.ok_or_else(|| {
         Error::spec("spec.ports", format!("none has an address on the cluster's network {:?}", network.name))
     })
 }
 
-fn member_name(site: &Site<'_>, port: u16, machine: &str) -> String {
-    format!("{}-{port}-{machine}", site.balancer_name())
+fn member_name(scope: &ClusterScope<'_>, port: u16, machine: &str) -> String {
+    format!("{}-{port}-{machine}", scope.balancer_name())
 }
 
 async fn add_members(
-    site: &Site<'_>,
+    scope: &ClusterScope<'_>,
     machine: &str,
     cluster: &OpenStackCluster,
     ports: &[u16],
     own: &ManagementPort,
 ) -> Result<(), Error> {
-    let balancer = cluster::find_balancer(site, cluster.status.as_ref()).await?;
-    let balancer = balancer.ok_or_else(|| Error::waiting(format!("load balancer {:?}", site.balancer_name())))?;
+    let balancer = cluster::find_balancer(scope, cluster.status.as_ref()).await?;
+    let balancer = balancer.ok_or_else(|| Error::waiting(format!("load balancer {:?}", scope.balancer_name())))?;
     // Octavia would assume the load balancer's subnet, which may be another on the same network.
     let subnet_id = own.port.fixed_ips.iter().find(|fixed| fixed.ip_address == own.address()).map(|it| &it.subnet_id);
     let subnet_id = subnet_id.filter(|id| balancer.vip_subnet_id.as_ref() != Some(id));
-    let tree = Tree { cloud: site.cloud(), balancer: &balancer, journal: site.journal() };
+    let tree = Tree { cloud: scope.cloud(), balancer: &balancer, journal: scope.journal() };
     for &port in ports {
-        let (name, tags) = (member_name(site, port, machine), tags::merged(&[&cluster.spec.tags]));
+        let (name, tags) = (member_name(scope, port, machine), tags::merged(&[&cluster.spec.tags]));
         tree.ensure_member(&member::Spec { name, address: own.address(), port, subnet_id: subnet_id.cloned(), tags })
             .await?;
     }
@@ -131,16 +132,16 @@ async fn add_members(
 }
 
 async fn remove_members(
-    site: &Site<'_>,
+    scope: &ClusterScope<'_>,
     machine: &str,
     cluster: &OpenStackCluster,
     ports: &[u16],
 ) -> Result<(), Error> {
-    if !site.cloud().offers(Service::Octavia) {
+    if !scope.cloud().offers(Service::Octavia) {
         return Ok(());
     }
     let is_recorded = cluster.status.as_ref().is_some_and(|status| status.api_server_load_balancer.is_some());
-    let balancer = match cluster::find_balancer(site, cluster.status.as_ref()).await {
+    let balancer = match cluster::find_balancer(scope, cluster.status.as_ref()).await {
         Ok(Some(balancer)) => balancer,
         // Where the cluster has none, the machine is no member.
         Ok(None) | Err(resources::Error::Contested { .. }) => return Ok(()),
@@ -148,42 +149,42 @@ async fn remove_members(
         Err(error) => return Err(error.into()),
     };
     if balancer.provisioning_status == "ERROR" {
-        site.journal().warn(format!(
+        scope.journal().warn(format!(
             "load balancer {} is in ERROR and takes no change, so the machine stays its member",
             balancer.header.id
         ));
         return Ok(());
     }
-    let tree = Tree { cloud: site.cloud(), balancer: &balancer, journal: site.journal() };
+    let tree = Tree { cloud: scope.cloud(), balancer: &balancer, journal: scope.journal() };
     for &port in ports {
-        tree.remove_member(port, &member_name(site, port, machine)).await?;
+        tree.remove_member(port, &member_name(scope, port, machine)).await?;
     }
     Ok(())
 }
 
 /// Takes the floating IP if no port has it. Returns the address if this machine has it.
 async fn hold_floating_ip(
-    site: &Site<'_>,
+    scope: &ClusterScope<'_>,
     cluster: &OpenStackCluster,
     address: &str,
     own: &ManagementPort,
 ) -> Result<(Next, Option<String>), Error> {
-    let found = cluster::floating_ip(site, cluster, address).await?;
+    let found = cluster::floating_ip(scope, cluster, address).await?;
     match found.port_id.as_deref().filter(|holder| *holder != own.id()) {
         Some(holder) => {
-            Ok((if watch_holder(site, holder).await? { Next::AtResync } else { Next::After(LOOK_AGAIN) }, None))
+            Ok((if watch_holder(scope, holder).await? { Next::AtResync } else { Next::After(LOOK_AGAIN) }, None))
         }
         None => {
-            floating_ip::attach_to(site.cloud(), &found, own.id(), site.journal()).await?;
+            floating_ip::attach_to(scope.cloud(), &found, own.id(), scope.journal()).await?;
             Ok((Next::AtResync, Some(address.into())))
         }
     }
 }
 
 /// Reads the OpenStackServer that has this port, so that its end wakes us. Says whether there is one.
-async fn watch_holder(site: &Site<'_>, port_id: &str) -> Result<bool, Error> {
-    let Some(port) = site.cloud().get::<Port>(port_id).await? else { return Ok(false) };
-    let compute = Compute { cloud: site.cloud().clone() };
+async fn watch_holder(scope: &ClusterScope<'_>, port_id: &str) -> Result<bool, Error> {
+    let Some(port) = scope.cloud().get::<Port>(port_id).await? else { return Ok(false) };
+    let compute = Compute { cloud: scope.cloud().clone() };
     let Some(instance) = compute.instance(&port.device_id).await? else { return Ok(false) };
-    Ok(site.cx.objects.get::<OpenStackServer>(&site.namespace, instance.name()).await?.is_some())
+    Ok(scope.cx.objects.get::<OpenStackServer>(&scope.namespace, instance.name()).await?.is_some())
 }

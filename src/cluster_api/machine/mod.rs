@@ -15,8 +15,8 @@ use super::api::{
 };
 use super::conditions::{self, INSTANCE_READY};
 use super::context::{Context, Next};
-use super::held::Reconciled;
 use super::names::given;
+use super::object_scope::Reconciled;
 use super::owner::HasFinalizer;
 use super::{Error, pause};
 use crate::operator::objects::Object;
@@ -55,7 +55,7 @@ async fn ensure(cx: &Context, subject: &mut Subject, family: &Family) -> Result<
         let created = create_server(cx, subject, family, cluster).await;
         return note(subject, "InstanceCreateFailed", created);
     };
-    subject.secure(cx, &[]).await?;
+    subject.add_finalizer(cx, &[]).await?;
     let identity = family.identity(subject).unwrap_or(&server.spec.identity_ref).clone();
     let followed = server_of::follow(cx, &mut server, &subject.object, &identity).await;
     note(subject, "OpenStackError", followed)?;
@@ -85,7 +85,7 @@ async fn create_server(
     if subject.spec.ports.iter().any(|port| port.network.is_none() && !port.fixed_ips.is_empty()) {
         cx.journal.warn("spec.ports: fixedIPs has no effect on a port that names no network");
     }
-    subject.secure(cx, &[]).await?;
+    subject.add_finalizer(cx, &[]).await?;
     let had = server_of::former_instance(subject);
     cx.objects.create(&server_of::object(&subject.object, &family.cluster_name, subject.own_name(), spec, had)).await?;
     Ok(hold(subject, "InstanceNotReady", "the OpenStackServer has been made"))
@@ -142,7 +142,7 @@ async fn delete(cx: &Context, subject: &mut Subject, family: &Family) -> Result<
     if let Some(cluster) = family.cluster.as_ref().filter(|_| family.role == Role::ControlPlane) {
         Box::pin(ingress::leave(cx, subject, family, cluster)).await?;
     }
-    let Some(mut server) = server else { return subject.release(cx).await };
+    let Some(mut server) = server else { return subject.remove_finalizer(cx).await };
     if let Some(identity) = family.identity(subject) {
         server_of::follow(cx, &mut server, &subject.object, identity).await?;
     }

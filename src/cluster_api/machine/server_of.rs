@@ -12,8 +12,8 @@ use crate::cluster_api::api::{
 };
 use crate::cluster_api::compute::merge_tags;
 use crate::cluster_api::context::Context;
-use crate::cluster_api::held::Reconciled;
 use crate::cluster_api::names::{CLUSTER_LABEL, WATCH_FILTER_LABEL, given, instance_annotation};
+use crate::cluster_api::object_scope::Reconciled;
 use crate::operator::objects::Object;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

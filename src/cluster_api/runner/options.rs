@@ -11,7 +11,7 @@ use crate::cluster_api::Error;
 use crate::cluster_api::api::core::{Cluster, IpAddress, IpAddressClaim, Machine};
 use crate::cluster_api::api::{Image, OpenStackCluster, OpenStackFloatingIpPool, OpenStackMachine, OpenStackServer};
 use crate::cluster_api::context::{Context, Next};
-use crate::cluster_api::held::{self, Reconciled};
+use crate::cluster_api::object_scope::{self, Reconciled};
 use crate::operator::crds;
 use crate::operator::runner::kind;
 
@@ -145,7 +145,7 @@ impl Served {
             short_name,
             finalizer: K::FINALIZER,
             schema: crds::schema::<K>,
-            run: |cx, namespace, name| held::run::<K>(cx, namespace, name).boxed(),
+            run: |cx, namespace, name| object_scope::run::<K>(cx, namespace, name).boxed(),
         }
     }
 }

@@ -12,13 +12,13 @@ use crate::cluster_api::context::{Context, Next, Settings};
 use crate::cluster_api::image::UploadSlot;
 use crate::cluster_api::names::WATCH_FILTER_LABEL;
 use crate::cluster_api::{Error, ErrorKind};
-use crate::flow::Change;
+use crate::engine::Change;
 use crate::openstack::Cloud;
-use crate::operator::runner::{self, Drift, Turn, Warnings};
+use crate::operator::runner::{self, Drift, ReconcileContext, Warnings};
 
 /// Most waits for the cloud are short, so it is asked often at first.
 const FIRST_POLL: Duration = Duration::from_millis(500);
-const SLOWEST_POLL: Duration = Duration::from_secs(10);
+const MAX_POLL: Duration = Duration::from_secs(10);
 
 pub(super) struct Worker {
     pub controller: Controller,
@@ -72,23 +72,23 @@ impl runner::Controller for Worker {
         filter.is_none() || object.labels().get(WATCH_FILTER_LABEL) == filter
     }
 
-    fn span(turn: &Turn) -> tracing::Span {
+    fn span(context: &ReconcileContext) -> tracing::Span {
         // In a JSON line, `name` is the span's own.
-        let (namespace, object) = (&turn.place.namespace, &turn.place.name);
-        tracing::info_span!("cluster-api", controller = turn.controller(), namespace, object)
+        let (namespace, object) = (&context.key.namespace, &context.key.name);
+        tracing::info_span!("cluster-api", controller = context.controller(), namespace, object)
     }
 
-    async fn run(&self, turn: &Turn, memory: &Memory) -> Option<Duration> {
-        let cx = Context::new(turn.objects.clone(), turn.runtime.connector.clone(), self.settings.clone());
+    async fn run(&self, context: &ReconcileContext, memory: &Memory) -> Option<Duration> {
+        let cx = Context::new(context.objects.clone(), context.runtime.connector.clone(), self.settings.clone());
         let cx = Context { last_cloud: memory.last_cloud.clone(), upload: memory.upload.clone(), ..cx };
         *memory.idle_since.lock() = None;
-        let result = self.controller.run(&cx, &turn.place.namespace, &turn.place.name).await;
+        let result = self.controller.run(&cx, &context.key.namespace, &context.key.name).await;
         *memory.idle_since.lock() = result.is_ok().then(Instant::now);
-        turn.count(
+        context.count(
             result.as_ref().map_or_else(|error| if error.is_wait() { "waiting" } else { "failed" }, |_| "succeeded"),
         );
-        publish(turn, memory, &cx, &result).await;
-        let delay = delay(turn, self.options.sync_period, &result);
+        publish(context, memory, &cx, &result).await;
+        let delay = delay(context, self.options.sync_period, &result);
         let again_in = delay.map(tracing::field::debug);
         match &result {
             Ok(_) => tracing::debug!(again_in, "reconciled"),
@@ -102,22 +102,22 @@ impl runner::Controller for Worker {
         self.options.drift_interval
     }
 
-    async fn drift(&self, turn: &Turn, memory: &Memory) -> Option<Drift> {
+    async fn drift(&self, context: &ReconcileContext, memory: &Memory) -> Option<Drift> {
         let idle_since = (*memory.idle_since.lock())?;
-        let drift = super::drift::check(self.controller, turn, &self.settings).await;
+        let drift = super::drift::check(self.controller, context, &self.settings).await;
         // A run in between may have been seen half done.
         drift.filter(|_| *memory.idle_since.lock() == Some(idle_since))
     }
 }
 
-fn delay(turn: &Turn, sync_period: Duration, result: &Result<Next, Error>) -> Option<Duration> {
-    let resync = turn.resync(sync_period);
+fn delay(context: &ReconcileContext, sync_period: Duration, result: &Result<Next, Error>) -> Option<Duration> {
+    let resync = context.resync(sync_period);
     let delay = match result {
-        Err(error) if error.kind() == ErrorKind::Waiting => (turn.waited() / 4).clamp(FIRST_POLL, SLOWEST_POLL),
+        Err(error) if error.kind() == ErrorKind::Waiting => (context.waited() / 4).clamp(FIRST_POLL, MAX_POLL),
         Err(error) if error.kind() == ErrorKind::Pending => resync,
-        Err(error) => turn.after_failure(error.retry_after()),
+        Err(error) => context.after_failure(error.retry_after()),
         Ok(next) => {
-            turn.reset_backoff();
+            context.reset_backoff();
             match next {
                 Next::OnChange => return None,
                 Next::AtResync => resync,
@@ -128,15 +128,15 @@ fn delay(turn: &Turn, sync_period: Duration, result: &Result<Next, Error>) -> Op
     Some(delay.min(resync))
 }
 
-async fn publish(turn: &Turn, memory: &Memory, cx: &Context, result: &Result<Next, Error>) {
-    let events = turn.events(cx.uid.get());
+async fn publish(context: &ReconcileContext, memory: &Memory, cx: &Context, result: &Result<Next, Error>) {
+    let events = context.events(cx.uid.get());
     for change in cx.journal.applied() {
         tracing::info!(change = change.title(), "changed");
         events.normal(&reason(&change), &change.title()).await;
     }
     memory.warnings.publish_new(&cx.journal, &events).await;
     if let Some(error) = result.as_ref().err().filter(|error| !error.is_wait()) {
-        turn.count_error(&format!("{:?}", error.kind()));
+        context.count_error(&format!("{:?}", error.kind()));
         events.warning("ReconcileFailed", &error.to_string()).await;
     }
 }

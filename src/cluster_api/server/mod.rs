@@ -11,8 +11,8 @@ use super::api::{Condition, ConditionSeverity, Image, NodeAddress, OpenStackServ
 use super::compute::{Build, Compute, InstanceSpec, InstanceStatus, Removal};
 use super::conditions::{self, INSTANCE_READY};
 use super::context::{Context, Next};
-use super::held::{Held, Reconciled, not_in_project, project_of};
 use super::names::{CLUSTER_LABEL, PROJECT, annotated_instance, given, instance_annotation};
+use super::object_scope::{ObjectScope, Reconciled, not_in_project, project_of};
 use super::owner::HasFinalizer;
 use super::{Error, credentials, owner, pause};
 use crate::openstack::Cloud;
@@ -21,7 +21,7 @@ use crate::operator::objects::Object;
 /// For a server that is stopped, moving or in `ERROR`.
 const LOOK_AGAIN: Duration = Duration::from_secs(60);
 
-type Server = Held<OpenStackServer>;
+type Server = ObjectScope<OpenStackServer>;
 
 impl HasFinalizer for OpenStackServer {
     const FINALIZER: &'static str = "openstackserver.infrastructure.cluster.x-k8s.io";
@@ -62,7 +62,7 @@ async fn ensure(cx: &Context, server: &mut Server, cloud: &Cloud) -> Result<Next
     note(server, "InvalidMachineSpec", resolved)?;
     let build = Build::observe(cloud, &spec, &mut server.status).await;
     let build = note(server, "OpenStackError", build.and_then(|build| build.check_not_lost().map(|()| build)))?;
-    server.secure(cx, &[project_of(cloud)]).await?;
+    server.add_finalizer(cx, &[project_of(cloud)]).await?;
     server.save(cx).await?;
 
     // Nothing is made before the address is there. A server that exists is reported whatever becomes of its address.
@@ -78,16 +78,16 @@ async fn ensure(cx: &Context, server: &mut Server, cloud: &Cloud) -> Result<Next
     let next = report(server, &instance, attached.as_ref().ok().cloned().flatten());
     server.save(cx).await?;
     let annotation = instance_annotation(&server.object, instance.id());
-    server.secure(cx, &[annotation]).await?;
+    server.add_finalizer(cx, &[annotation]).await?;
     attached.and(next)
 }
 
 async fn delete(cx: &Context, server: &mut Server, cloud: &Cloud) -> Result<Next, Error> {
     let removal = observe_removal(server, cloud).await?;
-    server.secure(cx, &[project_of(cloud)]).await?;
+    server.add_finalizer(cx, &[project_of(cloud)]).await?;
     removal.apply(&cx.journal).await?;
     pool_address::give_back(cx, server).await?;
-    server.release(cx).await
+    server.remove_finalizer(cx).await
 }
 
 /// A server that upstream made is tied to no project yet, and in another it would seem to be gone.

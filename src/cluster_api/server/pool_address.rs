@@ -6,13 +6,13 @@ use kube::{Resource, ResourceExt};
 use crate::cluster_api::api::core::{GroupKindReference, IpAddress, IpAddressClaim, IpAddressClaimSpec};
 use crate::cluster_api::api::{Condition, ConditionStatus, GROUP, OpenStackServer, TypedLocalObjectReference};
 use crate::cluster_api::context::Context;
-use crate::cluster_api::held::Held;
 use crate::cluster_api::names::{CLUSTER_LABEL, WATCH_FILTER_LABEL, given};
+use crate::cluster_api::object_scope::ObjectScope;
 use crate::cluster_api::{Error, ErrorKind, conditions};
 use crate::openstack::Cloud;
 use crate::openstack::neutron::{FloatingIp, Port};
 use crate::operator::objects::Object;
-use crate::resources::{Named, floating_ip};
+use crate::resources::{CloudResource, floating_ip};
 
 const CONDITION: &str = "FloatingAddressFromPoolReady";
 const CLAIM_FINALIZER: &str = "openstackmachine.infrastructure.cluster.x-k8s.io/ip-claim";
@@ -22,7 +22,7 @@ pub fn claim_name(server: &str) -> String {
 }
 
 /// The address, once the pool has answered the claim. `None` for a server that wants none.
-pub(super) async fn claim(cx: &Context, server: &mut Held<OpenStackServer>) -> Result<Option<String>, Error> {
+pub(super) async fn claim(cx: &Context, server: &mut ObjectScope<OpenStackServer>) -> Result<Option<String>, Error> {
     let Some(pool) = &server.spec.floating_ip_pool_ref else { return Ok(None) };
     let address = async {
         let claim = cx.objects.get(server.home(), &claim_name(server.own_name())).await?;
@@ -38,7 +38,7 @@ pub(super) async fn claim(cx: &Context, server: &mut Held<OpenStackServer>) -> R
 /// Passes on what `claim` gave, once that is on one of the ports.
 pub(super) async fn attach(
     cx: &Context,
-    server: &mut Held<OpenStackServer>,
+    server: &mut ObjectScope<OpenStackServer>,
     cloud: &Cloud,
     claimed: Result<Option<String>, Error>,
     ports: &[Port],
@@ -56,7 +56,7 @@ pub(super) async fn attach(
 }
 
 /// The claim is deleted here and not left to the garbage collector, so that a namesake cannot inherit it.
-pub(super) async fn give_back(cx: &Context, server: &Held<OpenStackServer>) -> Result<(), Error> {
+pub(super) async fn give_back(cx: &Context, server: &ObjectScope<OpenStackServer>) -> Result<(), Error> {
     if server.spec.floating_ip_pool_ref.is_some()
         && let Some(mut claim) = cx.objects.get::<IpAddressClaim>(server.home(), &claim_name(server.own_name())).await?
     {
@@ -107,6 +107,6 @@ async fn still_loose(cloud: &Cloud, address: &str, ports: &[Port]) -> Result<Opt
     }
 }
 
-fn set_condition(server: &mut Held<OpenStackServer>, condition: Condition) {
+fn set_condition(server: &mut ObjectScope<OpenStackServer>, condition: Condition) {
     conditions::set(&mut server.status.conditions, CONDITION, condition);
 }

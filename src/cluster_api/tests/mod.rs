@@ -11,5 +11,5 @@ mod plans;
 mod rules;
 mod sweep;
 mod take_over;
-mod weather;
+mod transient_faults;
 mod world;

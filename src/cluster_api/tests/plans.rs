@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::layouts::{machine_spec, merged};
 use super::world::World;
+use crate::testing::fault_injector::Point;
 use crate::testing::plans::assert_kept;
-use crate::testing::saboteur::Point;
 
 const CASES: u64 = 16;
 
@@ -52,17 +52,17 @@ async fn crash(world: &mut World, points: Vec<Point>, random: &mut fastrand::Rng
     let mut writes: Vec<_> = points.into_iter().filter(|point| point.is_request() && point.is_write()).collect();
     writes.sort();
     let point = random.choice(writes).unwrap();
-    let blow = random.choice(point.blows()).unwrap();
-    world.story += &format!(", {blow:?} at {point:?}");
-    let struck = world.attempt(Some((point, blow))).await.struck;
+    let fault = random.choice(point.faults()).unwrap();
+    world.story += &format!(", {fault:?} at {point:?}");
+    let injected = world.attempt(Some((point, fault))).await.injected;
     if random.u8(..4) == 0 {
         world.story += ", statuses lost";
         world.lose_statuses().await;
     }
-    struck
+    injected
 }
 
-/// Says how many of its two faults have struck.
+/// Says how many of its two faults have been injected.
 async fn check(seed: u64) -> u64 {
     let (mut undisturbed, mut random) = (generate(seed).await, fastrand::Rng::with_seed(seed));
     let creation = keeps_its_plan(&mut undisturbed).await;
@@ -81,6 +81,6 @@ async fn check(seed: u64) -> u64 {
 #[tokio::test]
 async fn a_run_does_what_its_plan_says_and_the_next_plan_is_empty() {
     let cases = std::env::var("ROOTSTOCK_SWEEP").map_or(CASES, |_| 10 * CASES);
-    let struck: Vec<_> = stream::iter(0..cases).map(|seed| Box::pin(check(seed))).buffer_unordered(4).collect().await;
-    assert!(struck.iter().sum::<u64>() > cases, "too few faults struck: {struck:?}");
+    let injected: Vec<_> = stream::iter(0..cases).map(|seed| Box::pin(check(seed))).buffer_unordered(4).collect().await;
+    assert!(injected.iter().sum::<u64>() > cases, "too few faults struck: {injected:?}");
 }

@@ -1,4 +1,4 @@
-//! Every blow at every write of a recorded run, and a failure at every kind of read, followed by every sequel.
+//! Every fault at every write of a recorded run, and a failure at every kind of read, followed by every sequel.
 
 use futures::{StreamExt, stream};
 use serde_json::{Value, json};
@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::layouts::{items, machine_spec};
 use super::world::World;
 use crate::cluster_api::api::{OpenStackFloatingIpPool, OpenStackMachine, OpenStackServer};
-use crate::testing::saboteur::{Blow, Point};
+use crate::testing::fault_injector::{Fault, Point};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Layout {
@@ -33,7 +33,7 @@ enum Sequel {
 #[derive(Debug, Clone, Copy)]
 struct Scenario(Task, Layout);
 
-type Case = (Point, Blow, Sequel);
+type Case = (Point, Fault, Sequel);
 
 impl Scenario {
     /// Also returns what the project held before.
@@ -67,11 +67,11 @@ impl Scenario {
         let mut cases = Vec::new();
         for point in &points {
             // To die at a read is to die between two writes.
-            for blow in if point.is_write() { point.blows() } else { vec![Blow::Fail] } {
+            for fault in if point.is_write() { point.faults() } else { vec![Fault::Fail] } {
                 let delete = (self.0 == Task::Create).then_some(Sequel::Delete);
-                let forget = matches!(blow, Blow::LandLate | Blow::DieAfter).then_some(Sequel::CarryOnWithoutStatus);
+                let forget = matches!(fault, Fault::LandLate | Fault::DieAfter).then_some(Sequel::CarryOnWithoutStatus);
                 let sequels = [Sequel::CarryOn].into_iter().chain(delete).chain(forget);
-                cases.extend(sequels.map(|sequel| (point.clone(), blow, sequel)));
+                cases.extend(sequels.map(|sequel| (point.clone(), fault, sequel)));
             }
         }
         assert!(points.len() > 15, "{self:?} passed only {points:?}");
@@ -82,17 +82,17 @@ impl Scenario {
     async fn check(self, case: Case) {
         let (mut world, given) = self.prepare().await;
         world.story = format!("{self:?}, {case:?}");
-        let (point, blow, sequel) = case;
-        assert!(world.attempt(Some((point, blow))).await.struck, "{}: the run never came there", world.story);
+        let (point, fault, sequel) = case;
+        assert!(world.attempt(Some((point, fault))).await.injected, "{}: the run never came there", world.story);
         if sequel == Sequel::CarryOnWithoutStatus {
             world.lose_statuses().await;
         }
         if self.0 == Task::Delete || sequel == Sequel::Delete {
             return world.assert_deletable(&given).await;
         }
-        // The removal of twins would hide a create that was repeated blindly.
+        // The removal of duplicates would hide a create that was repeated blindly.
         let removed = world.cloud_writes().await.into_iter().find(|shape| shape.starts_with("DELETE"));
-        assert!(blow == Blow::LandLate || removed.is_none(), "{}: made twice, then {removed:?}", world.story);
+        assert!(fault == Fault::LandLate || removed.is_none(), "{}: made twice, then {removed:?}", world.story);
         self.assert_whole(&world, &given).await;
     }
 
@@ -150,14 +150,14 @@ impl Scenario {
         creates.retain(|point| point.shape.starts_with("POST ") && point.is_write() && point.occurrence == 1);
         let pairs =
             creates.iter().enumerate().flat_map(|(at, first)| creates[at + 1..].iter().map(move |it| (first, it)));
-        let struck = stream::iter(pairs).map(|(first, second)| {
+        let injected = stream::iter(pairs).map(|(first, second)| {
             Box::pin(async move {
                 let (mut world, given) = self.prepare().await;
                 world.story = format!("{self:?}, {first:?} and {second:?}");
-                let blows = vec![(first.clone(), Blow::LandLate), (second.clone(), Blow::DieAfter)];
+                let faults = vec![(first.clone(), Fault::LandLate), (second.clone(), Fault::DieAfter)];
                 let mut all = true;
-                for blow in blows {
-                    all &= world.attempt(Some(blow)).await.struck;
+                for fault in faults {
+                    all &= world.attempt(Some(fault)).await.injected;
                 }
                 world.settle().await;
                 self.assert_whole(&world, &given).await;
@@ -165,16 +165,16 @@ impl Scenario {
                 all
             })
         });
-        assert!(struck.buffer_unordered(8).collect::<Vec<_>>().await.contains(&true), "no pair struck twice");
+        assert!(injected.buffer_unordered(8).collect::<Vec<_>>().await.contains(&true), "no pair struck twice");
     }
 
-    /// Unless `ROOTSTOCK_SWEEP=all`, each write to the cloud gets one blow and one sequel, and so do `others` more points.
+    /// Unless `ROOTSTOCK_SWEEP=all`, each write to the cloud gets one fault and one sequel, and so do `others` more points.
     async fn sweep(self, others: usize) {
         let mut cases = self.cases().await;
         if std::env::var("ROOTSTOCK_SWEEP").as_deref() != Ok("all") {
             fastrand::Rng::with_seed(1).shuffle(&mut cases);
-            let mut struck = std::collections::BTreeSet::new();
-            cases.retain(|(point, ..)| struck.insert(point.clone()));
+            let mut injected = std::collections::BTreeSet::new();
+            cases.retain(|(point, ..)| injected.insert(point.clone()));
             let (writes, rest): (Vec<_>, Vec<_>) =
                 cases.into_iter().partition(|(point, ..)| point.is_request() && point.is_write());
             cases = writes.into_iter().chain(rest.into_iter().take(others)).collect();
@@ -213,8 +213,9 @@ async fn a_server_keeps_its_port_when_that_has_a_duplicate_and_the_server_is_not
         let (mut world, given) = Scenario(Task::Create, Layout::ServerAndPool).prepare().await;
         world.settle().await;
         let port = world.cloud("ports").await.into_iter().find(|port| port["name"] == "web-1").unwrap();
-        let twin = json!({"name": port["name"], "network_id": port["network_id"], "description": port["description"]});
-        world.witness.make("port", twin).await;
+        let duplicate =
+            json!({"name": port["name"], "network_id": port["network_id"], "description": port["description"]});
+        world.witness.make("port", duplicate).await;
         world.lose_statuses().await;
         world.settle().await;
         assert!(

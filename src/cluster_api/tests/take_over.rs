@@ -71,9 +71,9 @@ async fn it_is_taken_over_with_marks_alone_and_deleted_whole() {
     let leaked = json!({"name": "blue-md-0-leaked-0", "description": description, "network_id": world.cluster()["status"]["network"]["id"]});
     world.witness.make("port", leaked).await;
     assert_ne!(marks(&mut world).await, 0);
-    let held = world.witness.contents().await;
+    let obj = world.witness.contents().await;
     for kind in ["networks", "subnets", "routers", "security_groups", "floatingips", "loadbalancers"] {
-        assert!(items(&held[kind]).iter().all(|it| text(&it["description"]).contains("][uid:")), "{}", held[kind]);
+        assert!(items(&obj[kind]).iter().all(|it| text(&it["description"]).contains("][uid:")), "{}", obj[kind]);
     }
     let first = world.cloud("ports").await.into_iter().find(|port| port["name"] == "cp-0-primary").unwrap();
     let members = world.octavia(&format!("pools/{}/members", text(&world.octavia("pools").await[0]["id"]))).await;

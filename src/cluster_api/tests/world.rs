@@ -13,18 +13,18 @@ use crate::cluster_api::api::{OpenStackCluster, OpenStackFloatingIpPool, OpenSta
 use crate::cluster_api::compute::Identity;
 use crate::cluster_api::context::{self, Context};
 use crate::cluster_api::{Controller, Error};
-use crate::flow::Change;
+use crate::engine::Change;
 use crate::openstack::{Connector, Credentials, RetryPolicy, Settings};
-use crate::operator::objects::{InMemory, Object, Objects, Place, Store, Write};
+use crate::operator::objects::{InMemory, Object, ObjectKey, Objects, Store, Write};
 use crate::operator::requests;
 use crate::sim::{Options, Sim};
-use crate::testing::saboteur::{Blow, Point, Run, Saboteur};
+use crate::testing::fault_injector::{Fault, FaultInjector, Point, Run};
 use crate::testing::witness::Witness;
 
 pub const NAMESPACE: &str = "team";
 const CONTROLLERS: [Controller; 4] =
     [Controller::Cluster, Controller::Machine, Controller::Server, Controller::FloatingIpPool];
-const MOST_ROUNDS: usize = 25;
+const MAX_ROUNDS: usize = 25;
 
 pub struct World {
     pub sim: Arc<Sim>,
@@ -39,25 +39,25 @@ pub struct World {
     /// Of all rounds.
     pub warnings: Vec<String>,
     pub changes: Vec<Change>,
-    saboteur: Arc<Saboteur>,
+    injector: Arc<FaultInjector>,
     _serving: JoinSet<()>,
 }
 
-struct Sabotaged(Arc<InMemory>, Arc<Saboteur>);
+struct FaultyStore(Arc<InMemory>, Arc<FaultInjector>);
 
 #[async_trait]
-impl Store for Sabotaged {
-    async fn get(&self, place: &Place) -> Result<Option<Value>, requests::Error> {
-        self.0.get(place).await
+impl Store for FaultyStore {
+    async fn get(&self, key: &ObjectKey) -> Result<Option<Value>, requests::Error> {
+        self.0.get(key).await
     }
 
-    async fn list(&self, place: &Place) -> Result<Vec<Value>, requests::Error> {
-        self.0.list(place).await
+    async fn list(&self, key: &ObjectKey) -> Result<Vec<Value>, requests::Error> {
+        self.0.list(key).await
     }
 
-    async fn write(&self, place: &Place, write: Write<'_>) -> Result<Option<Value>, requests::Error> {
-        let what = format!("{} {} {:?}", place.kind.kind, place.name, std::mem::discriminant(&write));
-        let written = self.1.store(&what, self.0.write(place, write)).await;
+    async fn write(&self, key: &ObjectKey, write: Write<'_>) -> Result<Option<Value>, requests::Error> {
+        let what = format!("{} {} {:?}", key.kind.kind, key.name, std::mem::discriminant(&write));
+        let written = self.1.store(&what, self.0.write(key, write)).await;
         written.unwrap_or_else(|| Err(requests::Error::Unreachable("it is down".into())))
     }
 }
@@ -72,8 +72,8 @@ impl World {
         let public_url = format!("http://{}", listener.local_addr().unwrap());
         let options = Options { public_url: Some(public_url.clone()), transition: Duration::ZERO, ..options };
         let sim = Arc::new(Sim::start(options).await.unwrap());
-        let (saboteur, mut serving) = (Saboteur::new(sim.clone()), JoinSet::new());
-        serving.spawn(saboteur.clone().serve(listener));
+        let (injector, mut serving) = (FaultInjector::new(sim.clone()), JoinSet::new());
+        serving.spawn(injector.clone().serve(listener));
         let auth_url = Credentials::parse_auth_url(&public_url).unwrap();
         let credentials = Credentials { auth_url, ..crate::cli::embedded_credentials(&sim).unwrap() };
         Self {
@@ -87,27 +87,27 @@ impl World {
             changes: Vec::new(),
             _serving: serving,
             sim,
-            saboteur,
+            injector,
         }
     }
 
     pub fn put<K: Object>(&self, name: &str, mut object: Value) {
         let uid = uuid::Uuid::new_v4().to_string();
         json_patch::merge(&mut object, &json!({"metadata": {"name": name, "namespace": self.namespace, "uid": uid}}));
-        self.store.put(&self.place::<K>(name), object);
+        self.store.put(&self.key::<K>(name), object);
     }
 
     /// Null if there is none.
     pub fn get<K: Object>(&self, name: &str) -> Value {
-        self.store.read(&self.place::<K>(name)).unwrap_or_default()
+        self.store.read(&self.key::<K>(name)).unwrap_or_default()
     }
 
     pub async fn patch<K: Object>(&self, name: &str, patch: Value) {
-        self.store.write(&self.place::<K>(name), Write::Patch(&patch)).await.unwrap().unwrap();
+        self.store.write(&self.key::<K>(name), Write::Patch(&patch)).await.unwrap().unwrap();
     }
 
     pub async fn delete<K: Object>(&self, name: &str) {
-        self.store.write(&self.place::<K>(name), Write::Delete { uid: None }).await.unwrap();
+        self.store.write(&self.key::<K>(name), Write::Delete { uid: None }).await.unwrap();
     }
 
     /// As a user would: the machines and the cluster, the servers that stand alone, and the pools.
@@ -124,21 +124,21 @@ impl World {
 
     /// As a move does.
     pub async fn lose_statuses(&self) {
-        let kinds = CONTROLLERS.map(Controller::kind).into_iter().chain([self.place::<IpAddressClaim>("").kind]);
-        for place in kinds.map(|kind| Place { kind, ..self.place::<Cluster>("") }) {
-            for mut object in self.store.list(&place).await.unwrap() {
+        let kinds = CONTROLLERS.map(Controller::kind).into_iter().chain([self.key::<IpAddressClaim>("").kind]);
+        for key in kinds.map(|kind| ObjectKey { kind, ..self.key::<Cluster>("") }) {
+            for mut object in self.store.list(&key).await.unwrap() {
                 object.as_object_mut().unwrap().remove("status");
-                self.store.put(&Place { name: name_of(&object).into(), ..place.clone() }, object);
+                self.store.put(&ObjectKey { name: name_of(&object).into(), ..key.clone() }, object);
             }
         }
     }
 
     /// Upstream writes none of ours.
     pub async fn lose_annotations(&self) {
-        for place in CONTROLLERS.map(|controller| Place { kind: controller.kind(), ..self.place::<Cluster>("") }) {
-            for mut object in self.store.list(&place).await.unwrap() {
+        for key in CONTROLLERS.map(|controller| ObjectKey { kind: controller.kind(), ..self.key::<Cluster>("") }) {
+            for mut object in self.store.list(&key).await.unwrap() {
                 object["metadata"].as_object_mut().unwrap().remove("annotations");
-                self.store.put(&Place { name: name_of(&object).into(), ..place.clone() }, object);
+                self.store.put(&ObjectKey { name: name_of(&object).into(), ..key.clone() }, object);
             }
         }
     }
@@ -146,7 +146,7 @@ impl World {
     pub async fn remaining(&self) -> Vec<Value> {
         let mut all = [self.all::<IpAddressClaim>().await, self.all::<IpAddress>().await].concat();
         for kind in CONTROLLERS.map(Controller::kind) {
-            all.extend(self.store.list(&Place { kind, ..self.place::<Cluster>("") }).await.unwrap());
+            all.extend(self.store.list(&ObjectKey { kind, ..self.key::<Cluster>("") }).await.unwrap());
         }
         all
     }
@@ -175,15 +175,15 @@ impl World {
         let (real, dry) =
             (std::mem::replace(&mut self.store, copy), Arc::new((*connector()).clone().dry(Arc::default())));
         self.changes.clear();
-        self.saboteur.begin(None);
-        for _ in 0..MOST_ROUNDS {
-            let before = self.saboteur.writes();
+        self.injector.begin(None);
+        for _ in 0..MAX_ROUNDS {
+            let before = self.injector.writes();
             self.round(&dry).await;
-            if self.saboteur.writes() == before {
+            if self.injector.writes() == before {
                 break;
             }
         }
-        let sent = self.saboteur.end().await.passed.into_iter().find(|it| it.is_request() && it.is_write());
+        let sent = self.injector.end().await.passed.into_iter().find(|it| it.is_request() && it.is_write());
         assert!(sent.is_none() && self.errors.is_empty(), "{}: {sent:?} {:#?}", self.story, self.errors);
         self.store = real;
         std::mem::take(&mut self.changes)
@@ -195,24 +195,24 @@ impl World {
         points.filter(|point| point.is_request() && point.is_write()).map(|point| point.shape).collect()
     }
 
-    /// One process. It ends with the round in which the blow has struck, or when nothing moves any more.
-    pub async fn attempt(&mut self, plan: Option<(Point, Blow)>) -> Run {
-        let death = self.saboteur.begin(plan);
+    /// One process. It ends with the round in which the fault has been injected, or when nothing moves any more.
+    pub async fn attempt(&mut self, plan: Option<(Point, Fault)>) -> Run {
+        let death = self.injector.begin(plan);
         let connector = connector();
         let rounds = async {
-            for _ in 0..MOST_ROUNDS {
-                let (objects, before) = (self.remaining().await, self.saboteur.writes());
+            for _ in 0..MAX_ROUNDS {
+                let (objects, before) = (self.remaining().await, self.injector.writes());
                 self.round(&connector).await;
                 let is_stuck =
                     self.errors.iter().any(|error| !error.is_wait()) && self.statuses_alone_differ(&objects).await;
-                if self.saboteur.has_struck() || self.saboteur.writes() == before || is_stuck {
+                if self.injector.has_injected() || self.injector.writes() == before || is_stuck {
                     return;
                 }
             }
             panic!("{}: the controllers never came to rest: {:#?}", self.story, self.errors);
         };
         death.run_until_cancelled(Box::pin(rounds)).await;
-        self.saboteur.end().await
+        self.injector.end().await
     }
 
     /// A refused request is repeated for ever, and each refusal has its own ID in the conditions.
@@ -229,10 +229,10 @@ impl World {
     async fn round(&mut self, connector: &Arc<Connector>) {
         self.errors.clear();
         let settings = Arc::new(context::Settings { identity: Some(self.identity.clone()), ..Default::default() });
-        let objects = Objects::new(Arc::new(Sabotaged(self.store.clone(), self.saboteur.clone())));
+        let objects = Objects::new(Arc::new(FaultyStore(self.store.clone(), self.injector.clone())));
         for controller in CONTROLLERS {
             for object in
-                self.store.list(&Place { kind: controller.kind(), ..self.place::<Cluster>("") }).await.unwrap()
+                self.store.list(&ObjectKey { kind: controller.kind(), ..self.key::<Cluster>("") }).await.unwrap()
             {
                 let cx = Context::new(objects.clone(), connector.clone(), settings.clone());
                 self.errors.extend(controller.run(&cx, &self.namespace, name_of(&object)).await.err());
@@ -252,7 +252,7 @@ impl World {
     }
 
     async fn all<K: Object>(&self) -> Vec<Value> {
-        self.store.list(&self.place::<K>("")).await.unwrap()
+        self.store.list(&self.key::<K>("")).await.unwrap()
     }
 
     async fn delete_each<K: Object>(&self) {
@@ -262,8 +262,8 @@ impl World {
         self.remove_bare_machines().await;
     }
 
-    fn place<K: Object>(&self, name: &str) -> Place {
-        Place::new::<K>(&self.namespace, name)
+    fn key<K: Object>(&self, name: &str) -> ObjectKey {
+        ObjectKey::new::<K>(&self.namespace, name)
     }
 }
 

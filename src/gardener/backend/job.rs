@@ -2,15 +2,15 @@
 
 use tokio_util::sync::CancellationToken;
 
-use crate::flow::{Journal, Outcome};
+use crate::engine::{Journal, Outcome};
 use crate::gardener::Backend;
 use crate::gardener::api::annotation::ACCEPT_PROJECT;
+use crate::gardener::desired::Purpose;
 use crate::gardener::error::Error;
 use crate::gardener::identity::Identity;
 use crate::gardener::input::{Context, Input};
 use crate::gardener::state::{FlowState, Key, StateStore, Stored};
 use crate::gardener::status::Operation;
-use crate::gardener::wanted::Purpose;
 use crate::openstack::{Cloud, Credentials};
 use crate::resources::{Evidence, Scope};
 
@@ -138,7 +138,7 @@ impl<'a> Job<'a> {
         task: &str,
         look: impl Future<Output = Result<T, Error>>,
     ) -> impl Future<Output = Result<T, Error>> {
-        // Boxed before anything wraps it: each wrapper would copy a whole survey, which overflows a worker's stack.
+        // Boxed before anything wraps it: each wrapper would copy a whole observation, which overflows a worker's stack.
         let look = Box::pin(look);
         let look = async { self.stop.run_until_cancelled(look).await.unwrap_or(Err(Error::Interrupted)) };
         let judge = |result: &Result<T, Error>| if result.is_ok() { Outcome::Unchanged } else { Outcome::Failed };

@@ -1,32 +1,32 @@
-//! The backends, and what they share: both start from the same survey of the cloud.
+//! The backends, and what they share: both start from the same observation of the cloud.
 
+mod deletion;
+mod deletion_config;
 mod flow;
-mod forecast;
 mod job;
 mod key_owners;
-mod ledger;
+mod observed;
+mod preflight;
 mod reconciler;
 mod record;
-mod remains;
 mod repairs;
-mod survey;
-mod target;
+mod state_writer;
 pub mod tasks;
 mod teardown;
 mod terraform;
 
 use std::sync::Arc;
 
+pub use self::deletion_config::DeletionConfig;
 pub use self::job::Job;
+use self::observed::Observed;
+pub use self::observed::floating_pool;
 pub use self::reconciler::{Files, Reconciler};
-use self::survey::Survey;
-pub use self::survey::floating_pool;
-pub use self::target::Target;
 use self::terraform::configuration::Configuration;
 use super::Backend;
+use super::desired::Desired;
 use super::error::Error;
-use super::wanted::Wanted;
-use crate::flow::Journal;
+use crate::engine::Journal;
 use crate::resources::Owner;
 use crate::terraform::{Program, State};
 
@@ -38,14 +38,14 @@ pub fn reconciler(backend: Backend, program: &Arc<Program>) -> Box<dyn Reconcile
 }
 
 /// The Terraform files for the cloud as it is. They import all that exists, and so need no state.
-pub async fn render(job: &Job<'_>, wanted: &Wanted) -> Result<Files, Error> {
-    Ok(Configuration::of(&Survey::take(job, wanted).await?, &job.scope.owner, &State::default())?.files)
+pub async fn render(job: &Job<'_>, desired: &Desired) -> Result<Files, Error> {
+    Ok(Configuration::of(&Observed::read(job, desired).await?, &job.scope.owner, &State::default())?.files)
 }
 
 /// The Terraform files for an empty project.
-pub fn render_offline(wanted: Wanted, owner: &Owner, journal: &Journal) -> Result<Files, Error> {
-    if wanted.router_id.is_none() && wanted.gateway_pattern().is_some() {
+pub fn render_offline(desired: Desired, owner: &Owner, journal: &Journal) -> Result<Files, Error> {
+    if desired.router_id.is_none() && desired.gateway_pattern().is_some() {
         journal.warn("the floating subnet is left out, since only the cloud can resolve its pattern");
     }
-    Ok(Configuration::of(&Survey::of_nothing(wanted), owner, &State::default())?.files)
+    Ok(Configuration::of(&Observed::of_nothing(desired), owner, &State::default())?.files)
 }

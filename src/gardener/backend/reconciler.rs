@@ -2,12 +2,12 @@
 
 use async_trait::async_trait;
 
+use super::deletion_config::DeletionConfig;
 use super::job::Job;
-use super::target::Target;
-use crate::flow::Plan;
+use crate::engine::Plan;
+use crate::gardener::desired::Desired;
 use crate::gardener::error::Error;
 use crate::gardener::inventory::Inventory;
-use crate::gardener::wanted::Wanted;
 
 /// Names and contents.
 pub type Files = Vec<(&'static str, String)>;
@@ -16,12 +16,12 @@ pub type Files = Vec<(&'static str, String)>;
 #[async_trait]
 pub trait Reconciler: Send + Sync {
     /// With what the shoot has now, if that is everything.
-    async fn plan(&self, job: &Job<'_>, wanted: &Wanted) -> Result<(Plan, Option<Inventory>), Error>;
+    async fn plan(&self, job: &Job<'_>, desired: &Desired) -> Result<(Plan, Option<Inventory>), Error>;
 
     /// Also restores: all that a restore needs is in the job's state.
-    async fn reconcile(&self, job: &Job<'_>, wanted: &Wanted) -> Result<Inventory, Error>;
+    async fn reconcile(&self, job: &Job<'_>, desired: &Desired) -> Result<Inventory, Error>;
 
-    async fn plan_deletion(&self, job: &Job<'_>, target: &Target<'_>) -> Result<Plan, Error>;
+    async fn plan_deletion(&self, job: &Job<'_>, config: &DeletionConfig<'_>) -> Result<Plan, Error>;
 
-    async fn delete(&self, job: &Job<'_>, target: &Target<'_>) -> Result<(), Error>;
+    async fn delete(&self, job: &Job<'_>, config: &DeletionConfig<'_>) -> Result<(), Error>;
 }

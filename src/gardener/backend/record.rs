@@ -1,40 +1,40 @@
 //! How each resource is written into flow state. `None` takes it out.
 
-use crate::gardener::backend::survey::Survey;
+use crate::gardener::backend::observed::Observed;
+use crate::gardener::desired::Purpose;
 use crate::gardener::inventory::reported_range;
 use crate::gardener::state::{FlowState, Key};
-use crate::gardener::wanted::Purpose;
 use crate::openstack::manila::ShareNetwork;
 use crate::openstack::neutron::{Network, SecurityGroup, Subnet};
-use crate::resources::{Named, Scope};
+use crate::resources::{CloudResource, Scope};
 
 /// All that was found, so that what is adopted is on record before anything is made.
-pub fn survey(state: &mut FlowState, survey: &Survey, scope: &Scope) {
-    let wanted = &survey.wanted;
+pub fn observed(state: &mut FlowState, observed: &Observed, scope: &Scope) {
+    let desired = &observed.desired;
     state.set(Key::PROJECT, Some(scope.cloud.project_id()));
     state.set(Key::OWNER_UID, scope.owner.uid());
     state.set(Key::DELETING, None);
     state.set(Key::ROUTER_IP, None);
-    named(state, Key::FLOATING_NETWORK, Key::FLOATING_NETWORK_NAME, Some(&survey.floating_pool));
-    let has_pattern = wanted.floating_subnet.is_some() && state.get(Key::FLOATING_SUBNET_PATTERN).is_some();
-    if has_pattern || !survey.gateway.subnet_ids.is_empty() {
-        state.set(Key::FLOATING_SUBNET_PATTERN, wanted.gateway_pattern());
+    named(state, Key::FLOATING_NETWORK, Key::FLOATING_NETWORK_NAME, Some(&observed.floating_pool));
+    let has_pattern = desired.floating_subnet.is_some() && state.get(Key::FLOATING_SUBNET_PATTERN).is_some();
+    if has_pattern || !observed.gateway.subnet_ids.is_empty() {
+        state.set(Key::FLOATING_SUBNET_PATTERN, desired.gateway_pattern());
     }
-    state.set(Key::HELD_GATEWAY, survey.held_gateway().as_deref());
-    state.set(Key::ROUTER, survey.router.as_ref().map(Named::id));
-    state.set(Key::GIVEN_ROUTER, given(&wanted.router_id, &survey.router));
-    state.set(Key::GIVEN_NETWORK, given(&wanted.network_id, &survey.network));
-    network(state, survey.network.as_ref());
-    for found in &survey.subnets {
+    state.set(Key::HELD_GATEWAY, observed.held_gateway().as_deref());
+    state.set(Key::ROUTER, observed.router.as_ref().map(CloudResource::id));
+    state.set(Key::GIVEN_ROUTER, given(&desired.router_id, &observed.router));
+    state.set(Key::GIVEN_NETWORK, given(&desired.network_id, &observed.network));
+    network(state, observed.network.as_ref());
+    for found in &observed.subnets {
         subnet(state, found.purpose, found.existing());
     }
-    security_group(state, survey.security_group.as_ref());
-    share_network(state, survey.share_network.as_ref().or(survey.unwanted_share_network.as_ref()));
-    state.set(Key::KEY_PAIR, survey.key_pair.as_ref().map(|pair| &*pair.name));
+    security_group(state, observed.security_group.as_ref());
+    share_network(state, observed.share_network.as_ref().or(observed.unwanted_share_network.as_ref()));
+    state.set(Key::KEY_PAIR, observed.key_pair.as_ref().map(|pair| &*pair.name));
 }
 
-fn given<'a, T: Named>(id: &Option<String>, found: &'a Option<T>) -> Option<&'a str> {
-    found.as_ref().filter(|_| id.is_some()).map(Named::id)
+fn given<'a, T: CloudResource>(id: &Option<String>, found: &'a Option<T>) -> Option<&'a str> {
+    found.as_ref().filter(|_| id.is_some()).map(CloudResource::id)
 }
 
 pub fn network(state: &mut FlowState, network: Option<&Network>) {
@@ -50,13 +50,13 @@ pub fn share_network(state: &mut FlowState, share_network: Option<&ShareNetwork>
 }
 
 pub fn subnet(state: &mut FlowState, purpose: Purpose, subnet: Option<&Subnet>) {
-    state.set(Key::subnet(purpose), subnet.map(Named::id));
+    state.set(Key::subnet(purpose), subnet.map(CloudResource::id));
     // Upstream takes a recorded IPv4 range to mean that a pool chose it.
     let subnet = subnet.filter(|subnet| purpose != Purpose::Nodes || subnet.subnetpool_id.is_some());
     state.set(Key::cidr(purpose), subnet.map(|subnet| reported_range(purpose, subnet.cidr).to_string()).as_deref());
 }
 
-fn named(state: &mut FlowState, id: Key, name: Key, resource: Option<&impl Named>) {
-    state.set(id, resource.map(Named::id));
-    state.set(name, resource.map(Named::name));
+fn named(state: &mut FlowState, id: Key, name: Key, resource: Option<&impl CloudResource>) {
+    state.set(id, resource.map(CloudResource::id));
+    state.set(name, resource.map(CloudResource::name));
 }

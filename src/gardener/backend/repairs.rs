@@ -1,21 +1,21 @@
 //! The writes that both backends make themselves, before their own work: marks, settings that were
-//! switched off by hand, and the removal of what the shoot has to spare.
+//! switched off by hand, and the removal of what the shoot has in duplicate.
 
 use super::Job;
-use super::ledger::Ledger;
-use super::survey::Survey;
-use crate::flow::{Action, Change};
+use super::observed::Observed;
+use super::state_writer::StateWriter;
+use crate::engine::{Action, Change};
 use crate::gardener::error::Error;
 use crate::gardener::state::Key;
 use crate::resources::Write;
 
-pub fn changes(job: &Job<'_>, survey: &Survey) -> Vec<Change> {
-    due(job, survey).map(|write| write.change.clone()).collect()
+pub fn changes(job: &Job<'_>, observed: &Observed) -> Vec<Change> {
+    due(job, observed).map(|write| write.change.clone()).collect()
 }
 
-/// The shoot works with something to spare beside it, so a deletion that is refused is only a warning.
-pub async fn apply(job: &Job<'_>, survey: &Survey, ledger: &Ledger<'_>) -> Result<(), Error> {
-    for write in due(job, survey) {
+/// The shoot works with something in duplicate beside it, so a deletion that is refused is only a warning.
+pub async fn apply(job: &Job<'_>, observed: &Observed, writer: &StateWriter<'_>) -> Result<(), Error> {
+    for write in due(job, observed) {
         let Change { action, kind, name, id, .. } = &write.change;
         let applied = job.stop.run_until_cancelled(write.apply(&job.scope.cloud, job.journal));
         match applied.await.ok_or(Error::Interrupted)? {
@@ -24,8 +24,8 @@ pub async fn apply(job: &Job<'_>, survey: &Survey, ledger: &Ledger<'_>) -> Resul
                 job.journal.warn(format!("the spare {kind} {name:?} ({id}) stays until the next reconcile: {error}"));
             }
             Err(error) => return Err(error.into()),
-            Ok(()) if *action == Action::Delete && id.as_deref() == ledger.known().get(Key::SHARE_NETWORK) => {
-                ledger.record(|state| super::record::share_network(state, None)).await?;
+            Ok(()) if *action == Action::Delete && id.as_deref() == writer.known().get(Key::SHARE_NETWORK) => {
+                writer.record(|state| super::record::share_network(state, None)).await?;
             }
             Ok(()) => {}
         }
@@ -34,7 +34,7 @@ pub async fn apply(job: &Job<'_>, survey: &Survey, ledger: &Ledger<'_>) -> Resul
 }
 
 /// A switch destroys nothing.
-fn due<'a>(job: &Job<'_>, survey: &'a Survey) -> impl Iterator<Item = &'a Write> {
+fn due<'a>(job: &Job<'_>, observed: &'a Observed) -> impl Iterator<Item = &'a Write> {
     let is_switch = job.is_switch();
-    survey.repairs.iter().filter(move |write| !is_switch || write.change.action != Action::Delete)
+    observed.repairs.iter().filter(move |write| !is_switch || write.change.action != Action::Delete)
 }

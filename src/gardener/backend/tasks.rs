@@ -4,8 +4,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::flow::Graph;
-use crate::gardener::wanted::Purpose;
+use crate::engine::Graph;
+use crate::gardener::desired::Purpose;
 
 const TIMEOUT: Duration = Duration::from_secs(90);
 

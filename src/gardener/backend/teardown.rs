@@ -1,14 +1,14 @@
-//! Deletes a shoot's remains, task by task.
+//! Deletes a shoot's resources, task by task.
 
 use std::time::Duration;
 
 use futures::future::join_all;
 
-use super::ledger::Ledger;
+use super::state_writer::StateWriter;
 use super::tasks::{self, Teardown};
-use crate::flow::{Change, Outcome};
-use crate::gardener::backend::remains::Remains;
-use crate::gardener::backend::{Job, Target, key_owners};
+use crate::engine::{Change, Outcome};
+use crate::gardener::backend::deletion::DeletionTargets;
+use crate::gardener::backend::{DeletionConfig, Job, key_owners};
 use crate::gardener::error::Error;
 use crate::gardener::state::{FlowState, Key};
 use crate::openstack::Cloud;
@@ -17,32 +17,32 @@ use crate::openstack::neutron::{FloatingIp, Network};
 use crate::openstack::nova::KeyPair;
 use crate::openstack::octavia::LoadBalancer;
 use crate::resources::blockers::{self, UsedByPorts};
-use crate::resources::{self, Named, Owned, interface, load_balancer};
+use crate::resources::{self, CloudResource, Owned, interface, load_balancer};
 
 /// The changes that one step made.
 type Step = Result<Vec<Change>, resources::Error>;
 
 /// The IDs then stay in the state to the end. They cost nothing once gone, and an
 /// emptied state would make upstream skip the rest after a hand-back.
-pub async fn note(job: &Job<'_>, remains: &Remains, ledger: &Ledger<'_>) -> Result<(), Error> {
-    if !remains.shows_the_project() {
+pub async fn note(job: &Job<'_>, targets: &DeletionTargets, writer: &StateWriter<'_>) -> Result<(), Error> {
+    if !targets.shows_the_project() {
         // A pending create that has been seen now will not be seen by the next pass.
-        return if job.known.get(Key::PENDING_CREATES).is_some() { Ok(ledger.flush().await?) } else { Ok(()) };
+        return if job.known.get(Key::PENDING_CREATES).is_some() { Ok(writer.flush().await?) } else { Ok(()) };
     }
     let note = |state: &mut FlowState| {
         state.set(Key::PROJECT, Some(job.scope.cloud.project_id()));
         state.set(Key::OWNER_UID, job.scope.owner.uid());
-        if remains.doubts.is_empty() {
-            note_findings(state, remains);
+        if targets.unknown_owner.is_empty() {
+            note_findings(state, targets);
         }
     };
-    Ok(ledger.record(note).await?)
+    Ok(writer.record(note).await?)
 }
 
-pub async fn run(job: &Job<'_>, target: &Target<'_>, remains: &Remains) -> Result<(), Error> {
-    run_tasks(job, target, remains, |_| true).await?;
-    match remains.awaited.clone() {
-        _ if !remains.doubts.is_empty() => Err(Error::UnclearOwner(remains.doubts.clone())),
+pub async fn run(job: &Job<'_>, config: &DeletionConfig<'_>, targets: &DeletionTargets) -> Result<(), Error> {
+    run_tasks(job, config, targets, |_| true).await?;
+    match targets.awaited.clone() {
+        _ if !targets.unknown_owner.is_empty() => Err(Error::UnclearOwner(targets.unknown_owner.clone())),
         Some(reason) => Err(resources::Error::Waiting { reason, delay: Duration::from_secs(5) }.into()),
         None => Ok(()),
     }
@@ -50,8 +50,8 @@ pub async fn run(job: &Job<'_>, target: &Target<'_>, remains: &Remains) -> Resul
 
 pub async fn run_tasks(
     job: &Job<'_>,
-    target: &Target<'_>,
-    remains: &Remains,
+    config: &DeletionConfig<'_>,
+    targets: &DeletionTargets,
     chosen: fn(Teardown) -> bool,
 ) -> Result<(), Error> {
     let work = |task| async move {
@@ -59,15 +59,15 @@ pub async fn run_tasks(
             return Ok(Outcome::Skipped);
         }
         if task == Teardown::KeyPair {
-            key_owners::clean_up(job, target.name).await;
+            key_owners::clean_up(job, config.name).await;
         }
-        report(job, steps(task, &job.scope.cloud, remains).await)
+        report(job, steps(task, &job.scope.cloud, targets).await)
     };
     Ok(tasks::teardown().run(job.journal, job.stop, work).await?)
 }
 
 /// Fixes what was found by name, so that a later pass cannot take a namesake for it.
-fn note_findings(state: &mut FlowState, remains: &Remains) {
+fn note_findings(state: &mut FlowState, targets: &DeletionTargets) {
     state.set(Key::DELETING, Some("true"));
     let is_recorded = |state: &FlowState, key, found: &[&str]| state.get(key).is_some_and(|id| found.contains(&id));
     let mut note = |key, found: Vec<&str>| {
@@ -75,32 +75,32 @@ fn note_findings(state: &mut FlowState, remains: &Remains) {
             state.set(key, found.first().copied());
         }
     };
-    note(Key::ROUTER, remains.routers.iter().map(|one| one.id()).collect());
-    note(Key::NETWORK, remains.networks.iter().map(|one| one.id()).collect());
-    note(Key::SECURITY_GROUP, remains.security_groups.iter().map(|one| one.id()).collect());
-    note(Key::SHARE_NETWORK, remains.share_networks.iter().map(|one| one.id()).collect());
-    note(Key::KEY_PAIR, remains.key_pair.iter().map(|deletion| &*deletion.name).collect());
-    for (purpose, _) in &remains.subnets {
-        let found = remains.subnets.iter().filter(|(other, _)| other == purpose);
+    note(Key::ROUTER, targets.routers.iter().map(|one| one.id()).collect());
+    note(Key::NETWORK, targets.networks.iter().map(|one| one.id()).collect());
+    note(Key::SECURITY_GROUP, targets.security_groups.iter().map(|one| one.id()).collect());
+    note(Key::SHARE_NETWORK, targets.share_networks.iter().map(|one| one.id()).collect());
+    note(Key::KEY_PAIR, targets.key_pair.iter().map(|deletion| &*deletion.name).collect());
+    for (purpose, _) in &targets.subnets {
+        let found = targets.subnets.iter().filter(|(other, _)| other == purpose);
         note(Key::subnet(*purpose), found.map(|(_, subnet)| subnet.id()).collect());
     }
 }
 
 /// Every step of a task is tried, whatever becomes of the others.
-async fn steps(task: Teardown, cloud: &Cloud, remains: &Remains) -> Vec<Step> {
+async fn steps(task: Teardown, cloud: &Cloud, targets: &DeletionTargets) -> Vec<Step> {
     match task {
         Teardown::LoadBalancers => {
-            let each = remains.load_balancers.iter().map(|balancer| delete_load_balancer(cloud, remains, balancer));
+            let each = targets.load_balancers.iter().map(|balancer| delete_load_balancer(cloud, targets, balancer));
             join_all(each).await.into_iter().flatten().collect()
         }
         Teardown::Routes => {
             let checks =
-                remains.attachments.iter().map(|one| done(remains.check_unused(cloud, &one.subnet), Vec::new()));
+                targets.attachments.iter().map(|one| done(targets.check_unused(cloud, &one.subnet), Vec::new()));
             let checks = join_all(checks).await;
             if checks.iter().any(Result::is_err) {
                 return checks;
             }
-            let routed = remains.attachments.iter().filter(|attachment| !attachment.routes().is_empty());
+            let routed = targets.attachments.iter().filter(|attachment| !attachment.routes().is_empty());
             join_all(routed.map(|attachment| async move {
                 done(cloud.remove_routes(attachment.router.id(), &attachment.routes()), attachment.route_changes())
                     .await
@@ -108,21 +108,21 @@ async fn steps(task: Teardown, cloud: &Cloud, remains: &Remains) -> Vec<Step> {
             .await
         }
         Teardown::ShareNetwork => {
-            let all = remains.share_networks.iter();
+            let all = targets.share_networks.iter();
             join_all(all.map(|found| done(cloud.delete::<ShareNetwork>(found.id()), vec![found.deletion()]))).await
         }
         Teardown::Interfaces => {
-            let all = remains.attachments.iter();
+            let all = targets.attachments.iter();
             join_all(all.map(|one| done(interface::remove(cloud, one.router.id(), &one.subnet), vec![one.change()])))
                 .await
         }
-        Teardown::Subnets => delete_each(cloud, remains.subnets_in_given_networks().collect()).await,
+        Teardown::Subnets => delete_each(cloud, targets.subnets_in_given_networks().collect()).await,
         Teardown::Network => {
-            join_all(remains.networks.iter().map(|network| delete_network(cloud, remains, network))).await
+            join_all(targets.networks.iter().map(|network| delete_network(cloud, targets, network))).await
         }
-        Teardown::Router => delete_each(cloud, remains.routers.iter().collect()).await,
-        Teardown::SecurityGroup => delete_each(cloud, remains.security_groups.iter().collect()).await,
-        Teardown::KeyPair => match &remains.key_pair {
+        Teardown::Router => delete_each(cloud, targets.routers.iter().collect()).await,
+        Teardown::SecurityGroup => delete_each(cloud, targets.security_groups.iter().collect()).await,
+        Teardown::KeyPair => match &targets.key_pair {
             Some(change) => vec![done(cloud.delete::<KeyPair>(&change.name), vec![change.clone()]).await],
             None => Vec::new(),
         },
@@ -130,8 +130,8 @@ async fn steps(task: Teardown, cloud: &Cloud, remains: &Remains) -> Vec<Step> {
 }
 
 /// Its address goes first: once it is gone, nothing shows that the address was not kept on purpose.
-async fn delete_load_balancer(cloud: &Cloud, remains: &Remains, balancer: &Owned<LoadBalancer>) -> Vec<Step> {
-    let its = remains.floating_ips.iter().filter(|address| address.port_id == balancer.vip_port_id);
+async fn delete_load_balancer(cloud: &Cloud, targets: &DeletionTargets, balancer: &Owned<LoadBalancer>) -> Vec<Step> {
+    let its = targets.floating_ips.iter().filter(|address| address.port_id == balancer.vip_port_id);
     let mut steps = join_all(its.map(|it| done(cloud.delete::<FloatingIp>(it.id()), vec![it.deletion()]))).await;
     if steps.iter().all(Result::is_ok) {
         steps.push(done(load_balancer::delete(cloud, balancer), vec![balancer.deletion()]).await);
@@ -143,12 +143,12 @@ async fn delete_each<T: UsedByPorts>(cloud: &Cloud, resources: Vec<&Owned<T>>) -
     join_all(resources.into_iter().map(|found| done(blockers::delete(cloud, found), vec![found.deletion()]))).await
 }
 
-async fn delete_network(cloud: &Cloud, remains: &Remains, network: &Owned<Network>) -> Step {
-    let guests = remains.guests_in(network);
-    if !guests.is_empty() {
-        return Err(resources::Error::Blocked { what: network.title(), blockers: guests });
+async fn delete_network(cloud: &Cloud, targets: &DeletionTargets, network: &Owned<Network>) -> Step {
+    let foreign_subnets = targets.foreign_subnets_in(network);
+    if !foreign_subnets.is_empty() {
+        return Err(resources::Error::Blocked { what: network.title(), blockers: foreign_subnets });
     }
-    let changes = remains.subnets_in(network).map(Owned::deletion).chain([network.deletion()]).collect();
+    let changes = targets.subnets_in(network).map(Owned::deletion).chain([network.deletion()]).collect();
     done(blockers::delete(cloud, network), changes).await
 }
 

@@ -9,14 +9,14 @@ use kube::Api;
 
 use super::hold::is_pending;
 use super::worker::Worker;
-use crate::flow::{Action, Journal};
+use crate::engine::{Action, Journal};
 use crate::gardener::actuator::Actuator;
 use crate::gardener::api::{Cluster, Condition, Infrastructure};
 use crate::gardener::error::Error;
 use crate::gardener::input::Context;
 use crate::gardener::seed;
 use crate::gardener::status::Operation;
-use crate::operator::requests::{absent_as_none, patiently};
+use crate::operator::requests::{absent_as_none, with_retry};
 use crate::operator::runner::Drift;
 use crate::operator::writes::Writer;
 use crate::resources::writes::only_marks;
@@ -31,7 +31,7 @@ pub(super) fn after_success(infra: &Infrastructure, drift: &[String]) -> Option<
 /// `None` for an object that is busy, or not ours to judge.
 pub(super) async fn check(worker: &Worker, namespace: &str, name: &str) -> Result<Option<Drift>, Error> {
     let api = Api::<Infrastructure>::namespaced(worker.runtime.client.clone(), namespace);
-    let Some(infra) = absent_as_none(patiently(|| api.get(name)).await)?.filter(|infra| is_idle(worker, infra)) else {
+    let Some(infra) = absent_as_none(with_retry(|| api.get(name)).await)?.filter(|infra| is_idle(worker, infra)) else {
         return Ok(None);
     };
     let cluster = seed::cluster(&worker.runtime.client, &infra).await?;

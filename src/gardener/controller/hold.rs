@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 
 use crate::gardener::api::{Infrastructure, annotation};
 use crate::gardener::error::Error;
-use crate::gardener::rival::{self, Upstream};
+use crate::gardener::upstream_guard::{self, Upstream};
 use crate::gardener::upstream_version::Reader;
 use crate::operator::Runtime;
 use crate::operator::events::Events;
@@ -39,7 +39,7 @@ impl Hold {
     /// Shown every version of every object that we serve.
     pub fn watch(&self, metadata: &ObjectMeta) {
         let mut last = self.last_write.lock();
-        *last = rival::last_write(metadata).max(*last);
+        *last = upstream_guard::last_write(metadata).max(*last);
     }
 
     /// Why we must not write, if so.
@@ -50,8 +50,8 @@ impl Hold {
         }
         let reason = pod
             .as_ref()
-            .and_then(|(_, found)| found.rival.clone())
-            .or_else(|| rival::recent_write(*self.last_write.lock()));
+            .and_then(|(_, found)| found.conflict.clone())
+            .or_else(|| upstream_guard::recent_write(*self.last_write.lock()));
         self.runtime.metrics.held_back.set(reason.is_some().into());
         Ok(reason)
     }

@@ -18,23 +18,23 @@ use crate::gardener::state::{SaveError, StateStore, Stored, TerraformState};
 use crate::gardener::status::{Operation, Update};
 use crate::gardener::terraformer::{Found, Terraformer};
 use crate::gardener::{Backend, seed};
-use crate::operator::requests::{absent_as_none, patiently};
-use crate::operator::runner::Turn;
+use crate::operator::requests::{absent_as_none, with_retry};
+use crate::operator::runner::ReconcileContext;
 use crate::operator::writes::Writer;
 
-const LONGEST_RUN: Duration = Duration::from_secs(20 * 60);
+const MAX_RUN: Duration = Duration::from_secs(20 * 60);
 /// Half of what gardenlet waits, so that it still sees the reason as an error.
-const LONGEST_WAIT: Duration = Duration::from_secs(5 * 60);
+const MAX_WAIT: Duration = Duration::from_secs(5 * 60);
 
-pub(super) async fn run(worker: &Worker, turn: &Turn, is_held: &AtomicBool) -> Result<(), Error> {
-    let (namespace, name) = (&*turn.place.namespace, &*turn.place.name);
+pub(super) async fn run(worker: &Worker, context: &ReconcileContext, is_held: &AtomicBool) -> Result<(), Error> {
+    let (namespace, name) = (&*context.key.namespace, &*context.key.name);
     let api = Api::<Infrastructure>::namespaced(worker.runtime.client.clone(), namespace);
     let is_for_us = |infra: &Infrastructure| {
         worker.options.serves(&infra.spec.provider, infra.spec.class.as_deref())
             && infra.annotation(OPERATION) != Some("wait-for-state")
     };
     let undecoded = seed::undecoded_api(&worker.runtime.client, Some(namespace));
-    let Some(decoded) = absent_as_none(patiently(|| undecoded.get(name)).await)?.map(seed::decode) else {
+    let Some(decoded) = absent_as_none(with_retry(|| undecoded.get(name)).await)?.map(seed::decode) else {
         return Ok(());
     };
     let known = decoded.as_ref().unwrap_or_else(|unreadable| &unreadable.stand_in);
@@ -66,15 +66,15 @@ pub(super) async fn run(worker: &Worker, turn: &Turn, is_held: &AtomicBool) -> R
     match async { carry_out(worker, &reporter, &writer, &infra, cluster?).await }.await {
         Ok(update) => conclude(&reporter, &writer, &infra, update).await,
         Err(error) => {
-            reporter.unfinished(&error, wait(turn, &error).is_some()).await;
+            reporter.unfinished(&error, wait(context, &error).is_some()).await;
             Err(error)
         }
     }
 }
 
 /// When to look again, if the error is a wait that has not yet gone on for too long. Our own queue always moves.
-pub(super) fn wait(turn: &Turn, error: &Error) -> Option<Duration> {
-    error.waiting().filter(|_| matches!(error, Error::Queued) || turn.waited() < LONGEST_WAIT)
+pub(super) fn wait(context: &ReconcileContext, error: &Error) -> Option<Duration> {
+    error.waiting().filter(|_| matches!(error, Error::Queued) || context.waited() < MAX_WAIT)
 }
 
 fn is_due(operation: Operation, infra: &Infrastructure) -> bool {
@@ -184,12 +184,12 @@ async fn act(worker: &Worker, reporter: &Reporter<'_>, store: &dyn StateStore, i
     let stop = worker.runtime.stop.child_token();
     let act = worker.actuator.act(input, Context { store, journal: &reporter.journal, stop: &stop });
     let mut act = std::pin::pin!(reporter.showing_progress(act));
-    if let Ok(result) = tokio::time::timeout(LONGEST_RUN, &mut act).await {
+    if let Ok(result) = tokio::time::timeout(MAX_RUN, &mut act).await {
         return result;
     }
     // Stopped like a shutdown, so that what is under way is still recorded.
     stop.cancel();
-    act.await.map_err(|_| Error::TimedOut(LONGEST_RUN))
+    act.await.map_err(|_| Error::TimedOut(MAX_RUN))
 }
 
 async fn conclude(

@@ -19,7 +19,7 @@ pub use self::options::Options;
 use self::worker::Worker;
 use super::api::Infrastructure;
 use super::error::Error;
-use crate::operator::runner::{self, Drift, Trigger, Turn};
+use crate::operator::runner::{self, Drift, ReconcileContext, Trigger};
 use crate::operator::{self, Runtime};
 
 /// Reconciles Infrastructure objects until the runtime is shut down. Only the leader should run this.
@@ -63,20 +63,20 @@ impl runner::Controller for Worker {
         trigger::starts_work(object, trigger, self.options.ignore_operation_annotation)
     }
 
-    fn span(turn: &Turn) -> tracing::Span {
-        tracing::info_span!("infrastructure", namespace = turn.place.namespace, object = turn.place.name)
+    fn span(context: &ReconcileContext) -> tracing::Span {
+        tracing::info_span!("infrastructure", namespace = context.key.namespace, object = context.key.name)
     }
 
-    async fn run(&self, turn: &Turn, is_held: &AtomicBool) -> Option<Duration> {
-        let error = match lifecycle::run(self, turn, is_held).await {
+    async fn run(&self, context: &ReconcileContext, is_held: &AtomicBool) -> Option<Duration> {
+        let error = match lifecycle::run(self, context, is_held).await {
             Ok(()) => {
-                turn.reset_backoff();
+                context.reset_backoff();
                 return None;
             }
             Err(Error::HeldBack(_)) => return Some(hold::INTERVAL),
             Err(error) => error,
         };
-        let delay = lifecycle::wait(turn, &error).unwrap_or_else(|| turn.after_failure(error.retry_after()));
+        let delay = lifecycle::wait(context, &error).unwrap_or_else(|| context.after_failure(error.retry_after()));
         match error.waiting().is_some() || self.runtime.stop.is_cancelled() {
             true => tracing::info!(reason = %error, again_in = ?delay, "not finished"),
             false => tracing::error!(%error, codes = ?error.codes(), again_in = ?delay, "failed"),
@@ -88,8 +88,8 @@ impl runner::Controller for Worker {
         self.options.drift_interval
     }
 
-    async fn drift(&self, turn: &Turn, _: &AtomicBool) -> Option<Drift> {
-        let checked = drift::check(self, &turn.place.namespace, &turn.place.name).await;
+    async fn drift(&self, context: &ReconcileContext, _: &AtomicBool) -> Option<Drift> {
+        let checked = drift::check(self, &context.key.namespace, &context.key.name).await;
         checked.unwrap_or_else(|error| Some(Drift::Unknown(error.to_string())))
     }
 }

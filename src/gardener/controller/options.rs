@@ -26,11 +26,11 @@ pub struct Options {
     pub provider_status_version: ProviderStatusVersion,
     /// A path, or a name to look for on `PATH`. Without it, `terraform` and then `tofu` are looked for.
     pub terraform_bin: Option<PathBuf>,
-    /// A provider mirror. Without it, each run fetches the provider from the program's registry.
+    /// A provider mirror. Without it, each run fetches the provider from Terraform's registry.
     pub terraform_plugin_dir: Option<PathBuf>,
-    /// How many runs of the program may go on at once.
+    /// How many runs of Terraform may go on at once.
     pub terraform_max_concurrent_runs: u16,
-    /// How long one command of the program may take.
+    /// How long one command of Terraform may take.
     pub terraform_timeout: Duration,
     /// Take over the state of upstream's Terraformer, and remove its objects.
     pub terraformer_take_over: bool,

@@ -11,7 +11,7 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use super::worker::{NAME, Worker};
-use crate::flow::{Entry, Journal, Outcome};
+use crate::engine::{Entry, Journal, Outcome};
 use crate::gardener::api::Infrastructure;
 use crate::gardener::error::Error;
 use crate::gardener::state::{SaveError, StateStore};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use crate::gardener::api::PROVIDER_API_VERSION;
-use crate::gardener::wanted::Purpose;
+use crate::gardener::desired::Purpose;
 
 /// The version of our own keys.
 const VERSION: &str = "1";

@@ -5,7 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
 use super::{FlowState, Key};
-use crate::gardener::wanted::Purpose;
+use crate::gardener::desired::Purpose;
 use crate::terraform::State;
 
 /// An output that holds our record: the same map as flow state. It has each ID before the
@@ -13,8 +13,8 @@ use crate::terraform::State;
 const RECORD: &str = "rootstock";
 
 pub mod address {
+    use crate::gardener::desired::Purpose;
     use crate::gardener::state::Key;
-    use crate::gardener::wanted::Purpose;
 
     pub const ROUTER: &str = "openstack_networking_router_v2.router";
     pub const NETWORK: &str = "openstack_networking_network_v2.cluster";

@@ -9,7 +9,7 @@ use proptest::test_runner::TestRunner;
 use super::world::{Layout, World};
 use crate::gardener::Backend::Flow;
 use crate::gardener::status::Operation::{self, Create, Delete, Reconcile, Restore};
-use crate::testing::saboteur::Point;
+use crate::testing::fault_injector::Point;
 
 #[derive(Debug, Clone, Copy)]
 enum Event {
@@ -19,7 +19,7 @@ enum Event {
     LoseStatus,
 }
 
-/// What happens ahead of a run, the run, and which point gets which blow.
+/// What happens ahead of a run, the run, and which point gets which fault.
 type Step = (Event, Operation, Index, Index);
 
 /// The points of a life without faults.
@@ -39,8 +39,8 @@ async fn points(layout: Layout, operation: Operation) -> Vec<Point> {
 
 /// Returns how many of the faults struck.
 async fn live(layout: Layout, steps: &[Step], [building, deleting]: &[Vec<Point>; 2]) -> usize {
-    let (mut world, mut struck) = (World::new(layout, Flow).await, 0);
-    for (event, operation, point, blow) in steps {
+    let (mut world, mut injected) = (World::new(layout, Flow).await, 0);
+    for (event, operation, point, fault) in steps {
         match event {
             Event::None => {}
             Event::RotateKey => world.key += 1,
@@ -49,8 +49,8 @@ async fn live(layout: Layout, steps: &[Step], [building, deleting]: &[Vec<Point>
             Event::LoseStatus => world.lose_status(),
         }
         let point = point.get(if *operation == Delete { deleting } else { building });
-        let ending = world.attempt(*operation, Some((point.clone(), *blow.get(&point.blows())))).await;
-        struck += usize::from(ending.run.struck);
+        let ending = world.attempt(*operation, Some((point.clone(), *fault.get(&point.faults())))).await;
+        injected += usize::from(ending.run.injected);
         if *operation == Delete && matches!(ending.result, Some(Ok(()))) {
             world.assert_gone().await;
         }
@@ -61,7 +61,7 @@ async fn live(layout: Layout, steps: &[Step], [building, deleting]: &[Vec<Point>
     }
     world.keep_plan(Delete).await;
     world.assert_gone().await;
-    struck
+    injected
 }
 
 #[test]
@@ -71,12 +71,12 @@ fn any_history_ends_with_one_of_everything_and_then_nothing() {
     let events = select(vec![Event::None, Event::RotateKey, Event::ChangeNameServers, Event::LoseStatus]);
     let step = (events, select(vec![Reconcile, Reconcile, Restore, Delete]), any::<Index>(), any::<Index>());
     for layout in [Layout::Plain, Layout::Rich] {
-        let (points, struck) = ([Create, Delete].map(|it| runtime.block_on(points(layout, it))), Cell::new(0));
+        let (points, injected) = ([Create, Delete].map(|it| runtime.block_on(points(layout, it))), Cell::new(0));
         let result = TestRunner::new(super::seeded(CASES)).run(&prop::collection::vec(step.clone(), 2..7), |steps| {
-            struck.set(struck.get() + runtime.block_on(live(layout, &steps, &points)));
+            injected.set(injected.get() + runtime.block_on(live(layout, &steps, &points)));
             Ok(())
         });
         result.unwrap();
-        assert!(struck.get() > CASES as usize, "only {} faults struck", struck.get());
+        assert!(injected.get() > CASES as usize, "only {} faults struck", injected.get());
     }
 }

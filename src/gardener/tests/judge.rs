@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::world::{GIVEN_ROUTER, Layout, NAME, World};
 use crate::gardener::Backend;
+use crate::gardener::desired::Purpose;
 use crate::gardener::state::terraform::address;
 use crate::gardener::state::{Key, Stored};
-use crate::gardener::wanted::Purpose;
 use crate::testing::witness::text;
 
 impl World {

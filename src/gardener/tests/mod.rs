@@ -1,12 +1,12 @@
 //! The actuator under faults, on the embedded cloud. `docs/faults.md` says what they show.
 
+mod duplicates;
 mod forwarding;
 mod histories;
 mod judge;
 mod parsers;
 mod sweep;
-mod twins;
-mod weather;
+mod transient_faults;
 mod world;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -1,4 +1,4 @@
-//! Every blow at every point of a recorded run, followed by every sequel.
+//! Every fault at every point of a recorded run, followed by every sequel.
 
 use futures::{StreamExt, stream};
 
@@ -6,9 +6,9 @@ use super::world::Layout::{self, Plain, Rich};
 use super::world::World;
 use crate::gardener::Backend::{self, Flow, Terraform};
 use crate::gardener::status::Operation;
-use crate::testing::saboteur::{Blow, Point};
+use crate::testing::fault_injector::{Fault, Point};
 
-/// Cases for each scenario that runs the program, unless `ROOTSTOCK_SWEEP=all`.
+/// Cases for each scenario that runs Terraform, unless `ROOTSTOCK_SWEEP=all`.
 const SAMPLE: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,7 +31,7 @@ enum Sequel {
 #[derive(Debug, Clone, Copy)]
 struct Scenario(Task, Layout, Backend);
 
-type Case = (Point, Blow, Sequel);
+type Case = (Point, Fault, Sequel);
 
 impl Scenario {
     async fn prepare(self) -> (World, Operation) {
@@ -66,11 +66,11 @@ impl Scenario {
         points.sort();
         let mut cases = Vec::new();
         for point in &points {
-            for blow in point.blows() {
+            for fault in point.faults() {
                 let delete = (self.0 != Task::Delete).then_some(Sequel::Delete);
-                let forget = (blow == Blow::LandLate).then_some(Sequel::CarryOnWithoutStatus);
+                let forget = (fault == Fault::LandLate).then_some(Sequel::CarryOnWithoutStatus);
                 let sequels = [Sequel::CarryOn].into_iter().chain(delete).chain(forget);
-                cases.extend(sequels.map(|sequel| (point.clone(), blow, sequel)));
+                cases.extend(sequels.map(|sequel| (point.clone(), fault, sequel)));
             }
         }
         assert!(points.len() > 7, "{self:?} passed only {points:?}");
@@ -81,9 +81,9 @@ impl Scenario {
     async fn check(self, case: Case) {
         let (mut world, operation) = self.prepare().await;
         world.story = format!("{self:?}, {case:?}");
-        let (before, (point, blow, sequel)) = (world.provider_status.clone(), case);
-        let ending = world.attempt(operation, Some((point, blow))).await;
-        assert!(ending.run.struck, "{}: the run never came there", world.story);
+        let (before, (point, fault, sequel)) = (world.provider_status.clone(), case);
+        let ending = world.attempt(operation, Some((point, fault))).await;
+        assert!(ending.run.injected, "{}: the run never came there", world.story);
         let is_deleted = operation == Operation::Delete && matches!(ending.result, Some(Ok(())));
         if sequel == Sequel::CarryOnWithoutStatus {
             world.lose_status();
@@ -95,9 +95,9 @@ impl Scenario {
             }
             return world.assert_gone().await;
         }
-        // The removal of twins would hide a create that was repeated blindly.
-        let removed = world.succeed(operation).await.into_iter().find(removes_a_twin);
-        assert!(blow == Blow::LandLate || removed.is_none(), "{}: made twice, then {removed:?}", world.story);
+        // The removal of duplicates would hide a create that was repeated blindly.
+        let removed = world.succeed(operation).await.into_iter().find(removes_a_duplicate);
+        assert!(fault == Fault::LandLate || removed.is_none(), "{}: made twice, then {removed:?}", world.story);
         world.assert_whole().await;
         assert!(before.is_null() || before == world.provider_status, "{}: something was replaced", world.story);
     }
@@ -117,7 +117,7 @@ impl Scenario {
 }
 
 /// Key pairs and rules are the only things that a reconcile has other reasons to delete.
-fn removes_a_twin(point: &Point) -> bool {
+fn removes_a_duplicate(point: &Point) -> bool {
     point.shape.starts_with("DELETE") && !["os-keypairs", "-rules"].iter().any(|kind| point.shape.contains(kind))
 }
 
@@ -158,8 +158,8 @@ mod with_terraform {
     async fn a_create_that_lands_late_is_taken_over() {
         let scenario = Scenario(Task::Create, Plain, Terraform);
         let mut cases = scenario.cases().await;
-        cases.retain(|(point, blow, sequel)| {
-            (*blow, *sequel) == (Blow::LandLate, Sequel::CarryOn)
+        cases.retain(|(point, fault, sequel)| {
+            (*fault, *sequel) == (Fault::LandLate, Sequel::CarryOn)
                 && ["/subnets", "/add_router_interface"].iter().any(|path| point.shape.contains(path))
         });
         assert_eq!(cases.len(), 2, "{cases:?}");

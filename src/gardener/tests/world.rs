@@ -11,7 +11,7 @@ use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use crate::flow::{Change, Journal};
+use crate::engine::{Change, Journal};
 use crate::gardener::actuator::Actuator;
 use crate::gardener::api::PROVIDER_API_VERSION;
 use crate::gardener::error::Error;
@@ -22,7 +22,7 @@ use crate::gardener::{Backend, controller};
 use crate::openstack::{Connector, Credentials, RetryPolicy, Settings, Tls};
 use crate::sim::{Options, Sim};
 use crate::terraform::{self, Program};
-use crate::testing::saboteur::{Blow, Point, Run, Saboteur};
+use crate::testing::fault_injector::{Fault, FaultInjector, Point, Run};
 use crate::testing::witness::{Witness, text};
 
 pub const NAME: &str = "shoot--test--one";
@@ -40,7 +40,7 @@ pub enum Layout {
 pub struct World {
     pub sim: Arc<Sim>,
     pub witness: Witness,
-    pub saboteur: Arc<Saboteur>,
+    pub injector: Arc<FaultInjector>,
     pub layout: Layout,
     pub backend: Backend,
     pub client: Settings,
@@ -57,7 +57,7 @@ pub struct World {
 }
 
 #[async_trait]
-impl StateStore for Saboteur {
+impl StateStore for FaultInjector {
     async fn save(&self, state: &Value) -> Result<(), SaveError> {
         let write = async { *self.state.lock().unwrap() = state.clone() };
         self.store("the state", write).await.ok_or_else(|| SaveError("the store is down".into()))
@@ -79,9 +79,9 @@ impl World {
         let options =
             Options { public_url: Some(public_url.clone()), transition: Duration::ZERO, ..Options::default() };
         let sim = Arc::new(Sim::start(options).await.unwrap());
-        let saboteur = Saboteur::new(sim.clone());
+        let injector = FaultInjector::new(sim.clone());
         let mut serving = JoinSet::new();
-        serving.spawn(saboteur.clone().serve(listener));
+        serving.spawn(injector.clone().serve(listener));
         let witness = Witness::log_in(&sim, &public_url).await;
         if layout == Layout::Rich {
             furnish(&sim, &witness).await;
@@ -97,7 +97,7 @@ impl World {
             _serving: serving,
             sim,
             witness,
-            saboteur,
+            injector,
             layout,
             backend,
             public_url,
@@ -105,11 +105,11 @@ impl World {
     }
 
     pub fn state(&self) -> Value {
-        self.saboteur.state.lock().unwrap().clone()
+        self.injector.state.lock().unwrap().clone()
     }
 
     pub fn lose_status(&mut self) {
-        *self.saboteur.state.lock().unwrap() = Value::Null;
+        *self.injector.state.lock().unwrap() = Value::Null;
         self.provider_status = Value::Null;
     }
 
@@ -127,24 +127,24 @@ impl World {
         self.witness.call("load-balancer", "POST", "/v2/lbaas/loadbalancers", body).await;
     }
 
-    /// Every fault here is a passing one, so no run may end with a code that fails the Shoot.
-    pub async fn attempt(&mut self, operation: Operation, fault: Option<(Point, Blow)>) -> Ending {
+    /// Every fault here is a transient one, so no run may end with a code that fails the Shoot.
+    pub async fn attempt(&mut self, operation: Operation, fault: Option<(Point, Fault)>) -> Ending {
         let (actuator, input) = (self.actuator(operation), self.input(operation));
-        let death = self.saboteur.begin(fault);
+        let death = self.injector.begin(fault);
         let journal = Journal::default();
-        let context = Context { store: &*self.saboteur, journal: &journal, stop: &CancellationToken::new() };
+        let context = Context { store: &*self.injector, journal: &journal, stop: &CancellationToken::new() };
         let result = tokio::select! {
             biased;
             () = death.cancelled() => None,
             result = Box::pin(actuator.act(&input, context)) => Some(result),
         };
-        let run = self.saboteur.end().await;
+        let run = self.injector.end().await;
         match &result {
             Some(Ok(_)) if operation == Operation::Delete => self.lose_status(),
             Some(Ok(done)) => self.provider_status = done.status["providerStatus"].clone(),
             Some(Err(error)) => {
-                let is_passing = error.codes().iter().all(|code| code.starts_with("ERR_RETRYABLE_"));
-                assert!(is_passing, "{}: {:?} for {error}", self.story, error.codes());
+                let is_transient = error.codes().iter().all(|code| code.starts_with("ERR_RETRYABLE_"));
+                assert!(is_transient, "{}: {:?} for {error}", self.story, error.codes());
             }
             None => {}
         }
@@ -168,7 +168,7 @@ impl World {
     }
 
     pub async fn planned(&self, operation: Operation) -> Vec<Change> {
-        let context = Context { store: &*self.saboteur, journal: &Journal::default(), stop: &CancellationToken::new() };
+        let context = Context { store: &*self.injector, journal: &Journal::default(), stop: &CancellationToken::new() };
         self.actuator(operation).preview(&self.input(operation), context).await.unwrap().plan.changes
     }
 

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::problems::{Problems, hint};
-use crate::flow::text::nearest;
+use crate::engine::text::nearest;
 
 pub struct Fields<'a> {
     path: String,
@@ -49,14 +49,14 @@ impl<'a> Fields<'a> {
     fn typed<T>(
         &self,
         key: &str,
-        wanted: &str,
+        desired: &str,
         read: impl Fn(&Value) -> Option<T>,
         problems: &mut Problems,
     ) -> Option<T> {
         let value = self.get(key)?;
         let typed = read(value);
         if typed.is_none() {
-            problems.add(self.path_of(key), format!("must be {wanted}, not {}", kind_of(value)));
+            problems.add(self.path_of(key), format!("must be {desired}, not {}", kind_of(value)));
         }
         typed
     }

@@ -18,14 +18,14 @@ pub use self::fields::Fields;
 pub use self::problems::{CONFIG, Problems, hint};
 use self::rules::parse_cidr;
 use super::api::{Cluster, Config, Infrastructure, Ipv6Config, ProfileConfig};
-use super::wanted::{Purpose, Wanted, WantedSubnet};
+use super::desired::{Desired, DesiredSubnet, Purpose};
 use crate::resources::subnet::{self, Range};
 
 pub const SSH_KEY: &str = "spec.sshPublicKey";
 
 pub struct Validated {
     /// Complete only if there are no errors.
-    pub wanted: Wanted,
+    pub desired: Desired,
     pub errors: Problems,
     pub warnings: Problems,
 }
@@ -63,7 +63,7 @@ pub fn validate(
     let default_pattern = profile::default_subnet(pools, pool, region);
     // With no Cluster nothing is known of them, which is not the same as none.
     let dns = cluster.map(|_| dns_servers(&profile, &mut warnings));
-    let wanted = Wanted {
+    let desired = Desired {
         name: name.into(),
         subnets: subnets(name, &config, dual_stack, dns.as_deref()),
         public_key: public_key(infra.spec.ssh_public_key.as_deref(), &mut errors, &mut warnings),
@@ -76,26 +76,26 @@ pub fn validate(
         share_network: config.share_network,
         shoot,
     };
-    Validated { wanted, errors, warnings }
+    Validated { desired, errors, warnings }
 }
 
-fn subnets(shoot: &str, config: &Config, dual_stack: bool, dns: Option<&[IpAddr]>) -> Vec<WantedSubnet> {
+fn subnets(shoot: &str, config: &Config, dual_stack: bool, dns: Option<&[IpAddr]>) -> Vec<DesiredSubnet> {
     let mut ranges = vec![ipv4_range(config)];
     if dual_stack {
         ranges.extend(ipv6_ranges(&config.ipv6.clone().unwrap_or_default()));
     }
-    let wanted = |(purpose, range): (Purpose, Option<Range>)| {
+    let desired = |(purpose, range): (Purpose, Option<Range>)| {
         // Neutron refuses a name server of the other family.
         let suits = |server: &IpAddr| purpose.suits((*server).into());
         let dns_servers = dns.map(|all| all.iter().copied().filter(suits).collect());
-        WantedSubnet {
+        DesiredSubnet {
             purpose,
             range,
             spec: subnet::Spec { dns_servers, ..purpose.subnet_spec(shoot) },
             is_leftover: false,
         }
     };
-    Purpose::ALL.into_iter().zip(ranges).map(wanted).collect()
+    Purpose::ALL.into_iter().zip(ranges).map(desired).collect()
 }
 
 fn ipv4_range(config: &Config) -> Option<Range> {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::flow::text::nearest;
+use crate::engine::text::nearest;
 
 pub const CONFIG: &str = "spec.providerConfig";
 
@@ -75,11 +75,11 @@ impl fmt::Display for Problems {
 
 /// The end of a message about a wrong name: the nearest right one, else some of the choices.
 pub fn hint(given: &str, choices: &[&str]) -> String {
-    const MOST_LISTED: usize = 10;
+    const MAX_LISTED: usize = 10;
     match nearest(given, choices.iter().copied()) {
         Some(name) => format!("did you mean {name:?}?"),
         None if choices.is_empty() => "there are none".into(),
-        None if choices.len() > MOST_LISTED => format!("the choices include {:?}", &choices[..MOST_LISTED]),
+        None if choices.len() > MAX_LISTED => format!("the choices include {:?}", &choices[..MAX_LISTED]),
         None => format!("the choices are {choices:?}"),
     }
 }

@@ -6,7 +6,7 @@ use super::Problems;
 use crate::gardener::api::{Config, Ipv6Config, ShootNetworking};
 use crate::resources::pattern::Pattern;
 
-const LONGEST_NAME: usize = 255;
+const MAX_NAME: usize = 255;
 
 pub fn check(config: &Config, shoot: &ShootNetworking, dual_stack: bool) -> Problems {
     let mut problems = Problems::default();
@@ -43,8 +43,8 @@ fn floating_pool(config: &Config, problems: &mut Problems) {
 }
 
 fn name_problem(name: &str) -> Option<String> {
-    if name.chars().count() > LONGEST_NAME {
-        return Some(format!("is longer than {LONGEST_NAME} characters"));
+    if name.chars().count() > MAX_NAME {
+        return Some(format!("is longer than {MAX_NAME} characters"));
     }
     name.contains(['{', '}', '[', ']', '\n']).then(|| "must not hold braces, square brackets or a newline".into())
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Problems;
-use crate::flow::text::nearest;
+use crate::engine::text::nearest;
 use crate::gardener::api::ProfileConfig;
 use crate::openstack::{Auth, Credentials, Reference, Tls, User};
 

@@ -96,10 +96,10 @@ fn newer_and_more_exact_fields_win() {
         json!({"floatingPoolName": "p", "networks": {"worker": "10.1.0.0/24", "workers": "10.0.0.0/24", "ipv6": ipv6}});
     let found = check(config, json!({"nodes": "10.0.0.0/16", "ipFamilies": ["IPv6", "IPv4"]}), false);
     assert_eq!(found.errors, Problems::default());
-    let shown = |subnet: &WantedSubnet| {
+    let shown = |subnet: &DesiredSubnet| {
         format!("{} {:?} {:?}", subnet.spec.name, subnet.range, subnet.spec.dns_servers.clone().unwrap())
     };
-    insta::assert_snapshot!(found.wanted.subnets.iter().map(shown).collect::<Vec<_>>().join("\n"), @r"
+    insta::assert_snapshot!(found.desired.subnets.iter().map(shown).collect::<Vec<_>>().join("\n"), @r"
     s Some(Cidr(10.0.0.0/24)) [192.0.2.53]
     s-ipv6 Some(Cidr(fd00:1::/64)) [2001:db8::53]
     s-ipv6-pod Some(Cidr(fd00:2::/64)) [2001:db8::53]

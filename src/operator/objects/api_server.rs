@@ -5,8 +5,8 @@ use kube::Api;
 use kube::api::{DeleteParams, DynamicObject, ListParams, Patch, PostParams, Preconditions};
 use serde_json::{Value, json};
 
-use super::{Place, Store, Write};
-use crate::operator::requests::{Error, absent_as_none, once, patiently};
+use super::{ObjectKey, Store, Write};
+use crate::operator::requests::{Error, absent_as_none, once, with_retry};
 use crate::operator::writes::params;
 
 const PAGE_SIZE: u32 = 200;
@@ -14,25 +14,25 @@ const PAGE_SIZE: u32 = 200;
 pub struct ApiServer(pub kube::Client);
 
 impl ApiServer {
-    fn api(&self, place: &Place) -> Api<DynamicObject> {
-        match &*place.namespace {
-            "" => Api::all_with(self.0.clone(), &place.kind),
-            namespace => Api::namespaced_with(self.0.clone(), namespace, &place.kind),
+    fn api(&self, key: &ObjectKey) -> Api<DynamicObject> {
+        match &*key.namespace {
+            "" => Api::all_with(self.0.clone(), &key.kind),
+            namespace => Api::namespaced_with(self.0.clone(), namespace, &key.kind),
         }
     }
 }
 
 #[async_trait]
 impl Store for ApiServer {
-    async fn get(&self, place: &Place) -> Result<Option<Value>, Error> {
-        let api = self.api(place);
-        Ok(absent_as_none(patiently(|| api.get(&place.name)).await)?.map(|object| json!(object)))
+    async fn get(&self, key: &ObjectKey) -> Result<Option<Value>, Error> {
+        let api = self.api(key);
+        Ok(absent_as_none(with_retry(|| api.get(&key.name)).await)?.map(|object| json!(object)))
     }
 
-    async fn list(&self, place: &Place) -> Result<Vec<Value>, Error> {
-        let (api, mut page, mut all) = (self.api(place), ListParams::default().limit(PAGE_SIZE), Vec::new());
+    async fn list(&self, key: &ObjectKey) -> Result<Vec<Value>, Error> {
+        let (api, mut page, mut all) = (self.api(key), ListParams::default().limit(PAGE_SIZE), Vec::new());
         loop {
-            let list = patiently(|| api.list(&page)).await.map_err(|error| explained(error, place))?;
+            let list = with_retry(|| api.list(&page)).await.map_err(|error| explained(error, key))?;
             all.extend(list.items.iter().map(|object| json!(object)));
             page.continue_token = list.metadata.continue_.filter(|token| !token.is_empty());
             if page.continue_token.is_none() {
@@ -41,18 +41,18 @@ impl Store for ApiServer {
         }
     }
 
-    async fn write(&self, place: &Place, write: Write<'_>) -> Result<Option<Value>, Error> {
-        let (api, name, params) = (self.api(place), &place.name, params());
+    async fn write(&self, key: &ObjectKey, write: Write<'_>) -> Result<Option<Value>, Error> {
+        let (api, name, params) = (self.api(key), &key.name, params());
         let invalid = |error: serde_json::Error| Error::Other(error.to_string());
         let written = match write {
             Write::Create(object) => {
                 let params = PostParams { field_manager: params.field_manager, ..PostParams::default() };
                 let object = serde_json::from_value(object.clone()).map_err(invalid)?;
-                Some(once(api.create(&params, &object)).await.map_err(|error| explained(error, place))?)
+                Some(once(api.create(&params, &object)).await.map_err(|error| explained(error, key))?)
             }
             Write::Patch(patch) => {
                 let patch = Patch::Merge(patch);
-                absent_as_none(patiently(|| api.patch(name, &params, &patch)).await)?
+                absent_as_none(with_retry(|| api.patch(name, &params, &patch)).await)?
             }
             Write::Status { uid, status } => {
                 let steps = json!([
@@ -60,11 +60,11 @@ impl Store for ApiServer {
                     {"op": "add", "path": "/status", "value": status},
                 ]);
                 let patch = Patch::<()>::Json(serde_json::from_value(steps).map_err(invalid)?);
-                absent_as_none(patiently(|| api.patch_status(name, &params, &patch)).await)?
+                absent_as_none(with_retry(|| api.patch_status(name, &params, &patch)).await)?
             }
             Write::Delete { uid } => {
                 let params = DeleteParams::default().preconditions(Preconditions { uid, resource_version: None });
-                absent_as_none(patiently(|| api.delete(name, &params)).await)?.and(None)
+                absent_as_none(with_retry(|| api.delete(name, &params)).await)?.and(None)
             }
         };
         Ok(written.map(|object| json!(object)))
@@ -72,9 +72,9 @@ impl Store for ApiServer {
 }
 
 /// The API server's own 404 does not say what is missing.
-fn explained(error: Error, place: &Place) -> Error {
+fn explained(error: Error, key: &ObjectKey) -> Error {
     match error.has_code(404) {
-        true => Error::NoCrd(format!("{} in {}", place.kind.kind, place.kind.api_version)),
+        true => Error::NoCrd(format!("{} in {}", key.kind.kind, key.kind.api_version)),
         false => error,
     }
 }

@@ -7,7 +7,7 @@ use k8s_openapi::jiff::Timestamp;
 use parking_lot::{Mutex, MutexGuard};
 use serde_json::{Value, json};
 
-use super::{Place, Store, Write};
+use super::{ObjectKey, Store, Write};
 use crate::operator::requests::Error;
 
 type Key = (String, String, String);
@@ -21,26 +21,26 @@ impl Clone for InMemory {
     }
 }
 
-fn key(place: &Place) -> Key {
-    (format!("{}.{}", place.kind.kind, place.kind.group), place.namespace.clone(), place.name.clone())
+fn map_key(key: &ObjectKey) -> Key {
+    (format!("{}.{}", key.kind.kind, key.kind.group), key.namespace.clone(), key.name.clone())
 }
 
 impl InMemory {
-    pub fn put(&self, place: &Place, object: Value) {
-        self.objects().insert(key(place), object);
+    pub fn put(&self, key: &ObjectKey, object: Value) {
+        self.objects().insert(map_key(key), object);
     }
 
-    pub fn read(&self, place: &Place) -> Option<Value> {
-        self.objects().get(&key(place)).cloned()
+    pub fn read(&self, key: &ObjectKey) -> Option<Value> {
+        self.objects().get(&map_key(key)).cloned()
     }
 
-    pub fn remove(&self, place: &Place) {
-        self.objects().remove(&key(place));
+    pub fn remove(&self, key: &ObjectKey) {
+        self.objects().remove(&map_key(key));
     }
 
     /// Those of a kind in one namespace, or in all for an empty one.
-    pub fn read_all(&self, place: &Place) -> Vec<Value> {
-        let (first, objects) = (key(&Place { name: String::new(), ..place.clone() }), self.objects());
+    pub fn read_all(&self, key: &ObjectKey) -> Vec<Value> {
+        let (first, objects) = (map_key(&ObjectKey { name: String::new(), ..key.clone() }), self.objects());
         let is_meant = |(kind, namespace, _): &Key| *kind == first.0 && (first.1.is_empty() || *namespace == first.1);
         objects.range(&first..).take_while(|(key, _)| is_meant(key)).map(|(_, object)| object.clone()).collect()
     }
@@ -52,16 +52,16 @@ impl InMemory {
 
 #[async_trait]
 impl Store for InMemory {
-    async fn get(&self, place: &Place) -> Result<Option<Value>, Error> {
-        Ok(self.read(place))
+    async fn get(&self, key: &ObjectKey) -> Result<Option<Value>, Error> {
+        Ok(self.read(key))
     }
 
-    async fn list(&self, place: &Place) -> Result<Vec<Value>, Error> {
-        Ok(self.read_all(place))
+    async fn list(&self, key: &ObjectKey) -> Result<Vec<Value>, Error> {
+        Ok(self.read_all(key))
     }
 
-    async fn write(&self, place: &Place, write: Write<'_>) -> Result<Option<Value>, Error> {
-        let (key, mut objects) = (key(place), self.objects());
+    async fn write(&self, key: &ObjectKey, write: Write<'_>) -> Result<Option<Value>, Error> {
+        let (key, mut objects) = (map_key(key), self.objects());
         let mut object = match (objects.get(&key), &write) {
             (Some(_), Write::Create(_)) => return Err(Error::Other(format!("{} {} exists already", key.0, key.2))),
             (None, Write::Create(new)) => (*new).clone(),

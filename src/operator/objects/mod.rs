@@ -19,7 +19,7 @@ pub use self::in_memory::InMemory;
 pub use self::overlay::Overlay;
 use crate::operator::requests;
 
-const MOST_CONFLICTS: usize = 10;
+const MAX_CONFLICTS: usize = 10;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
@@ -39,7 +39,7 @@ impl From<requests::Error> for Error {
 
 /// One object, or with an empty name all of a kind in a namespace. A cluster-wide object has an empty namespace.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct ObjectKey {
     pub kind: ApiResource,
     pub namespace: String,
     pub name: String,
@@ -61,9 +61,9 @@ pub enum Write<'a> {
 /// `None` stands for an object that is not there.
 #[async_trait]
 pub trait Store: Send + Sync {
-    async fn get(&self, place: &Place) -> Result<Option<Value>, requests::Error>;
-    async fn list(&self, place: &Place) -> Result<Vec<Value>, requests::Error>;
-    async fn write(&self, place: &Place, write: Write<'_>) -> Result<Option<Value>, requests::Error>;
+    async fn get(&self, key: &ObjectKey) -> Result<Option<Value>, requests::Error>;
+    async fn list(&self, key: &ObjectKey) -> Result<Vec<Value>, requests::Error>;
+    async fn write(&self, key: &ObjectKey, write: Write<'_>) -> Result<Option<Value>, requests::Error>;
 }
 
 pub trait Object: Resource<DynamicType = ()> + Clone + Serialize + DeserializeOwned + Send + Sync {
@@ -102,7 +102,7 @@ pub trait Object: Resource<DynamicType = ()> + Clone + Serialize + DeserializeOw
 
 impl<K: Resource<DynamicType = ()> + Clone + Serialize + DeserializeOwned + Send + Sync> Object for K {}
 
-impl Place {
+impl ObjectKey {
     pub fn new<K: Object>(namespace: &str, name: &str) -> Self {
         Self { kind: ApiResource::erase::<K>(&()), namespace: namespace.into(), name: name.into() }
     }
@@ -127,13 +127,13 @@ impl Place {
     }
 }
 
-impl std::fmt::Display for Place {
+impl std::fmt::Display for ObjectKey {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{} {}", self.kind.kind, self.path())
     }
 }
 
-type Listener = Arc<dyn Fn(&Place) + Send + Sync>;
+type Listener = Arc<dyn Fn(&ObjectKey) + Send + Sync>;
 
 /// Every read is fresh: no decision rests on a cache.
 #[derive(Clone)]
@@ -148,7 +148,7 @@ impl Objects {
     }
 
     /// `listener` hears of each read before it is made, so that it can wake the reader at the next change.
-    pub fn telling(self, listener: impl Fn(&Place) + Send + Sync + 'static) -> Self {
+    pub fn telling(self, listener: impl Fn(&ObjectKey) + Send + Sync + 'static) -> Self {
         Self { on_read: Some(Arc::new(listener)), ..self }
     }
 
@@ -168,37 +168,37 @@ impl Objects {
         if !is_name(namespace) || !is_name(name) || !name.starts_with(|first: char| first.is_ascii_alphanumeric()) {
             return Ok(None);
         }
-        let place = Place::new::<K>(namespace, name);
-        self.on_read.iter().for_each(|listener| listener(&place));
-        self.store.get(&place).await?.map(|stored| Ok((decode(&stored)?, stored))).transpose()
+        let key = ObjectKey::new::<K>(namespace, name);
+        self.on_read.iter().for_each(|listener| listener(&key));
+        self.store.get(&key).await?.map(|stored| Ok((decode(&stored)?, stored))).transpose()
     }
 
     pub async fn list<K: Object>(&self, namespace: &str) -> Result<Vec<K>, Error> {
-        self.list_undecoded(Place::new::<K>(namespace, "")).await?.iter().map(decode).collect()
+        self.list_undecoded(ObjectKey::new::<K>(namespace, "")).await?.iter().map(decode).collect()
     }
 
     /// For a kind whose CRD need not be installed.
     pub async fn list_if_served<K: Object>(&self, namespace: &str) -> Result<Vec<K>, Error> {
-        match self.list_undecoded(Place::new::<K>(namespace, "")).await {
+        match self.list_undecoded(ObjectKey::new::<K>(namespace, "")).await {
             Err(requests::Error::NoCrd(_)) => Ok(Vec::new()),
             all => all?.iter().map(decode).collect(),
         }
     }
 
-    async fn list_undecoded(&self, place: Place) -> Result<Vec<Value>, requests::Error> {
-        self.on_read.iter().for_each(|listener| listener(&place));
-        self.store.list(&place).await
+    async fn list_undecoded(&self, key: ObjectKey) -> Result<Vec<Value>, requests::Error> {
+        self.on_read.iter().for_each(|listener| listener(&key));
+        self.store.list(&key).await
     }
 
     pub async fn create<K: Object>(&self, object: &K) -> Result<(), Error> {
-        self.store.write(&Place::of(object), Write::Create(&json!(object))).await?;
+        self.store.write(&ObjectKey::of(object), Write::Create(&json!(object))).await?;
         Ok(())
     }
 
     /// Never touches a later object of the same name. Absent means done.
     pub async fn delete<K: Object>(&self, object: &K) -> Result<(), Error> {
         if !object.is_deleting() {
-            self.store.write(&Place::of(object), Write::Delete { uid: object.uid() }).await?;
+            self.store.write(&ObjectKey::of(object), Write::Delete { uid: object.uid() }).await?;
         }
         Ok(())
     }
@@ -206,7 +206,7 @@ impl Objects {
     /// Replaces the whole status, and brings `object` up to date.
     pub async fn set_status<K: Object>(&self, object: &mut K, status: &impl Serialize) -> Result<(), Error> {
         let write = Write::Status { uid: object.uid(), status: &json!(status) };
-        if let Some(written) = self.store.write(&Place::of(object), write).await? {
+        if let Some(written) = self.store.write(&ObjectKey::of(object), write).await? {
             *object = decode(&written)?;
         }
         Ok(())
@@ -220,12 +220,12 @@ impl Objects {
         object: &mut K,
         edit: impl Fn(&K) -> Option<Value> + Send,
     ) -> Result<bool, Error> {
-        let place = Place::of(object);
-        for _ in 0..MOST_CONFLICTS {
+        let key = ObjectKey::of(object);
+        for _ in 0..MAX_CONFLICTS {
             let Some(mut patch) = edit(object) else { return Ok(true) };
             patch["metadata"]["resourceVersion"] = object.resource_version().into();
-            let (fresh, is_written) = match self.store.write(&place, Write::Patch(&patch)).await {
-                Err(error) if error.has_code(409) => (self.store.get(&place).await?, false),
+            let (fresh, is_written) = match self.store.write(&key, Write::Patch(&patch)).await {
+                Err(error) if error.has_code(409) => (self.store.get(&key).await?, false),
                 result => (result?, true),
             };
             match fresh.as_ref().map(decode::<K>).transpose()? {
@@ -236,7 +236,7 @@ impl Objects {
                 return Ok(true);
             }
         }
-        Err(Error::Kubernetes(format!("{} {} keeps changing under us", place.kind.kind, place.name)))
+        Err(Error::Kubernetes(format!("{} {} keeps changing under us", key.kind.kind, key.name)))
     }
 
     /// Fails if the object is gone, since nothing may then be made for it.

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use kube::api::{ApiResource, DynamicObject};
 
-use super::turn::Turn;
-use crate::flow::Change;
-use crate::flow::text::summarise;
+use super::context::ReconcileContext;
+use crate::engine::Change;
+use crate::engine::text::summarise;
 
 /// The controller of one namespaced kind.
 pub trait Controller: Send + Sync + 'static {
@@ -40,21 +40,21 @@ pub trait Controller: Send + Sync + 'static {
         true
     }
 
-    fn span(turn: &Turn) -> tracing::Span;
+    fn span(context: &ReconcileContext) -> tracing::Span;
 
     /// Ends when something outside the cluster has changed that concerns every object.
-    fn upheaval(&self) -> impl Future<Output = ()> + Send {
+    fn resync_trigger(&self) -> impl Future<Output = ()> + Send {
         std::future::pending()
     }
 
     /// One run. Says when the next is due, if nothing changes before.
-    fn run(&self, turn: &Turn, memory: &Self::Memory) -> impl Future<Output = Option<Duration>> + Send;
+    fn run(&self, context: &ReconcileContext, memory: &Self::Memory) -> impl Future<Output = Option<Duration>> + Send;
 
     /// The pause between two rounds of drift detection. Without it, there is none.
     fn drift_interval(&self) -> Option<Duration>;
 
     /// Changes nothing in the cloud. `None` for an object that is busy, or not served.
-    fn drift(&self, turn: &Turn, memory: &Self::Memory) -> impl Future<Output = Option<Drift>> + Send;
+    fn drift(&self, context: &ReconcileContext, memory: &Self::Memory) -> impl Future<Output = Option<Drift>> + Send;
 }
 
 /// What a watch has seen of an object. A change of its status is none of these.

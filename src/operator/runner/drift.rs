@@ -8,12 +8,12 @@ use kube::ResourceExt;
 use kube::api::ListParams;
 use tracing::Instrument;
 
+use super::context::name;
 use super::controller::{Controller, Drift};
 use super::shared::{PAGE_SIZE, Shared};
-use super::turn::name;
 use crate::operator::events::Events;
-use crate::operator::objects::Place;
-use crate::operator::requests::{self, patiently};
+use crate::operator::objects::ObjectKey;
+use crate::operator::requests::{self, with_retry};
 
 const MIN_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -38,17 +38,17 @@ async fn round<C: Controller>(
 ) -> Result<HashMap<String, String>, requests::Error> {
     let (kind, mut drifted, mut in_sync, mut unknown) = (controller.kind(), HashMap::new(), 0, 0);
     for (namespace, object, uid) in list(shared, controller).await? {
-        let place = Place { kind: kind.clone(), namespace, name: object };
-        let (memory, turn) = (shared.wakers.memory(&place).unwrap_or_default(), shared.turn(place));
-        let span = C::span(&turn);
-        match controller.drift(&turn, &memory).instrument(span.clone()).await {
+        let key = ObjectKey { kind: kind.clone(), namespace, name: object };
+        let (memory, context) = (shared.wakers.memory(&key).unwrap_or_default(), shared.context(key));
+        let span = C::span(&context);
+        match controller.drift(&context, &memory).instrument(span.clone()).await {
             None => {}
             Some(Drift::InSync) => in_sync += 1,
             Some(Drift::Unknown(_)) => unknown += 1,
             Some(Drift::Drifted(message)) => {
                 if told.get(&uid) != Some(&message) {
                     span.in_scope(|| tracing::warn!(drift = message, "drifted"));
-                    let events = Events { action: "DetectDrift", ..turn.events(Some(&uid)) };
+                    let events = Events { action: "DetectDrift", ..context.events(Some(&uid)) };
                     events.warning(&format!("{}Drift", kind.kind), &message).await;
                 }
                 drifted.insert(uid, message);
@@ -70,7 +70,7 @@ async fn list<C: Controller>(
     let (api, mut params, mut all) =
         (shared.api(&controller.kind()), ListParams::default().limit(PAGE_SIZE), Vec::new());
     loop {
-        let page = patiently(|| api.list_metadata(&params)).await?;
+        let page = with_retry(|| api.list_metadata(&params)).await?;
         all.extend(
             page.iter().map(|it| (it.namespace().unwrap_or_default(), it.name_any(), it.uid().unwrap_or_default())),
         );

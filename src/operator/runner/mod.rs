@@ -1,9 +1,9 @@
 //! Runs controllers in a cluster: one watch for each kind, and one queue and drift detection for each controller.
 
+mod context;
 mod controller;
 mod drift;
 mod shared;
-mod turn;
 mod wakers;
 mod watch;
 mod work;
@@ -14,12 +14,12 @@ use std::sync::Arc;
 use futures::future::{join_all, try_join_all};
 use kube::api::{ApiResource, ListParams};
 
+pub use self::context::{ReconcileContext, Warnings};
 pub use self::controller::{Controller, Drift, Trigger};
 use self::shared::Shared;
-pub use self::turn::{Turn, Warnings};
 use self::wakers::Wakers;
 use super::objects::Object;
-use super::requests::patiently;
+use super::requests::with_retry;
 use super::{Error, Runtime};
 
 pub fn kind<K: Object>() -> ApiResource {
@@ -44,13 +44,13 @@ pub async fn run<C: Controller>(
         watch::run(&shared, kind, controller.map(Arc::as_ref))
     });
     let workers = controllers.iter().zip(queues).map(|(controller, queue)| work::run(&shared, controller, queue));
-    let upheavals = controllers.iter().map(|controller| follow_upheavals(&shared, controller.as_ref()));
+    let resync_triggers = controllers.iter().map(|controller| follow_resync_triggers(&shared, controller.as_ref()));
     let drift = controllers.iter().map(|controller| drift::run(&shared, controller.as_ref()));
     // Only the workers end by themselves.
     tokio::select! {
         _ = join_all(workers) => {}
         _ = join_all(watches) => {}
-        _ = join_all(upheavals) => {}
+        _ = join_all(resync_triggers) => {}
         _ = join_all(drift) => {}
     }
     if runtime.stop.is_cancelled() { Ok(()) } else { Err(Error(format!("the {family} controllers ended"))) }
@@ -59,15 +59,15 @@ pub async fn run<C: Controller>(
 /// A missing CRD or right would otherwise show only as a watch that keeps failing.
 async fn check_access<M>(shared: &Shared<M>, kind: ApiResource) -> Result<(), Error> {
     let (api, one) = (shared.api(&kind), ListParams::default().limit(1));
-    patiently(|| api.list(&one)).await.map(drop).map_err(|error| {
+    with_retry(|| api.list(&one)).await.map(drop).map_err(|error| {
         let advice = if error.has_code(404) { "; `rootstock crds` prints the CRDs; see its --help" } else { "" };
         Error(format!("cannot list {} objects: {}{advice}", kind.kind, error.to_string().trim()))
     })
 }
 
-async fn follow_upheavals<C: Controller>(shared: &Shared<C::Memory>, controller: &C) {
+async fn follow_resync_triggers<C: Controller>(shared: &Shared<C::Memory>, controller: &C) {
     loop {
-        controller.upheaval().await;
+        controller.resync_trigger().await;
         shared.wakers.wake_all(&controller.kind());
     }
 }

@@ -6,11 +6,11 @@ use std::time::Instant;
 use kube::Api;
 use kube::api::{ApiResource, DynamicObject};
 
-use super::turn::Turn;
+use super::context::ReconcileContext;
 use super::wakers::Wakers;
 use crate::operator::Runtime;
 use crate::operator::backoff::Backoff;
-use crate::operator::objects::{ApiServer, Objects, Place};
+use crate::operator::objects::{ApiServer, ObjectKey, Objects};
 
 /// Objects are dropped page by page, so this bounds the memory that a list takes.
 pub const PAGE_SIZE: u32 = 50;
@@ -31,8 +31,14 @@ impl<M> Shared<M> {
     }
 
     /// Its reads sign nobody up.
-    pub fn turn(&self, place: Place) -> Turn {
+    pub fn context(&self, key: ObjectKey) -> ReconcileContext {
         let objects = Objects::new(Arc::new(ApiServer(self.runtime.client.clone())));
-        Turn { runtime: self.runtime.clone(), place, objects, backoff: self.backoff.clone(), started: Instant::now() }
+        ReconcileContext {
+            runtime: self.runtime.clone(),
+            key,
+            objects,
+            backoff: self.backoff.clone(),
+            started: Instant::now(),
+        }
     }
 }

@@ -11,10 +11,10 @@ use kube::runtime::reflector::{self, ObjectRef, Store, store::Writer};
 use kube::runtime::watcher::Event;
 use parking_lot::{Mutex, MutexGuard};
 
-use crate::operator::objects::Place;
+use crate::operator::objects::ObjectKey;
 
 /// An object that one of the controllers serves.
-type Task = Place;
+type Task = ObjectKey;
 
 /// kube's scheduler drains it at once, and keeps one entry for each object.
 pub(super) struct Queue {
@@ -40,7 +40,7 @@ pub(super) struct Wakers<M>(Mutex<State<M>>);
 
 struct State<M> {
     senders: HashMap<ApiResource, Sender>,
-    readers: HashMap<Place, HashSet<Task>>,
+    readers: HashMap<ObjectKey, HashSet<Task>>,
     /// Each with the number of times that it has been started.
     memories: HashMap<Task, (Arc<M>, u64)>,
 }
@@ -92,18 +92,18 @@ impl<M: Default> Wakers<M> {
         self.state().memories.get(task).map(|(memory, _)| memory.clone())
     }
 
-    pub fn note_read(&self, task: &Task, place: &Place) {
+    pub fn note_read(&self, task: &Task, key: &ObjectKey) {
         let mut state = self.state();
         if state.memories.contains_key(task) {
-            state.readers.entry(place.clone()).or_default().insert(task.clone());
+            state.readers.entry(key.clone()).or_default().insert(task.clone());
         }
     }
 
     /// Wakes those who have read the object or its list. Each signs up again if it still reads it.
-    pub fn changed(&self, place: &Place) {
+    pub fn changed(&self, key: &ObjectKey) {
         let mut state = self.state();
-        for place in [place, &Place { name: String::new(), ..place.clone() }] {
-            state.readers.remove(place).iter().flatten().for_each(|task| state.wake(task));
+        for key in [key, &ObjectKey { name: String::new(), ..key.clone() }] {
+            state.readers.remove(key).iter().flatten().for_each(|task| state.wake(task));
         }
     }
 

@@ -9,10 +9,10 @@ use kube::api::{ApiResource, DynamicObject};
 use kube::runtime::WatchStreamExt;
 use kube::runtime::watcher::{self, Event};
 
+use super::context;
 use super::controller::{Controller, Trigger};
 use super::shared::{PAGE_SIZE, Shared};
-use super::turn;
-use crate::operator::objects::Place;
+use crate::operator::objects::ObjectKey;
 
 const LOOK_FOR_CRD_AGAIN: std::time::Duration = std::time::Duration::from_secs(5);
 /// How the annotation ends that a controller changes with each try at a create. That is no reason for another try.
@@ -83,50 +83,50 @@ pub(super) async fn run<C: Controller>(shared: &Shared<C::Memory>, kind: ApiReso
 
 impl<C: Controller> Watch<'_, C> {
     fn handle(&mut self, event: Event<DynamicObject>) {
-        let key = |object: &DynamicObject| (object.namespace().unwrap_or_default(), object.name_any());
+        let id = |object: &DynamicObject| (object.namespace().unwrap_or_default(), object.name_any());
         match event {
-            Event::Apply(object) | Event::InitApply(object) => self.present(key(&object), &object),
-            Event::Delete(object) => self.gone(&key(&object)),
+            Event::Apply(object) | Event::InitApply(object) => self.present(id(&object), &object),
+            Event::Delete(object) => self.gone(&id(&object)),
             Event::Init => self.unconfirmed = self.seen.keys().cloned().collect(),
-            Event::InitDone => std::mem::take(&mut self.unconfirmed).iter().for_each(|key| self.gone(key)),
+            Event::InitDone => std::mem::take(&mut self.unconfirmed).iter().for_each(|id| self.gone(id)),
         }
     }
 
-    fn present(&mut self, key: (String, String), object: &DynamicObject) {
-        self.unconfirmed.remove(&key);
+    fn present(&mut self, id: (String, String), object: &DynamicObject) {
+        self.unconfirmed.remove(&id);
         let now = Digests::of(object, C::shown_fields(&self.kind.kind));
-        let (place, before) = (self.place(&key), self.seen.insert(key, now));
+        let (key, before) = (self.key(&id), self.seen.insert(id, now));
         if before.map(|before| before.shown) != Some(now.shown) {
-            self.shared.wakers.changed(&place);
+            self.shared.wakers.changed(&key);
         }
         let Some(controller) = self.controller else { return };
         if !controller.serves(object) {
-            return self.forget(&place);
+            return self.forget(&key);
         }
         controller.observe(object);
         if now.trigger(before).is_some_and(|trigger| controller.is_due(object, trigger)) {
             // A new request does not inherit an old one's delay.
-            self.shared.backoff.reset(&turn::key(&place));
-            self.shared.wakers.start(&place);
+            self.shared.backoff.reset(&context::id(&key));
+            self.shared.wakers.start(&key);
         }
     }
 
-    fn gone(&mut self, key: &(String, String)) {
-        self.seen.remove(key);
-        let place = self.place(key);
-        self.shared.wakers.changed(&place);
+    fn gone(&mut self, id: &(String, String)) {
+        self.seen.remove(id);
+        let key = self.key(id);
+        self.shared.wakers.changed(&key);
         if self.controller.is_some() {
-            self.forget(&place);
+            self.forget(&key);
         }
     }
 
-    fn forget(&self, place: &Place) {
-        self.shared.backoff.reset(&turn::key(place));
-        self.shared.wakers.forget(place);
+    fn forget(&self, key: &ObjectKey) {
+        self.shared.backoff.reset(&context::id(key));
+        self.shared.wakers.forget(key);
     }
 
-    fn place(&self, (namespace, name): &(String, String)) -> Place {
-        Place { kind: self.kind.clone(), namespace: namespace.clone(), name: name.clone() }
+    fn key(&self, (namespace, name): &(String, String)) -> ObjectKey {
+        ObjectKey { kind: self.kind.clone(), namespace: namespace.clone(), name: name.clone() }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use super::Pass;
-use crate::flow::Change;
+use crate::engine::Change;
 use crate::openstack::Error;
 use crate::starlingx::bmc_login::BmcLogin;
 use crate::starlingx::plan::{Step, Then};
@@ -97,6 +97,6 @@ fn refusal(step: &Step, error: Error) -> Report {
     let is_busy = BUSY.iter().any(|phrase| words.to_lowercase().contains(phrase));
     match (is_busy, step.is_action("unlock")) {
         (false, false) => report,
-        _ => Report { is_passing: is_busy, again: Again::After(AFTER_BUSY), ..report },
+        _ => Report { is_transient: is_busy, again: Again::After(AFTER_BUSY), ..report },
     }
 }

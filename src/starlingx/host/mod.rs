@@ -9,12 +9,12 @@ mod apply;
 mod factory;
 mod finding;
 mod networks;
+mod observed;
 mod pass;
 mod preview;
 mod removal;
 mod status;
 mod stop_rule;
-mod survey;
 mod system_wait;
 
 pub use self::preview::preview;

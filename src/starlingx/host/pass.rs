@@ -6,9 +6,9 @@ use std::time::Instant;
 use kube::ResourceExt;
 
 use super::apply::Round;
-use super::survey::Brief;
+use super::observed::Brief;
 use super::{FINALIZER, Pass, is_stopped, networks, stop_notice};
-use crate::flow::Change;
+use crate::engine::Change;
 use crate::operator::objects::Object;
 use crate::starlingx::api::Profile;
 use crate::starlingx::monitor::{AT_REST, Monitor};
@@ -92,11 +92,11 @@ impl Pass<'_> {
             return Ok(Some(waiting(vec![Wait::Stable])));
         }
         let system = System::read(&brief.sysinv, all).await?;
-        let survey = brief.survey(self.cx, &self.host, record, &system).await?;
-        survey.plan.warnings.iter().for_each(|text| self.cx.journal.warn(text));
-        self.save_identity(survey.captured.as_ref().filter(|_| self.record.is_some())).await?;
-        networks::write_statuses(&self.cx.objects, &mut brief.networks, &survey.standings).await?;
-        let plan = self.left.insert(survey.plan).clone();
+        let observed = brief.observe(self.cx, &self.host, record, &system).await?;
+        observed.plan.warnings.iter().for_each(|text| self.cx.journal.warn(text));
+        self.save_identity(observed.captured.as_ref().filter(|_| self.record.is_some())).await?;
+        networks::write_statuses(&self.cx.objects, &mut brief.networks, &observed.standings).await?;
+        let plan = self.left.insert(observed.plan).clone();
         if let Some(login) = brief.login.as_mut().filter(|it| !it.is_rotated && record.bm_username == it.username) {
             login.note_as_sent(self.cx, &mut self.host).await?;
         }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::survey::Brief;
+use super::observed::Brief;
 use super::{finding, is_stopped, removal, stop_notice, switches};
 use crate::starlingx::api::Host;
 use crate::starlingx::context::Context;
@@ -43,9 +43,9 @@ pub async fn preview(cx: &Context, namespace: &str, name: &str, is_deleting: boo
         let all = sysinv::read_hosts(&brief.sysinv).await?;
         let record = brief.find(&host, &all)?;
         let system = System::read(&brief.sysinv, all).await?;
-        let survey = Box::pin(brief.survey(cx, &host, &record, &system)).await?;
-        preview.plan = survey.plan;
-        if !survey.has_inventory && !preview.plan.is_held() {
+        let observed = Box::pin(brief.observe(cx, &host, &record, &system)).await?;
+        preview.plan = observed.plan;
+        if !observed.has_inventory && !preview.plan.is_held() {
             let outline = brief.outline(&host, &system);
             preview.outline = outline.steps;
             preview.plan.blockers.extend(outline.blockers);

@@ -7,7 +7,7 @@ use crate::starlingx::plan::Plan;
 use crate::starlingx::report::{Report, Verdict};
 
 /// In characters. An object has a size limit, and what sysinv says has none.
-const LONGEST_DELTA: usize = 16_000;
+const MAX_DELTA: usize = 16_000;
 
 impl Pass<'_> {
     /// The defaults are safe before the first change is sent: afterwards they could not be captured again.
@@ -88,5 +88,5 @@ fn delta(report: &Report, left: &Plan) -> String {
         .chain(left.steps.iter().map(ToString::to_string))
         .chain(blockers)
         .collect();
-    text.trim_end().chars().take(LONGEST_DELTA).collect()
+    text.trim_end().chars().take(MAX_DELTA).collect()
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::edit::Edit;
 use super::{Facts, Needs, Plan, Step, if_on};
-use crate::flow::{Action, Field};
+use crate::engine::{Action, Field};
 use crate::starlingx::api::{Profile, items};
 use crate::starlingx::switches::Part;
 use crate::starlingx::sysinv::Host;

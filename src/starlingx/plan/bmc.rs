@@ -4,7 +4,7 @@ use secrecy::{ExposeSecret, SecretString};
 
 use super::edit::Edit;
 use super::{Facts, Needs, Plan, Step, if_on};
-use crate::flow::Field;
+use crate::engine::Field;
 use crate::starlingx::profile::{canonical_bmc_type, canonical_ip};
 use crate::starlingx::switches::Part;
 use crate::starlingx::wait::Wait;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Step;
-use crate::flow::{Action, Change, Field};
+use crate::engine::{Action, Change, Field};
 use crate::starlingx::sysinv::Method;
 
 /// A PATCH under construction.

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Facts, Needs, Plan, Step};
-use crate::flow::{Action, Change, Field};
+use crate::engine::{Action, Change, Field};
 use crate::starlingx::sysinv::Method;
 
 /// sysinv refuses these on a running host.

@@ -2,7 +2,7 @@
 
 use super::edit::Edit;
 use super::{Facts, Plan, if_on};
-use crate::flow::Field;
+use crate::engine::Field;
 use crate::starlingx::api::{Pages, Profile, items};
 use crate::starlingx::switches::Part;
 use crate::starlingx::sysinv::Memory;

@@ -20,7 +20,7 @@ pub fn outline(facts: Facts) -> Plan {
     plan
 }
 
-fn is_set_at_once(field: &crate::flow::Field) -> bool {
+fn is_set_at_once(field: &crate::engine::Field) -> bool {
     !matches!(&*field.name, "action" | "max_cpu_mhz_configured")
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Facts, Plan, Step, if_on};
-use crate::flow::{Action, Change, Field};
+use crate::engine::{Action, Change, Field};
 use crate::starlingx::api::items;
 use crate::starlingx::switches::Part;
 use crate::starlingx::sysinv::Method;

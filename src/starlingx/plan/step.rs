@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::flow::{Action, Change, Field};
+use crate::engine::{Action, Change, Field};
 use crate::starlingx::switches::Part;
 use crate::starlingx::sysinv::{Host, Method, Write};
 use crate::starlingx::wait::Wait;

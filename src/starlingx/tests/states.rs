@@ -135,9 +135,9 @@ async fn a_refusal_is_in_the_status_in_sysinvs_words() {
         r#"sysinv refused ~ host "controller-0": unlock: controller-0 takes its time from PTP"#,
     );
     assert_has(world.status("controller-0")["delta"].as_str().unwrap(), &report.message);
-    assert_eq!((report.again, report.is_passing), (Again::After(Duration::from_secs(10)), false));
+    assert_eq!((report.again, report.is_transient), (Again::After(Duration::from_secs(10)), false));
     world.set("controller-0", "{clockSynchronization: ntp, appArmor: enabled}");
-    assert!(world.pass("controller-0").await.is_passing, "sysinv says to try again");
+    assert!(world.pass("controller-0").await.is_transient, "sysinv says to try again");
     world.sync("controller-0").await;
 }
 
@@ -161,7 +161,7 @@ async fn the_platforms_chores_put_off_a_lock_or_an_unlock_and_no_more() {
         world.set("controller-1", &format!("{{administrativeState: {state}}}"));
         let report = world.run("controller-1").await;
         assert_has(world.status("controller-1")["delta"].as_str().unwrap(), words);
-        assert_eq!((report.again, report.is_passing), (Again::After(Duration::from_secs(10)), true), "{words}");
+        assert_eq!((report.again, report.is_transient), (Again::After(Duration::from_secs(10)), true), "{words}");
         world.sim.occupy_starlingx(SITE, None).unwrap();
         world.sync("controller-1").await;
         assert_eq!(world.record("controller-1").await["administrative"], state);

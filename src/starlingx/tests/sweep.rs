@@ -4,9 +4,9 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::world::{SITE, World, assert_has, blueprint};
-use crate::sim::{Effect, Fault, Service};
+use crate::sim::{self, Effect, Service};
 use crate::starlingx::report::Verdict;
-use crate::testing::saboteur::{Blow, Point};
+use crate::testing::fault_injector::{Fault, Point};
 
 const SAMPLE: usize = 6;
 const HOSTS: [&str; 2] = ["controller-0", "controller-1"];
@@ -57,25 +57,25 @@ async fn reach(world: &mut World, name: &str, verdict: Verdict) -> bool {
 }
 
 /// Brings both hosts up and deletes the second. Returns the outcome before the deletion, and the points passed.
-async fn life(plan: Option<(Point, Blow)>) -> (String, Vec<Point>) {
+async fn life(plan: Option<(Point, Fault)>) -> (String, Vec<Point>) {
     let mut world = duplex().await;
-    let (saboteur, mut result) = (world.saboteur.clone(), String::new());
-    let mut death = saboteur.begin(plan.clone());
-    let mut struck = false;
+    let (injector, mut result) = (world.injector.clone(), String::new());
+    let mut death = injector.begin(plan.clone());
+    let mut injected = false;
     for (name, verdict) in [(HOSTS[0], Verdict::InSync), (HOSTS[1], Verdict::InSync), (HOSTS[1], Verdict::Gone)] {
         if verdict == Verdict::Gone {
-            result = saboteur.unseen(outcome(&world)).await;
+            result = injector.unseen(outcome(&world)).await;
             world.delete(name);
         }
         while death.run_until_cancelled(reach(&mut world, name, verdict)).await != Some(true) {
-            assert!(!struck && saboteur.end().await.struck, "{plan:?}: {}", world.status(name)["delta"]);
-            (struck, death) = (true, saboteur.begin(None));
+            assert!(!injected && injector.end().await.injected, "{plan:?}: {}", world.status(name)["delta"]);
+            (injected, death) = (true, injector.begin(None));
             world.restart();
         }
     }
-    let run = saboteur.end().await;
-    assert_eq!(struck || run.struck, plan.is_some(), "{plan:?} did not strike");
-    saboteur.begin(None);
+    let run = injector.end().await;
+    assert_eq!(injected || run.injected, plan.is_some(), "{plan:?} did not strike");
+    injector.begin(None);
     world.restart();
     assert!(world.record(HOSTS[1]).await.is_null() && world.object("Host", HOSTS[1]).is_null(), "{plan:?}");
     (result, run.passed)
@@ -85,12 +85,12 @@ async fn life(plan: Option<(Point, Blow)>) -> (String, Vec<Point>) {
 #[tokio::test]
 async fn a_restart_or_a_failure_at_any_request_loses_nothing() {
     let (expected, points) = life(None).await;
-    let blows = |point: &Point| match point.is_write() {
-        true => vec![Blow::DieBefore, Blow::DieAfter, Blow::LoseReply, Blow::Fail],
-        false => vec![Blow::DieAfter],
+    let faults = |point: &Point| match point.is_write() {
+        true => vec![Fault::DieBefore, Fault::DieAfter, Fault::LoseReply, Fault::Fail],
+        false => vec![Fault::DieAfter],
     };
     let mut cases: Vec<_> =
-        points.iter().flat_map(|point| blows(point).into_iter().map(|blow| (point.clone(), blow))).collect();
+        points.iter().flat_map(|point| faults(point).into_iter().map(|fault| (point.clone(), fault))).collect();
     let all = cases.len();
     if std::env::var_os("ROOTSTOCK_SWEEP").is_none() {
         cases.retain(|(point, _)| point.is_write());
@@ -107,10 +107,10 @@ async fn a_restart_or_a_failure_at_any_request_loses_nothing() {
 #[tokio::test]
 async fn a_restart_after_every_write_makes_nothing_twice() {
     let mut outcomes = Vec::new();
-    for is_struck in [false, true] {
+    for is_injected in [false, true] {
         let mut world = duplex().await;
-        for method in ["POST", "PATCH", "PUT", "DELETE"].into_iter().filter(|_| is_struck) {
-            world.sim.inject(Fault::new(Effect::LoseReply).service(Service::Sysinv).method(method));
+        for method in ["POST", "PATCH", "PUT", "DELETE"].into_iter().filter(|_| is_injected) {
+            world.sim.inject(sim::Fault::new(Effect::LoseReply).service(Service::Sysinv).method(method));
         }
         // A password is sent until sysinv is heard to take it, so these hosts have none.
         HOSTS.iter().for_each(|name| world.set(name, "{boardManagement: null, powerOn: null}"));
@@ -140,7 +140,7 @@ async fn sysinv_being_away_while_controller_0_reboots_loses_nothing() {
     world.restart();
     for name in HOSTS {
         let report = world.pass(name).await;
-        assert!(report.verdict == Verdict::Failed && report.is_passing, "{report:?}");
+        assert!(report.verdict == Verdict::Failed && report.is_transient, "{report:?}");
         assert_has(world.status(name)["delta"].as_str().unwrap(), "as while the active controller reboots");
     }
     world.settle();

@@ -14,7 +14,7 @@ use tokio::task::JoinSet;
 use super::site::PROFILES;
 pub use super::site::{blueprint, mac};
 use crate::openstack::{self, Auth, Connector, Credentials, Reference, RetryPolicy, Tls, User};
-use crate::operator::objects::{self, InMemory, Objects, Place, Store};
+use crate::operator::objects::{self, InMemory, ObjectKey, Objects, Store};
 use crate::operator::requests;
 use crate::sim::blueprint::Blueprint;
 use crate::sim::{Options, Sim};
@@ -23,7 +23,7 @@ use crate::starlingx::context::{Context, Memory, Settings};
 use crate::starlingx::host;
 use crate::starlingx::report::{Report, Verdict};
 use crate::starlingx::sysinv::Sysinv;
-use crate::testing::saboteur::Saboteur;
+use crate::testing::fault_injector::FaultInjector;
 
 pub const SITE: &str = "site";
 pub const MAY_CHANGE: &str = "{metadata: {annotations: {deployment-manager/reconcile-after-insync: ''}}}";
@@ -31,7 +31,7 @@ pub const MAY_CHANGE: &str = "{metadata: {annotations: {deployment-manager/recon
 pub struct World {
     pub sim: Arc<Sim>,
     pub settings: Settings,
-    pub saboteur: Arc<Saboteur>,
+    pub injector: Arc<FaultInjector>,
     pub warnings: Vec<String>,
     store: Arc<Kubernetes>,
     connector: Arc<Connector>,
@@ -41,7 +41,7 @@ pub struct World {
 
 struct Kubernetes {
     objects: InMemory,
-    saboteur: Arc<Saboteur>,
+    injector: Arc<FaultInjector>,
     writes: Mutex<usize>,
 }
 
@@ -54,7 +54,7 @@ impl World {
         Self::start(blueprint, None).await
     }
 
-    /// With the saboteur between the controller and sysinv.
+    /// With the fault injector between the controller and sysinv.
     pub async fn watched(blueprint: Blueprint) -> Self {
         Self::start(blueprint, Some(TcpListener::bind("127.0.0.1:0").await.unwrap())).await
     }
@@ -64,19 +64,19 @@ impl World {
         let sim = Arc::new(Sim::start(Options { public_url, ..Options::default() }).await.unwrap());
         sim.bootstrap_starlingx(SITE, blueprint).unwrap();
         sim.hold_starlingx(SITE, true).unwrap();
-        let saboteur = Saboteur::new(sim.clone());
+        let injector = FaultInjector::new(sim.clone());
         let world = Self {
             settings: Settings { requires_https: false, ..Settings::default() },
             store: Arc::new(Kubernetes {
                 objects: InMemory::default(),
-                saboteur: saboteur.clone(),
+                injector: injector.clone(),
                 writes: Mutex::default(),
             }),
-            _relay: relay.into_iter().map(|it| saboteur.clone().serve(it)).collect(),
+            _relay: relay.into_iter().map(|it| injector.clone().serve(it)).collect(),
             connector: connector(),
             memories: HashMap::new(),
             warnings: Vec::new(),
-            saboteur,
+            injector,
             sim,
         };
         world.give_endpoint(&world.sim.auth_url(), ("OS_REGION_NAME", SITE));
@@ -113,43 +113,43 @@ impl World {
         world
     }
 
-    fn place(kind: &str, name: &str) -> Place {
+    fn key(kind: &str, name: &str) -> ObjectKey {
         match kind {
-            "Host" => Place::new::<Host>(SITE, name),
-            "HostProfile" => Place::new::<HostProfile>(SITE, name),
-            "System" => Place::new::<System>(SITE, name),
-            "PlatformNetwork" => Place::new::<PlatformNetwork>(SITE, name),
-            "AddressPool" => Place::new::<AddressPool>(SITE, name),
-            "ConfigMap" => Place::new::<ConfigMap>(SITE, name),
-            "Namespace" => Place::new::<Namespace>("", name),
-            "CustomResourceDefinition" => Place::new::<CustomResourceDefinition>("", name),
-            _ => Place::new::<k8s_openapi::api::core::v1::Secret>(SITE, name),
+            "Host" => ObjectKey::new::<Host>(SITE, name),
+            "HostProfile" => ObjectKey::new::<HostProfile>(SITE, name),
+            "System" => ObjectKey::new::<System>(SITE, name),
+            "PlatformNetwork" => ObjectKey::new::<PlatformNetwork>(SITE, name),
+            "AddressPool" => ObjectKey::new::<AddressPool>(SITE, name),
+            "ConfigMap" => ObjectKey::new::<ConfigMap>(SITE, name),
+            "Namespace" => ObjectKey::new::<Namespace>("", name),
+            "CustomResourceDefinition" => ObjectKey::new::<CustomResourceDefinition>("", name),
+            _ => ObjectKey::new::<k8s_openapi::api::core::v1::Secret>(SITE, name),
         }
     }
 
     /// Null if it is not there.
     pub fn object(&self, kind: &str, name: &str) -> Value {
-        self.store.objects.read(&Self::place(kind, name)).unwrap_or_default()
+        self.store.objects.read(&Self::key(kind, name)).unwrap_or_default()
     }
 
     /// Applies a merge patch to an object, which need not exist.
     pub fn edit(&self, kind: &str, name: &str, patch: Value) {
-        let (place, mut object) = (Self::place(kind, name), self.object(kind, name));
+        let (key, mut object) = (Self::key(kind, name), self.object(kind, name));
         let generation = object["metadata"]["generation"].as_i64().unwrap_or(0) + 1;
         let metadata = json!({"name": name, "namespace": SITE, "generation": generation, "resourceVersion": generation.to_string()});
         json_patch::merge(
             &mut object,
-            &json!({"apiVersion": place.kind.api_version, "kind": kind, "metadata": metadata}),
+            &json!({"apiVersion": key.kind.api_version, "kind": kind, "metadata": metadata}),
         );
         json_patch::merge(&mut object, &patch);
-        self.store.objects.put(&place, object);
+        self.store.objects.put(&key, object);
     }
 
     /// Puts a copy of one of the site's objects into another namespace.
     pub fn copy(&self, kind: &str, name: &str, namespace: &str) {
         let mut object = self.object(kind, name);
         object["metadata"]["namespace"] = namespace.into();
-        self.store.objects.put(&Place { namespace: namespace.into(), ..Self::place(kind, name) }, object);
+        self.store.objects.put(&ObjectKey { namespace: namespace.into(), ..Self::key(kind, name) }, object);
     }
 
     pub fn add(&self, name: &str, profile: &str, machine: usize, overrides: &str) {
@@ -297,17 +297,17 @@ fn credentials(sim: &Sim) -> Credentials {
 
 #[async_trait]
 impl Store for Kubernetes {
-    async fn get(&self, place: &Place) -> Result<Option<Value>, requests::Error> {
-        self.objects.get(place).await
+    async fn get(&self, key: &ObjectKey) -> Result<Option<Value>, requests::Error> {
+        self.objects.get(key).await
     }
 
-    async fn list(&self, place: &Place) -> Result<Vec<Value>, requests::Error> {
-        self.objects.list(place).await
+    async fn list(&self, key: &ObjectKey) -> Result<Vec<Value>, requests::Error> {
+        self.objects.list(key).await
     }
 
-    async fn write(&self, place: &Place, write: objects::Write<'_>) -> Result<Option<Value>, requests::Error> {
+    async fn write(&self, key: &ObjectKey, write: objects::Write<'_>) -> Result<Option<Value>, requests::Error> {
         *self.writes.lock().unwrap() += 1;
-        let written = self.saboteur.store(&place.name, self.objects.write(place, write)).await;
+        let written = self.injector.store(&key.name, self.objects.write(key, write)).await;
         written.unwrap_or_else(|| Err(requests::Error::Other("the API server is away".into())))
     }
 }

@@ -58,7 +58,7 @@ impl Old {
         }
         self.shoot.status = json!({"state": state});
         let deletion = self.shoot.delete().await.messages();
-        assert!(!deletion.contains("without the program"), "{deletion}");
+        assert!(!deletion.contains("without Terraform"), "{deletion}");
         assert_eq!(self.tenant.census().await, "");
     }
 }

@@ -47,7 +47,7 @@ async fn without_a_program_only_deletion_works() {
     let legacy = Legacy::made_by_flow(&tenant, &shoot).await;
     shoot.status = json!({"state": envelope(&legacy.tfstate(&tenant, &shoot).await)});
     shoot.run(&["reconcile"]).await.failed(&["no program \"not-installed\"", "install OpenTofu", "use-flow=true"]);
-    shoot.delete().await.said(&["deleting without the program"]);
+    shoot.delete().await.said(&["deleting without Terraform"]);
     assert_eq!(tenant.census().await, "");
 }
 

@@ -12,7 +12,7 @@ use crate::reply::{Outcome, Refusal};
 
 /// In the order in which they are given a socket's cores. Applications get the rest.
 const FUNCTIONS: [&str; 4] = ["Platform", "Vswitch", "Shared", "Application-isolated"];
-const MOST_VSWITCH_CORES: i64 = 8;
+const MAX_VSWITCH_CORES: i64 = 8;
 
 /// The physical cores of one socket, for each of [`FUNCTIONS`].
 type Counts = [i64; 4];
@@ -70,7 +70,7 @@ impl System {
         let [platform, vswitch, _, isolated] = [0, 1, 2, 3].map(|at| counts.iter().map(|own| own[at]).sum::<i64>());
         refuse_if!(platform == 0, "The platform needs a core.");
         refuse_if!(vswitch > 0 && !self.has_vswitch(), "The system has no vswitch to give cores to.");
-        refuse_if!(vswitch > MOST_VSWITCH_CORES, "The vswitch takes at most {MOST_VSWITCH_CORES} cores.");
+        refuse_if!(vswitch > MAX_VSWITCH_CORES, "The vswitch takes at most {MAX_VSWITCH_CORES} cores.");
         let all: i64 = (0..counts.len()).map(cores).sum();
         refuse_if!(platform + vswitch + isolated >= all, "No core would be left for applications.");
         Ok(())

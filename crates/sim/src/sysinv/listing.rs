@@ -8,7 +8,7 @@ use super::{System, find};
 use crate::call::Call;
 use crate::reply::Outcome;
 
-const LONGEST_PAGE: usize = 2000;
+const MAX_PAGE: usize = 2000;
 
 /// The lists that a host has. Each is also served for the whole system.
 const PARTS: [&str; 16] = [
@@ -127,7 +127,7 @@ impl System {
 /// it leads out of the host whose list this is.
 fn page(call: &Call, key: &str, mut items: Vec<Value>) -> Outcome<Value> {
     let limit = call.limit().map_err(|limit| bad(format!("The limit {limit:?} is not a positive number.")))?;
-    let limit = limit.unwrap_or(LONGEST_PAGE).min(LONGEST_PAGE);
+    let limit = limit.unwrap_or(MAX_PAGE).min(MAX_PAGE);
     if let Some(marker) = call.parameter("marker").filter(|marker| !marker.is_empty()) {
         let at = items.iter().position(|item| item["uuid"] == marker).ok_or_else(|| missing("marker", marker))?;
         items.drain(..=at);

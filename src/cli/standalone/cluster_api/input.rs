@@ -19,12 +19,12 @@ use crate::cluster_api::api::core::{Cluster, IpAddress, IpAddressClaim, Machine}
 use crate::cluster_api::api::{OpenStackClusterIdentity, OpenStackFloatingIpPool};
 use crate::cluster_api::compute::Identity;
 use crate::cluster_api::server::claim_name;
-use crate::operator::objects::{InMemory, Object, Place};
+use crate::operator::objects::{InMemory, Object, ObjectKey};
 
 /// An object that is reported on.
 pub struct Subject {
     pub controller: Controller,
-    pub place: Place,
+    pub key: ObjectKey,
     /// As it was given.
     pub document: Value,
     /// Whether the state file knows it.
@@ -38,7 +38,7 @@ pub struct Input {
     /// In the order of the controllers.
     pub subjects: Vec<Subject>,
     /// The objects in the files that a controller may write.
-    pub given: HashSet<Place>,
+    pub given: HashSet<ObjectKey>,
     /// For objects whose Secret is not in the files.
     pub identity: Option<Identity>,
     /// Control plane Machines that get a zone once their cluster has found its zones.
@@ -46,8 +46,8 @@ pub struct Input {
 }
 
 impl Subject {
-    pub fn new(controller: Controller, place: Place, document: Value) -> Self {
-        Self { controller, place, document, is_recorded: false, warnings: Vec::new() }
+    pub fn new(controller: Controller, key: ObjectKey, document: Value) -> Self {
+        Self { controller, key, document, is_recorded: false, warnings: Vec::new() }
     }
 }
 
@@ -56,7 +56,7 @@ pub fn read(args: &Args, manifests: &Manifests, goal: Goal, access: Access) -> a
     for document in manifests.of_kind("", "Secret") {
         input
             .objects
-            .put(&Place::new::<Secret>(&namespace(&document.value), document.name()), stored_secret(document)?);
+            .put(&ObjectKey::new::<Secret>(&namespace(&document.value), document.name()), stored_secret(document)?);
     }
     input.copy::<Cluster>(manifests, namespace);
     input.copy::<Machine>(manifests, namespace);
@@ -75,20 +75,19 @@ pub fn read(args: &Args, manifests: &Manifests, goal: Goal, access: Access) -> a
     let (machines, mut checker) =
         (templates::machines(manifests, &input.objects, is_real)?, Checker::new(Controller::Machine));
     for templates::Stamped { source, machine, infrastructure } in machines {
-        input.objects.put(&Place::of_value(&Place::new::<Machine>("", "").kind, &machine), machine);
+        input.objects.put(&ObjectKey::of_value(&ObjectKey::new::<Machine>("", "").kind, &machine), machine);
         let subject = input.add(Controller::Machine, &mut checker, infrastructure).with_context(|| source.clone())?;
         subject.warnings.push(format!("it stands for a machine of {source}; Cluster API will choose another name"));
     }
     input.subjects.sort_by_key(|subject| Controller::ALL.iter().position(|it| *it == subject.controller));
     for subject in &mut input.subjects {
-        core::give_cluster(&input.objects, &subject.place);
+        core::give_cluster(&input.objects, &subject.key);
         if subject.controller == Controller::Machine {
-            let machine =
-                core::own_machine(&input.objects, &subject.place).with_context(|| subject.place.to_string())?;
+            let machine = core::own_machine(&input.objects, &subject.key).with_context(|| subject.key.to_string())?;
             input.unplaced.extend(core::Unplaced::of(&input.objects, &machine));
-            if goal == Goal::Exists && core::give_bootstrap_data(&input.objects, &machine, &subject.place) {
+            if goal == Goal::Exists && core::give_bootstrap_data(&input.objects, &machine, &subject.key) {
                 let advice = "add its Machine, with spec.bootstrap.dataSecretName, and that Secret to the files";
-                ensure!(!is_real, "{}: no bootstrap provider runs here; {advice}", subject.place);
+                ensure!(!is_real, "{}: no bootstrap provider runs here; {advice}", subject.key);
                 subject.warnings.push("its user data comes from the bootstrap provider, and is not shown".into());
             }
         }
@@ -100,18 +99,18 @@ pub fn read(args: &Args, manifests: &Manifests, goal: Goal, access: Access) -> a
 }
 
 impl Input {
-    fn copy<K: Object>(&self, manifests: &Manifests, namespace: impl Fn(&Value) -> String) -> Vec<Place> {
-        let (group, kind, mut places) = (K::group(&()), K::kind(&()), Vec::new());
+    fn copy<K: Object>(&self, manifests: &Manifests, namespace: impl Fn(&Value) -> String) -> Vec<ObjectKey> {
+        let (group, kind, mut keys) = (K::group(&()), K::kind(&()), Vec::new());
         for document in manifests.of_kind(&group, &kind) {
-            let (place, mut object) =
-                (Place::new::<K>(&namespace(&document.value), document.name()), document.value.clone());
+            let (key, mut object) =
+                (ObjectKey::new::<K>(&namespace(&document.value), document.name()), document.value.clone());
             // An older version has the same fields, as far as we read them.
-            let patch = json!({"apiVersion": K::api_version(&()), "metadata": {"namespace": place.namespace}});
+            let patch = json!({"apiVersion": K::api_version(&()), "metadata": {"namespace": key.namespace}});
             json_patch::merge(&mut object, &patch);
-            self.objects.put(&place, object);
-            places.push(place);
+            self.objects.put(&key, object);
+            keys.push(key);
         }
-        places
+        keys
     }
 
     /// Where one is defined twice, the later wins, as with `kubectl apply`.
@@ -121,20 +120,20 @@ impl Input {
         (metadata["namespace"], metadata["deletionTimestamp"]) = (namespace(&document).into(), Value::Null);
         // An owner reference needs one. An empty one counts as none in a mark.
         metadata["uid"] = metadata["uid"].as_str().unwrap_or_default().into();
-        let place = Place::of_value(&controller.kind(), &object);
-        check_names(&place.name, &place.namespace)?;
-        self.objects.put(&place, object);
-        if !self.given.insert(place.clone()) {
-            self.subjects.retain(|earlier| earlier.place != place);
+        let key = ObjectKey::of_value(&controller.kind(), &object);
+        check_names(&key.name, &key.namespace)?;
+        self.objects.put(&key, object);
+        if !self.given.insert(key.clone()) {
+            self.subjects.retain(|earlier| earlier.key != key);
         }
-        Ok(self.subjects.push_mut(Subject::new(controller, place, document)))
+        Ok(self.subjects.push_mut(Subject::new(controller, key, document)))
     }
 
     /// `None` if the files hold all the credentials that are named.
     fn users_identity(&self, args: &Args, manifests: &Manifests) -> anyhow::Result<Option<Identity>> {
         let named: Vec<_> = self.subjects.iter().filter_map(credentials_of).collect();
-        let title = |place: &Place| format!("{} {:?}", place.kind.kind, place.name);
-        let Some(missing) = named.iter().find(|place| self.objects.read(place).is_none()).map(title) else {
+        let title = |key: &ObjectKey| format!("{} {:?}", key.kind.kind, key.name);
+        let Some(missing) = named.iter().find(|key| self.objects.read(key).is_none()).map(title) else {
             if let Some((name, first)) = args.os_cloud.as_ref().zip(named.first()) {
                 note(&format!("Using the credentials of {}, and not those of cloud {name:?}.", title(first)));
             }
@@ -151,51 +150,51 @@ impl Input {
     /// Adds what earlier runs have left.
     pub fn with_state(mut self, environment: &Environment, goal: Goal) -> anyhow::Result<Self> {
         let (file, mut recorded) = (environment.state_file.as_deref(), HashSet::new());
-        for place in &self.given {
-            let Some(mut object) = self.objects.read(place) else { continue };
+        for key in &self.given {
+            let Some(mut object) = self.objects.read(key) else { continue };
             let has_status = !object["status"].is_null();
-            match file.filter(|file| !file.is_fallback || !has_status).and_then(|file| record::find(file, place)) {
+            match file.filter(|file| !file.is_fallback || !has_status).and_then(|file| record::find(file, key)) {
                 Some(record) => {
-                    recorded.extend(record.is_object().then_some(place));
+                    recorded.extend(record.is_object().then_some(key));
                     record::restore(&mut object, &record);
                 }
-                None if environment.sim.is_some() && self.subjects.iter().any(|it| it.place == *place) => {
+                None if environment.sim.is_some() && self.subjects.iter().any(|it| it.key == *key) => {
                     if has_status {
                         note(&format!(
-                            "warning: the status of {place} is from another cloud, and is ignored under --sim"
+                            "warning: the status of {key} is from another cloud, and is ignored under --sim"
                         ));
                     }
                     record::restore(&mut object, &Value::Null);
                 }
                 None => {}
             }
-            self.objects.put(place, object);
+            self.objects.put(key, object);
         }
-        self.subjects.iter_mut().for_each(|subject| subject.is_recorded = recorded.contains(&subject.place));
-        for (place, object) in file.map(record::made_objects).unwrap_or_default() {
+        self.subjects.iter_mut().for_each(|subject| subject.is_recorded = recorded.contains(&subject.key));
+        for (key, object) in file.map(record::made_objects).unwrap_or_default() {
             // A server of an object that is not in these files is not this run's.
-            let is_anothers = place.kind == Controller::Server.kind()
+            let is_anothers = key.kind == Controller::Server.kind()
                 && core::owner_of(&object).is_none_or(|owner| !self.given.contains(&owner));
-            if !is_anothers && !self.given.contains(&place) {
-                self.objects.put(&place, object);
+            if !is_anothers && !self.given.contains(&key) {
+                self.objects.put(&key, object);
             }
         }
         for subject in &self.subjects {
             match goal {
                 Goal::Exists => self.check_pool(subject),
-                Goal::Gone => core::recall_server(&self.objects, &subject.place),
+                Goal::Gone => core::recall_server(&self.objects, &subject.key),
             }
-            .with_context(|| subject.place.to_string())?;
+            .with_context(|| subject.key.to_string())?;
         }
         Ok(self)
     }
 
-    fn check_pool(&self, Subject { place, document, .. }: &Subject) -> anyhow::Result<()> {
+    fn check_pool(&self, Subject { key, document, .. }: &Subject) -> anyhow::Result<()> {
         let Some(pool) = document["spec"]["floatingIPPoolRef"]["name"].as_str() else { return Ok(()) };
-        let (claim, has) = (claim_name(&place.name), |place: Place| self.objects.read(&place).is_some());
+        let (claim, has) = (claim_name(&key.name), |key: ObjectKey| self.objects.read(&key).is_some());
         ensure!(
-            has(Place::new::<OpenStackFloatingIpPool>(&place.namespace, pool))
-                || has(Place::new::<IpAddressClaim>(&place.namespace, &claim)),
+            has(ObjectKey::new::<OpenStackFloatingIpPool>(&key.namespace, pool))
+                || has(ObjectKey::new::<IpAddressClaim>(&key.namespace, &claim)),
             "spec.floatingIPPoolRef: no pool runs here; add the OpenStackFloatingIPPool {pool:?} to the files, \
              or the IPAddressClaim {claim:?} and its IPAddress"
         );
@@ -203,12 +202,12 @@ impl Input {
     }
 }
 
-fn credentials_of(Subject { place, document, .. }: &Subject) -> Option<Place> {
+fn credentials_of(Subject { key, document, .. }: &Subject) -> Option<ObjectKey> {
     let (identity, of_image) = (&document["spec"]["identityRef"], &document["spec"]["cloudCredentialsRef"]);
     let name = identity["name"].as_str().or(of_image["secretName"].as_str())?;
     Some(match identity["type"] == "ClusterIdentity" {
-        true => Place::new::<OpenStackClusterIdentity>("", name),
-        false => Place::new::<Secret>(&place.namespace, name),
+        true => ObjectKey::new::<OpenStackClusterIdentity>("", name),
+        false => ObjectKey::new::<Secret>(&key.namespace, name),
     })
 }
 
@@ -236,7 +235,7 @@ impl Checker {
             self.findings.unknown.drain(..).map(|(path, hint)| format!("there is no such field: {path}{hint}"));
         match unknown.chain(self.findings.problems.drain(..)).collect::<Vec<_>>() {
             none if none.is_empty() => Ok(object),
-            problems => bail!("{}", crate::flow::text::summarise(&problems)),
+            problems => bail!("{}", crate::engine::text::summarise(&problems)),
         }
     }
 }

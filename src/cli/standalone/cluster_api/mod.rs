@@ -23,9 +23,9 @@ use crate::cli::cluster_args;
 use crate::cli::output::note;
 use crate::cluster_api::api::core::Cluster;
 use crate::cluster_api::{Controller, ErrorKind};
-use crate::flow::{Field, Plan};
+use crate::engine::{Field, Plan};
 use crate::openstack::DryRun;
-use crate::operator::objects::{ApiServer, Overlay, Place};
+use crate::operator::objects::{ApiServer, ObjectKey, Overlay};
 
 pub async fn plan(input: &Input, environment: &Environment, goal: Goal) -> anyhow::Result<Vec<Planned>> {
     let plans = dry_run(input, Overlay::of(input.objects.clone()), environment, goal, false).await?;
@@ -40,15 +40,15 @@ pub async fn plan_live(
 ) -> anyhow::Result<Vec<Planned>> {
     let (store, mut input) = (Overlay::over(ApiServer(client.clone())), Input::default());
     for controller in Controller::ALL {
-        let all = Place { kind: controller.kind(), namespace: namespace.into(), name: String::new() };
+        let all = ObjectKey { kind: controller.kind(), namespace: namespace.into(), name: String::new() };
         for document in cluster_args::list_if_served(client, &store, &all).await? {
-            input.subjects.push(Subject::new(controller, Place::of_value(&all.kind, &document), document));
+            input.subjects.push(Subject::new(controller, ObjectKey::of_value(&all.kind, &document), document));
         }
     }
     if input.subjects.is_empty() {
         return Ok(Vec::new());
     }
-    cluster_args::list_if_served(client, &store, &Place::new::<Cluster>(namespace, "")).await?;
+    cluster_args::list_if_served(client, &store, &ObjectKey::new::<Cluster>(namespace, "")).await?;
     let plans = dry_run(&input, store, environment, goal, true).await?;
     Ok(input.subjects.iter().zip(plans).map(|(subject, plan)| planned(subject, plan)).collect())
 }
@@ -63,7 +63,7 @@ async fn dry_run(
 ) -> anyhow::Result<Vec<Result<Plan, String>>> {
     core::resume(&store);
     let dry_run = Arc::new(DryRun::default());
-    let before: Vec<_> = input.subjects.iter().map(|subject| store.objects().read(&subject.place)).collect();
+    let before: Vec<_> = input.subjects.iter().map(|subject| store.objects().read(&subject.key)).collect();
     let mut rounds = Rounds::new(input, store, environment, Some(dry_run.clone())).await?;
     rounds.run(goal, DEFAULT_TIMEOUT).await?;
     let plan = |(subject, before): (&Subject, Option<Value>)| {
@@ -98,8 +98,7 @@ fn object_changes(before: &Value, after: &Value) -> Vec<Field> {
 }
 
 fn planned(subject: &Subject, plan: Result<Plan, String>) -> Planned {
-    let (title, data) =
-        (subject.place.to_string(), json!({subject.controller.served().short_name: subject.place.path()}));
+    let (title, data) = (subject.key.to_string(), json!({subject.controller.served().short_name: subject.key.path()}));
     match plan {
         Ok(plan) => Planned::new(title, "", &plan, data),
         Err(error) => Planned::failed(title, data, error),
@@ -127,10 +126,10 @@ pub async fn apply(
         let mut document = subject.document.clone();
         record::restore(&mut document, &object.as_ref().map(record::of).unwrap_or_default());
         let text = match error.map(|error| error.to_string()).or(unfinished) {
-            None => results::success(&subject.place.to_string(), goal.verb(), &changes) + &addresses(&document) + "\n",
+            None => results::success(&subject.key.to_string(), goal.verb(), &changes) + &addresses(&document) + "\n",
             Some(problem) => {
                 changes.iter().for_each(|change| note(&format!("  {}", change.title())));
-                results.fail(format!("{}: {problem}", subject.place));
+                results.fail(format!("{}: {problem}", subject.key));
                 String::new()
             }
         };

@@ -12,7 +12,7 @@ use crate::cli::standalone::state_file::{Section, StateFile};
 use crate::cluster_api::api::OpenStackServer;
 use crate::cluster_api::api::core::{IpAddress, IpAddressClaim};
 use crate::cluster_api::names::{ADOPT, INSTANCE, OWNER, PENDING_CREATES, PROJECT};
-use crate::operator::objects::Place;
+use crate::operator::objects::ObjectKey;
 use crate::operator::runner::kind;
 
 const ANNOTATIONS: [&str; 4] = [PROJECT, INSTANCE, OWNER, PENDING_CREATES];
@@ -50,23 +50,23 @@ pub fn restore(object: &mut Value, record: &Value) {
     }
 }
 
-fn entry_of_given(place: &Place) -> (Section, String) {
-    match place.kind == kind::<OpenStackServer>() {
-        true => (Section::Servers, place.path()),
-        false => (Section::Objects, place.to_string()),
+fn entry_of_given(key: &ObjectKey) -> (Section, String) {
+    match key.kind == kind::<OpenStackServer>() {
+        true => (Section::Servers, key.path()),
+        false => (Section::Objects, key.to_string()),
     }
 }
 
-pub fn find(file: &StateFile, given: &Place) -> Option<Value> {
+pub fn find(file: &StateFile, given: &ObjectKey) -> Option<Value> {
     let (section, key) = entry_of_given(given);
     file.get(section, &key).filter(|record| record["object"].is_null())
 }
 
-pub fn made_objects(file: &StateFile) -> Vec<(Place, Value)> {
+pub fn made_objects(file: &StateFile) -> Vec<(ObjectKey, Value)> {
     let placed = |mut entry: Value| {
         let object = entry.get_mut("object")?.take();
         let kind = made_kinds().into_iter().find(|kind| object["kind"] == kind.kind)?;
-        Some((Place::of_value(&kind, &object), object))
+        Some((ObjectKey::of_value(&kind, &object), object))
     };
     file.all(Section::Objects).into_iter().filter_map(placed).collect()
 }
@@ -74,14 +74,14 @@ pub fn made_objects(file: &StateFile) -> Vec<(Place, Value)> {
 /// Nothing of another kind is saved, and so no Secret.
 pub fn saver(
     file: Arc<StateFile>,
-    given: HashSet<Place>,
-) -> impl Fn(&Place, Option<&Value>) -> Result<(), String> + Send + Sync {
-    move |place, object| {
-        let saved = if given.contains(place) {
-            let (section, key) = entry_of_given(place);
+    given: HashSet<ObjectKey>,
+) -> impl Fn(&ObjectKey, Option<&Value>) -> Result<(), String> + Send + Sync {
+    move |key, object| {
+        let saved = if given.contains(key) {
+            let (section, key) = entry_of_given(key);
             file.put(section, &key, Some(object.map(of).unwrap_or_default()))
-        } else if made_kinds().contains(&place.kind) {
-            file.put(Section::Objects, &place.to_string(), object.map(|object| json!({"object": object})))
+        } else if made_kinds().contains(&key.kind) {
+            file.put(Section::Objects, &key.to_string(), object.map(|object| json!({"object": object})))
         } else {
             Ok(())
         };

@@ -20,9 +20,9 @@ use crate::cli::standalone::progress;
 use crate::cluster_api::api::core::Machine;
 use crate::cluster_api::context::{Context, Next, Settings};
 use crate::cluster_api::{Controller, Error, ErrorKind, conditions};
-use crate::flow::{Change, Journal};
+use crate::engine::{Change, Journal};
 use crate::openstack::{Connector, DryRun};
-use crate::operator::objects::{Objects, Overlay, Place};
+use crate::operator::objects::{ObjectKey, Objects, Overlay};
 
 const AT_ONCE: usize = 10;
 const POLL: Duration = Duration::from_millis(500);
@@ -37,17 +37,17 @@ pub struct Rounds<'a> {
     is_dry: bool,
     tasks: Vec<Task>,
     /// Each task's index.
-    places: HashMap<Place, usize>,
+    keys: HashMap<ObjectKey, usize>,
     /// By subject, the server that a controller has made for it.
-    servers: HashMap<Place, usize>,
+    servers: HashMap<ObjectKey, usize>,
 }
 
 struct Task {
     controller: Controller,
-    place: Place,
+    key: ObjectKey,
     cx: Context,
     /// The revision of all that the last run has read.
-    reads: Arc<Mutex<HashMap<Place, u64>>>,
+    reads: Arc<Mutex<HashMap<ObjectKey, u64>>>,
     result: Option<Result<Next, Error>>,
 }
 
@@ -75,22 +75,22 @@ impl<'a> Rounds<'a> {
             Some(sim) => Some(Fixtures::start(sim, connector.clone(), &mut settings).await?),
             None => None,
         };
-        let (store, settings, (tasks, places, servers)) = (store.into(), settings.into(), Default::default());
+        let (store, settings, (tasks, keys, servers)) = (store.into(), settings.into(), Default::default());
         let mut rounds =
-            Self { input, environment, store, connector, settings, fixtures, is_dry, tasks, places, servers };
-        input.subjects.iter().for_each(|subject| rounds.add(subject.controller, subject.place.clone()));
+            Self { input, environment, store, connector, settings, fixtures, is_dry, tasks, keys, servers };
+        input.subjects.iter().for_each(|subject| rounds.add(subject.controller, subject.key.clone()));
         Ok(rounds)
     }
 
-    fn add(&mut self, controller: Controller, place: Place) {
+    fn add(&mut self, controller: Controller, key: ObjectKey) {
         let reads = Arc::new(Mutex::new(HashMap::new()));
         let (store, noted) = (self.store.clone(), reads.clone());
         let objects = Objects::new(self.store.clone())
-            .telling(move |place| _ = noted.lock().entry(place.clone()).or_insert(store.revision(place)));
+            .telling(move |key| _ = noted.lock().entry(key.clone()).or_insert(store.revision(key)));
         let journal = if self.is_dry { Journal::default() } else { progress::journal() };
         let cx = Context { journal, ..Context::new(objects, self.connector.clone(), self.settings.clone()) };
-        self.places.insert(place.clone(), self.tasks.len());
-        self.tasks.push(Task { controller, place, cx, reads, result: None });
+        self.keys.insert(key.clone(), self.tasks.len());
+        self.tasks.push(Task { controller, key, cx, reads, result: None });
     }
 
     /// Ends when nothing can get further. The objects' own failures are in their outcomes.
@@ -100,31 +100,29 @@ impl<'a> Rounds<'a> {
             return self.settle(goal, deadline).await;
         }
         for subject in &self.input.subjects {
-            self.edit(&subject.place, json!({"finalizers": [subject.controller.served().finalizer]}));
+            self.edit(&subject.key, json!({"finalizers": [subject.controller.served().finalizer]}));
         }
         // A machine takes its own server along. A cluster's network must be empty, and an image unused.
         let wave = |subject: &Subject| match subject.controller {
             Controller::Machine => 0,
-            Controller::Server if core::owner_of(&subject.document).is_none_or(|it| !self.places.contains_key(&it)) => {
-                0
-            }
+            Controller::Server if core::owner_of(&subject.document).is_none_or(|it| !self.keys.contains_key(&it)) => 0,
             Controller::Cluster => 1,
             _ => 2,
         };
         let waves: Vec<_> = self.input.subjects.iter().map(|subject| (wave(subject), subject)).collect();
         for now in 0..3 {
             for (_, subject) in waves.iter().filter(|(wave, _)| *wave == now) {
-                self.edit(&subject.place, json!({"deletionTimestamp": format!("{:.0}", Timestamp::now())}));
+                self.edit(&subject.key, json!({"deletionTimestamp": format!("{:.0}", Timestamp::now())}));
             }
             self.settle(goal, deadline).await?;
         }
         Ok(())
     }
 
-    fn edit(&self, place: &Place, metadata: Value) {
-        if let Some(mut object) = self.store.objects().read(place) {
+    fn edit(&self, key: &ObjectKey, metadata: Value) {
+        if let Some(mut object) = self.store.objects().read(key) {
             json_patch::merge(&mut object["metadata"], &metadata);
-            self.store.set(place, Some(object));
+            self.store.set(key, Some(object));
         }
     }
 
@@ -153,25 +151,27 @@ impl<'a> Rounds<'a> {
 
     fn add_servers(&mut self) {
         let kind = Controller::Server.kind();
-        for server in self.store.objects().read_all(&Place { kind: kind.clone(), ..Place::new::<Machine>("", "") }) {
-            let place = Place::of_value(&kind, &server);
-            if !self.places.contains_key(&place) {
+        for server in
+            self.store.objects().read_all(&ObjectKey { kind: kind.clone(), ..ObjectKey::new::<Machine>("", "") })
+        {
+            let key = ObjectKey::of_value(&kind, &server);
+            if !self.keys.contains_key(&key) {
                 self.servers.extend(core::owner_of(&server).map(|owner| (owner, self.tasks.len())));
-                self.add(Controller::Server, place);
+                self.add(Controller::Server, key);
             }
         }
     }
 
     /// During a deletion, what is yet to be deleted must not be made.
     fn is_active(&self, task: &Task, goal: Goal) -> bool {
-        let object = self.store.objects().read(&task.place);
+        let object = self.store.objects().read(&task.key);
         object.is_some_and(|object| goal == Goal::Exists || !object["metadata"]["deletionTimestamp"].is_null())
     }
 
     /// Says whether any was due.
     async fn run_due(&mut self, controller: Controller, goal: Goal, polls: bool) -> anyhow::Result<bool> {
         let is_due = |task: &Task| {
-            let has_news = || task.reads.lock().iter().any(|(place, seen)| self.store.revision(place) != *seen);
+            let has_news = || task.reads.lock().iter().any(|(key, seen)| self.store.revision(key) != *seen);
             task.controller == controller
                 && (task.result.is_none() || (polls && task.waits()) || has_news())
                 && self.is_active(task, goal)
@@ -179,7 +179,7 @@ impl<'a> Rounds<'a> {
         let due: Vec<_> = self.tasks.iter().map(is_due).collect();
         if let Some(fixtures) = &self.fixtures {
             for (task, _) in self.tasks.iter().zip(&due).filter(|(task, due)| **due && task.result.is_none()) {
-                fixtures.provide(controller, &task.place, &self.store).await.with_context(|| task.place.to_string())?;
+                fixtures.provide(controller, &task.key, &self.store).await.with_context(|| task.key.to_string())?;
             }
         }
         let (store, stop, is_dry) = (&self.store, &self.environment.stop, self.is_dry);
@@ -189,7 +189,7 @@ impl<'a> Rounds<'a> {
     }
 
     pub fn outcome(&self, subject: &Subject, goal: Goal) -> Outcome {
-        let (own, server) = (&self.tasks[self.places[&subject.place]], self.servers.get(&subject.place));
+        let (own, server) = (&self.tasks[self.keys[&subject.key]], self.servers.get(&subject.key));
         let mut in_order: Vec<_> = [own].into_iter().chain(server.map(|index| &self.tasks[*index])).collect();
         // A machine's members follow its server, and a bastion follows its cluster's network.
         if (subject.controller == Controller::Machine) == (goal == Goal::Exists) {
@@ -197,7 +197,7 @@ impl<'a> Rounds<'a> {
         }
         let tasks = || in_order.iter();
         let errors = tasks().filter_map(|task| task.result.clone()?.err());
-        let object = self.store.objects().read(&subject.place);
+        let object = self.store.objects().read(&subject.key);
         let unfinished = object.as_ref().and_then(|object| match own.result {
             None => Some("it has not been begun".into()),
             Some(Ok(Next::OnChange)) => Some("it is paused, has no owner, or is another controller's to manage".into()),
@@ -220,20 +220,20 @@ impl Task {
     }
 
     async fn run(&mut self, store: &Overlay, is_quiet: bool) {
-        let (place, before) = (&self.place, store.objects().read(&self.place).unwrap_or_default());
+        let (key, before) = (&self.key, store.objects().read(&self.key).unwrap_or_default());
         self.reads.lock().clear();
-        let result = self.controller.run(&self.cx, &place.namespace, &place.name).await;
-        self.reads.lock().insert(place.clone(), store.revision(place));
+        let result = self.controller.run(&self.cx, &key.namespace, &key.name).await;
+        self.reads.lock().insert(key.clone(), store.revision(key));
         let said = |result: &Result<Next, Error>| result.as_ref().err().map(ToString::to_string);
         let last = self.result.replace(result.clone());
         if self.waits() && !is_quiet && last.as_ref().and_then(said) != said(&result) {
-            note(&format!("{}: {}", self.place, said(&result).unwrap_or_default()));
+            note(&format!("{}: {}", self.key, said(&result).unwrap_or_default()));
         }
         // Core removes a Machine once its infrastructure is gone.
         if let Some(machine) =
-            core::owner_name(&before, "Machine").filter(|_| store.objects().read(&self.place).is_none())
+            core::owner_name(&before, "Machine").filter(|_| store.objects().read(&self.key).is_none())
         {
-            store.set(&Place::new::<Machine>(&self.place.namespace, machine), None);
+            store.set(&ObjectKey::new::<Machine>(&self.key.namespace, machine), None);
         }
     }
 }

@@ -22,8 +22,8 @@ use crate::cluster_api::context::Settings;
 use crate::openstack::neutron::{Network, Router, SecurityGroup, Subnet};
 use crate::openstack::nova::{Flavor, ServerGroup};
 use crate::openstack::{Cloud, Connector, Error};
-use crate::operator::objects::{Overlay, Place};
-use crate::resources::Named;
+use crate::operator::objects::{ObjectKey, Overlay};
+use crate::resources::CloudResource;
 use crate::sim::Sim;
 
 const EXTERNAL_NETWORK: &str = "public";
@@ -64,8 +64,8 @@ impl<'a> Fixtures<'a> {
         Ok(Self { sim, identity, connector, of_run, image_url, said, _image_server: server })
     }
 
-    pub async fn provide(&self, controller: Controller, place: &Place, store: &Overlay) -> anyhow::Result<()> {
-        let Some(mut object) = store.objects().read(place) else { return Ok(()) };
+    pub async fn provide(&self, controller: Controller, key: &ObjectKey, store: &Overlay) -> anyhow::Result<()> {
+        let Some(mut object) = store.objects().read(key) else { return Ok(()) };
         let (spec, mut identity) = (&mut object["spec"], self.identity.clone());
         if let Some(region) = given(&spec["identityRef"]["region"]) {
             self.sim.ensure_external_network(region, EXTERNAL_NETWORK)?;
@@ -79,12 +79,12 @@ impl<'a> Fixtures<'a> {
             Controller::FloatingIpPool => region.external_network(spec, "floatingIPNetwork")?,
             Controller::Image => self.for_image(spec),
             Controller::Server => {
-                let image = Place::new::<Image>(&place.namespace, text(&spec["image"]["imageRef"]["name"]));
+                let image = ObjectKey::new::<Image>(&key.namespace, text(&spec["image"]["imageRef"]["name"]));
                 region.for_server(spec, store.objects().read(&image).is_some()).await?;
             }
             Controller::Machine => {}
         }
-        store.set(place, Some(object));
+        store.set(key, Some(object));
         Ok(())
     }
 
@@ -200,7 +200,7 @@ impl Region<'_> {
         self.named(name, json!({"external_gateway_info": {"network_id": external.id()}})).await
     }
 
-    async fn named<T: Named>(&self, name: &str, mut fields: Value) -> Result<T, Error> {
+    async fn named<T: CloudResource>(&self, name: &str, mut fields: Value) -> Result<T, Error> {
         fields["name"] = name.into();
         match self.as_the_run_sees_it.list(&[("name", name)]).await?.pop() {
             Some(found) => Ok(found),

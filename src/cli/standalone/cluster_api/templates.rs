@@ -9,7 +9,7 @@ use crate::cli::standalone::manifests::{Manifests, namespace};
 use crate::cluster_api::api::core::{self, Cluster, Machine};
 use crate::cluster_api::api::{GROUP, OpenStackMachine};
 use crate::cluster_api::names::{CLUSTER_LABEL, CONTROL_PLANE_LABEL};
-use crate::operator::objects::{InMemory, Place};
+use crate::operator::objects::{InMemory, ObjectKey};
 
 const TEMPLATE: &str = "OpenStackMachineTemplate";
 const DEPLOYMENT_LABEL: &str = "cluster.x-k8s.io/deployment-name";
@@ -51,7 +51,7 @@ pub fn machines(manifests: &Manifests, objects: &InMemory, is_real: bool) -> any
         };
         if set.reference["kind"] != TEMPLATE
             || infrastructure_of(objects, &home, &set.cluster).is_none()
-            || objects.read_all(&Place::new::<OpenStackMachine>(&home, "")).iter().any(is_its)
+            || objects.read_all(&ObjectKey::new::<OpenStackMachine>(&home, "")).iter().any(is_its)
         {
             continue;
         }
@@ -73,7 +73,7 @@ fn sets<'a>(manifests: &'a Manifests, objects: &'a InMemory) -> impl Iterator<It
             let reference = &cluster["spec"]["controlPlaneRef"];
             reference["kind"] == document.value["kind"] && reference["name"] == document.name()
         };
-        let clusters = objects.read_all(&Place::new::<Cluster>(&namespace(&document.value), ""));
+        let clusters = objects.read_all(&ObjectKey::new::<Cluster>(&namespace(&document.value), ""));
         let cluster = text(&clusters.into_iter().find(refers)?["metadata"]["name"]).into();
         let reference = REFERENCES.iter().find_map(|path| document.value.pointer(path))?;
         Some(Set { document, cluster, label: (CONTROL_PLANE_LABEL, ""), reference, zone: &Value::Null })

@@ -13,7 +13,7 @@ use crate::cli::output::note;
 use crate::cli::standalone::credentials::variables;
 use crate::cli::standalone::documents::read_ca;
 use crate::cli::standalone::manifests::Manifests;
-use crate::operator::objects::{InMemory, Place};
+use crate::operator::objects::{InMemory, ObjectKey};
 
 use crate::sim::Sim;
 
@@ -28,8 +28,8 @@ pub fn provide(
 ) -> anyhow::Result<()> {
     let namespaces: BTreeSet<_> = subjects.iter().map(|subject| &subject.namespace).collect();
     for namespace in &namespaces {
-        let place = Place::new::<Secret>(namespace, SECRET);
-        if store.read(&place).is_some() {
+        let key = ObjectKey::new::<Secret>(namespace, SECRET);
+        if store.read(&key).is_some() {
             note(&format!("Using the credentials of Secret {namespace}/{SECRET}."));
             continue;
         }
@@ -45,7 +45,7 @@ pub fn provide(
         let advice = "to try it without a system, add --sim";
         ensure!(data.contains_key("OS_AUTH_URL"), "{lacking}, and OS_AUTH_URL is not set; {advice}");
         note("Using the credentials of the OS_* variables.");
-        store.put(&place, json!({"metadata": {"name": SECRET}, "data": data}));
+        store.put(&key, json!({"metadata": {"name": SECRET}, "data": data}));
     }
     Ok(())
 }
@@ -63,7 +63,7 @@ pub fn provide_embedded(store: &InMemory, subjects: &[Subject], sim: &Sim) {
         ];
         let data = BTreeMap::from(data.map(|(key, value)| (key, ByteString(value.clone().into()))));
         let secret = json!({"metadata": {"name": SECRET}, "data": data});
-        store.put(&Place::new::<Secret>(&subject.namespace, SECRET), secret);
+        store.put(&ObjectKey::new::<Secret>(&subject.namespace, SECRET), secret);
     }
 }
 

@@ -12,11 +12,11 @@ use crate::cli::standalone::documents::Document;
 use crate::cli::standalone::manifests::{METADATA, Manifests, check_names, decode, namespace, stored_secret};
 use crate::cli::standalone::schema::Findings;
 use crate::operator::crds;
-use crate::operator::objects::{InMemory, Object, Place};
+use crate::operator::objects::{InMemory, Object, ObjectKey};
 use crate::starlingx::api::{GROUP, Host, HostProfile, KINDS, System};
 use crate::starlingx::peers::Role;
 
-const MOST_PROBLEMS: usize = 30;
+const MAX_PROBLEMS: usize = 30;
 
 pub struct Subject {
     pub namespace: String,
@@ -30,8 +30,8 @@ impl Subject {
         format!("{}/{}", self.namespace, self.name)
     }
 
-    pub fn place(&self) -> Place {
-        Place::new::<Host>(&self.namespace, &self.name)
+    pub fn key(&self) -> ObjectKey {
+        ObjectKey::new::<Host>(&self.namespace, &self.name)
     }
 
     pub fn role(&self) -> Role {
@@ -56,12 +56,12 @@ pub fn read(manifests: &Manifests) -> anyhow::Result<(Arc<InMemory>, Vec<Subject
             &json!({"metadata": {"name": document.name()}, "spec": document.value["spec"].as_object().cloned().unwrap_or_default(), "status": {"reconciled": true}}),
         );
         let system = system.with_context(|| document.title())?;
-        store.put(&Place::new::<System>(&namespace(&document.value), document.name()), json!(system));
+        store.put(&ObjectKey::new::<System>(&namespace(&document.value), document.name()), json!(system));
     }
     for document in manifests.of_kind("", "Secret") {
         let mut secret = stored_secret(document)?;
         secret["metadata"]["resourceVersion"] = json!(document.value["metadata"]["resourceVersion"].as_str());
-        store.put(&Place::new::<Secret>(&namespace(&document.value), document.name()), secret);
+        store.put(&ObjectKey::new::<Secret>(&namespace(&document.value), document.name()), secret);
     }
     let mut subjects = BTreeMap::new();
     for document in manifests.of_kind(GROUP, "Host") {
@@ -93,7 +93,7 @@ fn put_checked<K: Object + schemars::JsonSchema>(manifests: &Manifests, store: &
         }
         if findings.problems.is_empty() {
             match stored::<K>(document, object) {
-                Ok((place, object)) => store.put(&place, object),
+                Ok((key, object)) => store.put(&key, object),
                 Err(error) => findings.problems.push(error.to_string()),
             }
         }
@@ -101,12 +101,12 @@ fn put_checked<K: Object + schemars::JsonSchema>(manifests: &Manifests, store: &
     }
 }
 
-fn stored<K: Object>(document: &Document, mut object: Value) -> anyhow::Result<(Place, Value)> {
+fn stored<K: Object>(document: &Document, mut object: Value) -> anyhow::Result<(ObjectKey, Value)> {
     ensure!(object["apiVersion"] == *K::api_version(&()), "apiVersion must be {}", K::api_version(&()));
     decode::<K>(&object)?;
     check_names(document.name(), &namespace(&object))?;
     object["metadata"]["namespace"] = namespace(&object).into();
-    Ok((Place::new::<K>(&namespace(&object), document.name()), object))
+    Ok((ObjectKey::new::<K>(&namespace(&object), document.name()), object))
 }
 
 fn refuse(problems: &[String]) -> anyhow::Result<()> {
@@ -114,7 +114,7 @@ fn refuse(problems: &[String]) -> anyhow::Result<()> {
         [] => Ok(()),
         [only] => bail!("{only}"),
         _ => {
-            let shown = &problems[..problems.len().min(MOST_PROBLEMS)];
+            let shown = &problems[..problems.len().min(MAX_PROBLEMS)];
             let more = if shown.len() < problems.len() { "\n  ..." } else { "" };
             bail!("the files have {} mistakes:\n  {}{more}", problems.len(), shown.join("\n  "))
         }

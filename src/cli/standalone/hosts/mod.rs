@@ -1,9 +1,9 @@
 //! The standalone run for StarlingX's Hosts: their controller on files, with no cluster.
 
 mod endpoint;
-pub mod furnishing;
 mod input;
 mod rounds;
+pub mod sim_fixtures;
 mod store;
 mod summary;
 
@@ -26,7 +26,7 @@ use super::state_file::Access;
 use crate::cli::output::note;
 use crate::cli::{QUICK_WAITS, cluster_args};
 use crate::openstack::Connector;
-use crate::operator::objects::{ApiServer, InMemory, Objects, Overlay, Place};
+use crate::operator::objects::{ApiServer, InMemory, ObjectKey, Objects, Overlay};
 use crate::starlingx::api::Host;
 use crate::starlingx::context::{Context, Memory, Settings};
 use crate::starlingx::host;
@@ -75,7 +75,7 @@ impl Runner {
         access: Access,
     ) -> anyhow::Result<Self> {
         if let Some(sim) = &environment.sim {
-            furnishing::bootstrap(sim, &furnishing::describe(manifests, &objects, &subjects).await)?;
+            sim_fixtures::bootstrap(sim, &sim_fixtures::describe(manifests, &objects, &subjects).await)?;
             endpoint::provide_embedded(&objects, &subjects, sim);
         }
         let files = Arc::new(Files::new(objects, environment.state_file.clone()));
@@ -86,7 +86,7 @@ impl Runner {
     }
 
     pub async fn plan(&self, goal: Goal) -> anyhow::Result<Vec<Planned>> {
-        let hosts = self.subjects.iter().map(|subject| (subject.place(), self.context(subject, Arc::default())));
+        let hosts = self.subjects.iter().map(|subject| (subject.key(), self.context(subject, Arc::default())));
         plans(hosts, &self.environment, goal).await
     }
 
@@ -106,8 +106,8 @@ impl Runner {
 
     /// A host takes no mark, so only a recorded ID proves that it is the Host's.
     async fn confirm_deletion(&self) -> anyhow::Result<()> {
-        let unproven = self.subjects.iter().filter(|it| self.files.record(&it.place())["status"]["id"].is_null());
-        let hosts = unproven.map(|subject| (subject.place(), self.context(subject, Arc::default())));
+        let unproven = self.subjects.iter().filter(|it| self.files.record(&it.key())["status"]["id"].is_null());
+        let hosts = unproven.map(|subject| (subject.key(), self.context(subject, Arc::default())));
         confirm::plans(&plans(hosts, &self.environment, Goal::Gone).await?, &self.environment.stop).await
     }
 
@@ -122,38 +122,34 @@ pub async fn plan_live(
     namespace: &str,
     goal: Goal,
 ) -> anyhow::Result<Vec<Planned>> {
-    let (store, all) = (Arc::new(Overlay::over(ApiServer(client.clone()))), Place::new::<Host>(namespace, ""));
+    let (store, all) = (Arc::new(Overlay::over(ApiServer(client.clone()))), ObjectKey::new::<Host>(namespace, ""));
     let hosts = cluster_args::list_if_served(client, &*store, &all).await?;
     let (connector, settings) = (Arc::new(environment.connector()), Arc::new(Settings::default()));
     let context = || Context::new(Objects::new(store.clone()), connector.clone(), settings.clone(), Arc::default());
     let plans =
-        plans(hosts.iter().map(|host| (Place::of_value(&all.kind, host), context())), environment, goal).await?;
+        plans(hosts.iter().map(|host| (ObjectKey::of_value(&all.kind, host), context())), environment, goal).await?;
     Ok(plans.into_iter().map(|plan| Planned { title: format!("Host {}", plan.title), ..plan }).collect())
 }
 
 async fn plans(
-    hosts: impl Iterator<Item = (Place, Context)>,
+    hosts: impl Iterator<Item = (ObjectKey, Context)>,
     environment: &Environment,
     goal: Goal,
 ) -> anyhow::Result<Vec<Planned>> {
-    let plan = async |(place, cx): (Place, Context)| match host::preview(
-        &cx,
-        &place.namespace,
-        &place.name,
-        goal == Goal::Gone,
-    )
-    .await
-    {
-        Ok(preview) => Planned {
-            title: place.path(),
-            text: preview.to_string(),
-            data: json!(preview),
-            changes: preview.changes(),
-            blockers: preview.blockers(),
-            error: None,
-        },
-        Err(report) => Planned::failed(place.path(), json!({"host": place.path()}), report.message),
-    };
+    let plan =
+        async |(key, cx): (ObjectKey, Context)| match host::preview(&cx, &key.namespace, &key.name, goal == Goal::Gone)
+            .await
+        {
+            Ok(preview) => Planned {
+                title: key.path(),
+                text: preview.to_string(),
+                data: json!(preview),
+                changes: preview.changes(),
+                blockers: preview.blockers(),
+                error: None,
+            },
+            Err(report) => Planned::failed(key.path(), json!({"host": key.path()}), report.message),
+        };
     let all = futures::stream::iter(hosts).map(plan).buffered(AT_ONCE).collect();
     environment.stop.run_until_cancelled(all).await.context("stopped")
 }

@@ -123,13 +123,13 @@ impl<'a> Rounds<'a> {
         }
         // The words of a failure may differ from one try to the next.
         let is_same_failure =
-            run.report.as_ref().is_some_and(|last| last.verdict == report.verdict && !last.is_passing);
+            run.report.as_ref().is_some_and(|last| last.verdict == report.verdict && !last.is_transient);
         run.due = match report.again {
             Again::After(delay) => Some(Instant::now() + delay / self.speed),
             Again::Backoff => Some(Instant::now() + BACKOFF / self.speed),
             Again::OnChange => None,
         };
-        let has_news = !changes.is_empty() || (is_new && (report.is_passing || !is_same_failure));
+        let has_news = !changes.is_empty() || (is_new && (report.is_transient || !is_same_failure));
         run.report = Some(report);
         has_news
     }
@@ -137,10 +137,10 @@ impl<'a> Rounds<'a> {
     /// Whether a host may get further while the others in the files stand still.
     fn may_move(&self, run: &Run, all: &[Run<'_>]) -> bool {
         let Some(report) = &run.report else { return true };
-        let is_down = |other: &Subject| self.files.record(&other.place())["status"]["operationalStatus"] != "enabled";
+        let is_down = |other: &Subject| self.files.record(&other.key())["status"]["operationalStatus"] != "enabled";
         let is_peer = |other: &Subject| other.namespace == run.subject.namespace && other.name != run.subject.name;
         let down = all.iter().map(|other| other.subject).filter(|other| is_peer(other) && is_down(other));
-        report.is_passing && !run.memory.waits_only_for(&down.map(|other| &*other.name).collect::<Vec<_>>())
+        report.is_transient && !run.memory.waits_only_for(&down.map(|other| &*other.name).collect::<Vec<_>>())
     }
 
     async fn rest(&self, runs: &[Run<'_>]) -> anyhow::Result<()> {

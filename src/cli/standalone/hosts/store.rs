@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use super::input::Subject;
 use crate::cli::output::note;
 use crate::cli::standalone::state_file::{Section, StateFile};
-use crate::operator::objects::{InMemory, Objects, Place, Store, Write};
+use crate::operator::objects::{InMemory, ObjectKey, Objects, Store, Write};
 use crate::operator::requests::Error;
 use crate::starlingx::bmc_login::SENT;
 use crate::starlingx::host::{AS_APPLIED, FINALIZER};
@@ -32,7 +32,7 @@ pub struct Files {
     /// For the Hosts that have none yet.
     salt: String,
     /// By Secret and salt, since each takes a while.
-    versions: Mutex<HashMap<(Place, String), String>>,
+    versions: Mutex<HashMap<(ObjectKey, String), String>>,
 }
 
 impl Files {
@@ -43,7 +43,7 @@ impl Files {
 
     /// Gives a Host what is known of it. The state file outranks the manifest, and so does the verb.
     pub fn admit(&self, subject: &Subject, is_deleting: bool, is_embedded: bool) {
-        let Some(mut host) = self.objects.read(&subject.place()) else { return };
+        let Some(mut host) = self.objects.read(&subject.key()) else { return };
         // In a cluster, `kubectl apply` would record the manifest's scope there.
         if let Some(scope) = host["status"].get("deploymentScope") {
             host["metadata"]["annotations"][AS_APPLIED] =
@@ -65,11 +65,11 @@ impl Files {
         }
         host["metadata"]["finalizers"] = json!([FINALIZER]);
         host["metadata"]["deletionTimestamp"] = json!(is_deleting.then(|| format!("{:.0}", Timestamp::now())));
-        self.objects.put(&subject.place(), host);
+        self.objects.put(&subject.key(), host);
     }
 
     pub fn seen_by(self: &Arc<Self>, subject: &Subject) -> Objects {
-        Objects::new(Arc::new(View { files: self.clone(), host: subject.place(), title: subject.title() }))
+        Objects::new(Arc::new(View { files: self.clone(), host: subject.key(), title: subject.title() }))
     }
 
     pub fn failure(&self) -> Option<&String> {
@@ -77,7 +77,7 @@ impl Files {
     }
 
     /// The status and our annotation. It is null once the Host is gone.
-    pub fn record(&self, host: &Place) -> Value {
+    pub fn record(&self, host: &ObjectKey) -> Value {
         let Some(host) = self.objects.read(host) else { return Value::Null };
         let annotations: Value =
             host["metadata"]["annotations"].get(SENT).map(|sent| (SENT, sent.clone())).into_iter().collect();
@@ -87,7 +87,7 @@ impl Files {
     /// The Host as it was given, with its record. A password's digest would let a reader test guesses,
     /// so that stays in the state file, which only its owner can read.
     pub fn printed(&self, subject: &Subject) -> Value {
-        let (mut host, mut record) = (subject.document.clone(), self.record(&subject.place()));
+        let (mut host, mut record) = (subject.document.clone(), self.record(&subject.key()));
         if record["annotations"][SENT].as_str().is_some_and(|sent| sent.contains(DIGESTED)) {
             record["annotations"] = Value::Null;
         }
@@ -107,13 +107,13 @@ fn restore(host: &mut Value, record: &Value) {
 /// The files as one Host's passes see them.
 struct View {
     files: Arc<Files>,
-    host: Place,
+    host: ObjectKey,
     title: String,
 }
 
 impl View {
     /// A version that changes with the login and does not show it. It keeps the salt of the one that was last sent.
-    fn version(&self, place: &Place, data: &Value) -> String {
+    fn version(&self, key: &ObjectKey, data: &Value) -> String {
         let record = self.files.record(&self.host);
         let last = record["annotations"][SENT].as_str().and_then(|sent| sent.split_once('/')?.1.strip_prefix(DIGESTED));
         let salt = last.and_then(|last| last.split('.').next()).unwrap_or(&self.files.salt);
@@ -123,7 +123,7 @@ impl View {
             format!("{DIGESTED}{salt}.{}", URL_SAFE_NO_PAD.encode(digest))
         };
         let mut versions = self.files.versions.lock();
-        versions.entry((place.clone(), salt.into())).or_insert_with(digest).clone()
+        versions.entry((key.clone(), salt.into())).or_insert_with(digest).clone()
     }
 
     fn save(&self) -> anyhow::Result<()> {
@@ -135,21 +135,21 @@ impl View {
 
 #[async_trait]
 impl Store for View {
-    async fn get(&self, place: &Place) -> Result<Option<Value>, Error> {
-        let Some(mut object) = self.files.objects.read(place) else { return Ok(None) };
-        let is_login = place.kind.kind == "Secret" && !object["data"]["password"].is_null();
+    async fn get(&self, key: &ObjectKey) -> Result<Option<Value>, Error> {
+        let Some(mut object) = self.files.objects.read(key) else { return Ok(None) };
+        let is_login = key.kind.kind == "Secret" && !object["data"]["password"].is_null();
         if is_login && object["metadata"]["resourceVersion"].is_null() {
-            object["metadata"]["resourceVersion"] = self.version(place, &object["data"]).into();
+            object["metadata"]["resourceVersion"] = self.version(key, &object["data"]).into();
         }
         Ok(Some(object))
     }
 
-    async fn list(&self, place: &Place) -> Result<Vec<Value>, Error> {
-        self.files.objects.list(place).await
+    async fn list(&self, key: &ObjectKey) -> Result<Vec<Value>, Error> {
+        self.files.objects.list(key).await
     }
 
-    async fn write(&self, place: &Place, write: Write<'_>) -> Result<Option<Value>, Error> {
-        let written = self.files.objects.write(place, write).await?;
+    async fn write(&self, key: &ObjectKey, write: Write<'_>) -> Result<Option<Value>, Error> {
+        let written = self.files.objects.write(key, write).await?;
         self.save().map_err(|error| Error::Other(self.files.failure.get_or_init(|| format!("{error:#}")).clone()))?;
         Ok(written)
     }
@@ -167,7 +167,7 @@ mod tests {
         let (path, objects) = (folder.path().join("state.json"), Arc::new(InMemory::default()));
         let subject = Subject { namespace: "site".into(), name: "a".into(), document: Value::Null };
         host.metadata.namespace = Some("site".into());
-        objects.put(&subject.place(), json!(host));
+        objects.put(&subject.key(), json!(host));
         let files = Arc::new(Files::new(objects, Some(StateFile::open(&path, Access::Write, false).unwrap().into())));
 
         files.seen_by(&subject).set_status(&mut host, &json!({"defaults": "first"})).await.unwrap();

@@ -17,7 +17,7 @@ use super::args::{Args, DEFAULT_TIMEOUT, Goal};
 use super::environment::Environment;
 use super::manifests::Manifests;
 use super::results::{self, Planned, Results};
-use crate::flow::Change;
+use crate::engine::Change;
 use crate::gardener::actuator::Preview;
 use crate::gardener::error::Error;
 

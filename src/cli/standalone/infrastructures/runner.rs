@@ -15,7 +15,7 @@ use crate::cli::standalone::environment::Environment;
 use crate::cli::standalone::manifests::Manifests;
 use crate::cli::standalone::state_file::{Access, Section, StateFile};
 use crate::cli::standalone::{confirm, documents, embedded, progress};
-use crate::flow::{Change, Journal};
+use crate::engine::{Change, Journal};
 use crate::gardener::actuator::{Actuator, Preview};
 use crate::gardener::api::annotation::RETURN_TO_TERRAFORM;
 use crate::gardener::backend::Files;

@@ -11,10 +11,10 @@ use crate::cli::standalone::{credentials, embedded};
 use crate::gardener::api::Infrastructure;
 use crate::gardener::error::Error;
 use crate::gardener::input::Input;
-use crate::gardener::rival::Upstream;
 use crate::gardener::seed;
 use crate::gardener::status::Operation;
 use crate::gardener::terraformer::Terraformer;
+use crate::gardener::upstream_guard::Upstream;
 use crate::gardener::upstream_version::{Reader, Version};
 use crate::gardener::validation::Problems;
 use crate::sim::Sim;
@@ -41,7 +41,7 @@ pub fn from_files(
         let credentials = match cloud {
             Cloud::Real(os_cloud) => credentials::find(manifests, &infra, cluster.as_ref(), os_cloud)?,
             Cloud::Embedded(sim) => {
-                embedded::furnish(sim, &infra, cluster.as_ref())?;
+                embedded::provide(sim, &infra, cluster.as_ref())?;
                 Ok(embedded::credentials(sim)?)
             }
             Cloud::Unused => Err(Problems::one("spec.secretRef", "has not been read")),

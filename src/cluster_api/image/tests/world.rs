@@ -12,9 +12,9 @@ use tokio_util::sync::CancellationToken;
 use crate::cluster_api::api::Image;
 use crate::cluster_api::compute::Identity;
 use crate::cluster_api::context::{Context, Next};
-use crate::cluster_api::{Error, held};
+use crate::cluster_api::{Error, object_scope};
 use crate::openstack::{Cloud, Connector, RetryPolicy, Settings, glance};
-use crate::operator::objects::{InMemory, Objects, Place};
+use crate::operator::objects::{InMemory, ObjectKey, Objects};
 use crate::sim::{Account, Options, Sim};
 
 pub const HOME: &str = "home";
@@ -30,7 +30,7 @@ pub struct World {
 /// One Image, and what the runner would keep of it between runs.
 pub struct Subject<'a> {
     world: &'a World,
-    place: Place,
+    key: ObjectKey,
     pub cx: Context,
 }
 
@@ -64,11 +64,11 @@ impl World {
     pub fn add_secret(&self, name: &str, account: Account) {
         let data = json!({"clouds.yaml": k8s_openapi::ByteString(clouds(&self.sim, account).into())});
         let secret = json!({"metadata": {"name": name, "namespace": HOME}, "data": data});
-        self.store.put(&Place::new::<Secret>(HOME, name), secret);
+        self.store.put(&ObjectKey::new::<Secret>(HOME, name), secret);
     }
 
     pub fn holds_secret(&self, name: &str) -> bool {
-        let secret = self.store.read(&Place::new::<Secret>(HOME, name)).unwrap();
+        let secret = self.store.read(&ObjectKey::new::<Secret>(HOME, name)).unwrap();
         secret["metadata"]["finalizers"][0] == "openstack.k-orc.cloud/image"
     }
 
@@ -76,9 +76,9 @@ impl World {
         let metadata = json!({"uid": format!("uid-of-{name}"), "name": name, "namespace": HOME, "generation": 1});
         let mut object = json!({"metadata": metadata, "spec": spec});
         object["spec"]["cloudCredentialsRef"] = json!({"secretName": "cloud", "cloudName": "c"});
-        let place = Place::new::<Image>(HOME, name);
-        self.store.put(&place, object);
-        Subject { world: self, place, cx: self.context() }
+        let key = ObjectKey::new::<Image>(HOME, name);
+        self.store.put(&key, object);
+        Subject { world: self, key, cx: self.context() }
     }
 
     pub fn managed(&self, name: &str, download: Value) -> Subject<'_> {
@@ -112,7 +112,7 @@ impl World {
 
 impl Subject<'_> {
     pub async fn run(&self) -> Result<Next, Error> {
-        held::run::<Image>(&self.cx, HOME, &self.place.name).await
+        object_scope::run::<Image>(&self.cx, HOME, &self.key.name).await
     }
 
     /// Runs until there is nothing to wait for.
@@ -126,7 +126,7 @@ impl Subject<'_> {
 
     /// Null once it is gone.
     pub fn object(&self) -> Value {
-        self.world.store.read(&self.place).unwrap_or_default()
+        self.world.store.read(&self.key).unwrap_or_default()
     }
 
     pub fn status(&self) -> Value {
@@ -148,7 +148,7 @@ impl Subject<'_> {
     #[track_caller]
     pub fn assert_condition(&self, kind: &str, start: &str, words: &str) {
         let found = self.condition(kind);
-        assert!(found.starts_with(start) && found.contains(words), "{} has {kind} {found}", self.place.name);
+        assert!(found.starts_with(start) && found.contains(words), "{} has {kind} {found}", self.key.name);
     }
 
     /// A merge patch.
@@ -158,7 +158,7 @@ impl Subject<'_> {
         if patch.get("spec").is_some() {
             object["metadata"]["generation"] = json!(object["metadata"]["generation"].as_i64().unwrap() + 1);
         }
-        self.world.store.put(&self.place, object);
+        self.world.store.put(&self.key, object);
     }
 
     pub async fn delete(&self) -> Result<Next, Error> {

@@ -3,24 +3,24 @@
 use std::sync::OnceLock;
 
 use super::decide::Decisions;
-use crate::flow::{Change, Outcome};
-use crate::gardener::backend::ledger::Ledger;
-use crate::gardener::backend::survey::Survey;
+use crate::engine::{Change, Outcome};
+use crate::gardener::backend::observed::Observed;
+use crate::gardener::backend::state_writer::StateWriter;
 use crate::gardener::backend::tasks::{self, Build};
 use crate::gardener::backend::{Job, key_owners, record, repairs};
+use crate::gardener::desired::Purpose;
 use crate::gardener::error::Error;
 use crate::gardener::inventory::Inventory;
 use crate::gardener::state::Key;
-use crate::gardener::wanted::Purpose;
 use crate::openstack::manila::ShareNetwork;
 use crate::openstack::neutron::{Network, Router, SecurityGroup, Subnet};
-use crate::resources::{Decision, Named, interface, router, security_group, share_network, subnet};
+use crate::resources::{CloudResource, Decision, interface, router, security_group, share_network, subnet};
 
 struct Run<'a> {
     job: &'a Job<'a>,
-    survey: &'a Survey,
+    observed: &'a Observed,
     decisions: &'a Decisions,
-    ledger: Ledger<'a>,
+    writer: StateWriter<'a>,
     made: Made,
 }
 
@@ -34,13 +34,13 @@ struct Made {
     share_network: OnceLock<ShareNetwork>,
 }
 
-pub async fn run(job: &Job<'_>, survey: &Survey, decisions: &Decisions) -> Result<Inventory, Error> {
-    let run = Run { job, survey, decisions, ledger: Ledger::open(job), made: Made::default() };
-    run.ledger
+pub async fn run(job: &Job<'_>, observed: &Observed, decisions: &Decisions) -> Result<Inventory, Error> {
+    let run = Run { job, observed, decisions, writer: StateWriter::open(job), made: Made::default() };
+    run.writer
         .record(|state| {
-            record::survey(state, survey, &job.scope);
+            record::observed(state, observed, &job.scope);
             let is_awaited = |purpose: &Purpose| {
-                decisions.interfaces.contains_key(purpose) || (job.is_new && survey.interface(*purpose).is_some())
+                decisions.interfaces.contains_key(purpose) || (job.is_new && observed.interface(*purpose).is_some())
             };
             Purpose::ALL
                 .into_iter()
@@ -48,17 +48,17 @@ pub async fn run(job: &Job<'_>, survey: &Survey, decisions: &Decisions) -> Resul
                 .for_each(|it| state.set(Key::pending_interface(it), Some("true")));
         })
         .await?;
-    repairs::apply(job, survey, &run.ledger).await?;
+    repairs::apply(job, observed, &run.writer).await?;
     let tasks = async { Ok(tasks::build().run(job.journal, job.stop, |task| run.task(task)).await?) };
-    run.ledger.recording_creates(tasks).await?;
-    run.ledger.close().await?;
+    run.writer.recording_creates(tasks).await?;
+    run.writer.close().await?;
     run.inventory()
 }
 
 impl Run<'_> {
     async fn task(&self, task: Build) -> Result<Outcome, Error> {
         // While an ID is unsaved, nothing more is made.
-        self.ledger.flush().await?;
+        self.writer.flush().await?;
         match task {
             Build::Router => self.router().await,
             Build::Network => self.network().await,
@@ -73,29 +73,29 @@ impl Run<'_> {
 
     async fn router(&self) -> Result<Outcome, Error> {
         let decision = &self.decisions.router;
-        let router = router::apply(decision, &self.survey.gateway, &self.job.scope).await?;
-        self.ledger.record(|state| state.set(Key::ROUTER, Some(router.id()))).await?;
+        let router = router::apply(decision, &self.observed.gateway, &self.job.scope).await?;
+        self.writer.record(|state| state.set(Key::ROUTER, Some(router.id()))).await?;
         Ok(self.keep(&self.made.router, router, decision))
     }
 
     async fn network(&self) -> Result<Outcome, Error> {
         let decision = &self.decisions.network;
         let network = decision.apply(&self.job.scope).await?;
-        self.ledger.record(|state| record::network(state, Some(&network))).await?;
+        self.writer.record(|state| record::network(state, Some(&network))).await?;
         Ok(self.keep(&self.made.network, network, decision))
     }
 
     async fn subnet(&self, purpose: Purpose) -> Result<Outcome, Error> {
         let Some(decision) = self.decisions.subnets.get(&purpose) else { return Ok(Outcome::Skipped) };
         let subnet = subnet::apply(decision, &self.job.scope, needed(&self.made.network)?.id()).await?;
-        self.ledger.record(|state| record::subnet(state, purpose, Some(&subnet))).await?;
+        self.writer.record(|state| record::subnet(state, purpose, Some(&subnet))).await?;
         Ok(self.keep(&self.made.subnets[purpose as usize], subnet, decision))
     }
 
     async fn interface(&self, purpose: Purpose) -> Result<Outcome, Error> {
         let Some(subnet) = self.made.subnets[purpose as usize].get() else { return Ok(Outcome::Skipped) };
         let (cloud, pending) = (&self.job.scope.cloud, Key::pending_interface(purpose));
-        let awaited = match self.survey.interface(purpose) {
+        let awaited = match self.observed.interface(purpose) {
             None => Some(interface::add(cloud, needed(&self.made.router)?.id(), subnet).await?),
             Some(port) if self.job.awaits_interface(purpose) => Some(port.header.id.clone()),
             Some(_) => None,
@@ -103,7 +103,7 @@ impl Run<'_> {
         let outcome = self.applied(self.decisions.interfaces.get(&purpose).cloned());
         if let Some(port_id) = awaited {
             interface::wait_until_active(cloud, &port_id).await?;
-            self.ledger.record(|state| state.set(pending, None)).await?;
+            self.writer.record(|state| state.set(pending, None)).await?;
         }
         Ok(outcome)
     }
@@ -111,21 +111,21 @@ impl Run<'_> {
     async fn security_group(&self) -> Result<Outcome, Error> {
         let decision = &self.decisions.security_group;
         let group = decision.apply(&self.job.scope).await?;
-        self.ledger.record(|state| record::security_group(state, Some(&group))).await?;
+        self.writer.record(|state| record::security_group(state, Some(&group))).await?;
         Ok(self.keep(&self.made.security_group, group, decision))
     }
 
     async fn rules(&self) -> Result<Outcome, Error> {
         let group = needed(&self.made.security_group)?;
-        security_group::add_missing(&self.job.scope.cloud, &self.survey.wanted.rules(), group).await?;
+        security_group::add_missing(&self.job.scope.cloud, &self.observed.desired.rules(), group).await?;
         Ok(self.applied(self.decisions.rules.iter().cloned()))
     }
 
     async fn key_pair(&self) -> Result<Outcome, Error> {
-        let name = &self.survey.wanted.name;
+        let name = &self.observed.desired.name;
         self.decisions.key_pair.apply(&self.job.scope.cloud).await?;
         let users = key_owners::hand_over(self.job, name).await;
-        self.ledger
+        self.writer
             .record(|state| {
                 state.set(Key::KEY_PAIR, Some(name));
                 state.set(Key::KEY_PAIR_USERS, Some(&users));
@@ -138,11 +138,11 @@ impl Run<'_> {
         let Some(decision) = &self.decisions.share_network else { return Ok(Outcome::Skipped) };
         let nodes = needed(&self.made.subnets[Purpose::Nodes as usize])?;
         let share_network = share_network::apply(decision, &self.job.scope, nodes).await?;
-        self.ledger.record(|state| record::share_network(state, Some(&share_network))).await?;
+        self.writer.record(|state| record::share_network(state, Some(&share_network))).await?;
         Ok(self.keep(&self.made.share_network, share_network, decision))
     }
 
-    fn keep<T: Named>(&self, slot: &OnceLock<T>, resource: T, decision: &Decision<T>) -> Outcome {
+    fn keep<T: CloudResource>(&self, slot: &OnceLock<T>, resource: T, decision: &Decision<T>) -> Outcome {
         let resource = slot.get_or_init(|| resource);
         self.applied(decision.change().map(|change| change.clone().with_id(resource.id())))
     }
@@ -156,11 +156,11 @@ impl Run<'_> {
         let subnets =
             Purpose::ALL.into_iter().zip(&made.subnets).filter_map(|(purpose, slot)| Some((purpose, slot.get()?)));
         let parts = (needed(&made.router)?, needed(&made.network)?, needed(&made.security_group)?);
-        self.survey.inventory_of(parts, subnets, made.share_network.get())
+        self.observed.inventory_of(parts, subnets, made.share_network.get())
     }
 }
 
-fn needed<T: Named>(slot: &OnceLock<T>) -> Result<&T, Error> {
+fn needed<T: CloudResource>(slot: &OnceLock<T>) -> Result<&T, Error> {
     slot.get()
         .ok_or_else(|| Error::Operator(format!("a task ran before the {} that it needs; this is a bug", T::LABEL)))
 }

@@ -1,13 +1,13 @@
-//! From a survey to changes. Pure, and shared by `plan` and the real run.
+//! From a observation to changes. Pure, and shared by `plan` and the real run.
 
 use std::collections::BTreeMap;
 
-use crate::flow::{Action, Change, Field};
-use crate::gardener::backend::survey::{Source, SubnetSurvey, Survey, subnet_description};
-use crate::gardener::wanted::{GROUP_DESCRIPTION, Purpose};
+use crate::engine::{Action, Change, Field};
+use crate::gardener::backend::observed::{Observed, ObservedSubnet, Source, subnet_description};
+use crate::gardener::desired::{GROUP_DESCRIPTION, Purpose};
 use crate::openstack::manila::ShareNetwork;
 use crate::openstack::neutron::{Network, Router, SecurityGroup, Subnet};
-use crate::resources::{Decision, Named, Owner};
+use crate::resources::{CloudResource, Decision, Owner};
 use crate::resources::{interface, key_pair, network, router, security_group, share_network, subnet};
 
 pub struct Decisions {
@@ -24,33 +24,34 @@ pub struct Decisions {
 }
 
 impl Decisions {
-    pub fn of(survey: &Survey, owner: &Owner) -> Self {
-        let (wanted, name) = (&survey.wanted, &survey.wanted.name);
-        let (group, shares) = (survey.security_group.as_ref(), survey.share_network.as_ref());
-        let rules = wanted.rules();
-        let rules = security_group::missing(&rules, group).into_iter().map(|rule| rule.change(group.map(Named::id)));
+    pub fn of(observed: &Observed, owner: &Owner) -> Self {
+        let (desired, name) = (&observed.desired, &observed.desired.name);
+        let (group, shares) = (observed.security_group.as_ref(), observed.share_network.as_ref());
+        let rules = desired.rules();
+        let rules =
+            security_group::missing(&rules, group).into_iter().map(|rule| rule.change(group.map(CloudResource::id)));
         Self {
-            router: match &survey.router {
-                Some(given) if wanted.router_id.is_some() => Decision::Keep(given.clone()),
-                Some(own) if survey.holds_gateway => router::rename(name, own),
-                observed => router::decide(name, &survey.gateway, owner, observed.as_ref()),
+            router: match &observed.router {
+                Some(given) if desired.router_id.is_some() => Decision::Keep(given.clone()),
+                Some(own) if observed.holds_gateway => router::rename(name, own),
+                found => router::decide(name, &observed.gateway, owner, found.as_ref()),
             },
-            network: match &survey.network {
-                Some(given) if wanted.network_id.is_some() => Decision::Keep(given.clone()),
-                observed => network::decide(name, owner, observed.as_ref()),
+            network: match &observed.network {
+                Some(given) if desired.network_id.is_some() => Decision::Keep(given.clone()),
+                found => network::decide(name, owner, found.as_ref()),
             },
-            subnets: survey
+            subnets: observed
                 .subnets
                 .iter()
-                .map(|subnet| (subnet.purpose, decide_subnet(survey, subnet, owner)))
+                .map(|subnet| (subnet.purpose, decide_subnet(observed, subnet, owner)))
                 .collect(),
-            interfaces: survey.subnets.iter().filter_map(|subnet| missing_interface(survey, subnet)).collect(),
+            interfaces: observed.subnets.iter().filter_map(|subnet| missing_interface(observed, subnet)).collect(),
             security_group: security_group::decide(name, GROUP_DESCRIPTION, owner, group),
             rules: rules.collect(),
-            key_pair: survey.key_pair_decision(),
-            share_network: survey
+            key_pair: observed.key_pair_decision(),
+            share_network: observed
                 .has_share_network()
-                .then(|| share_network::decide(name, survey.subnet(Purpose::Nodes), owner, shares)),
+                .then(|| share_network::decide(name, observed.subnet(Purpose::Nodes), owner, shares)),
         }
     }
 
@@ -63,20 +64,22 @@ impl Decisions {
     }
 }
 
-fn decide_subnet(survey: &Survey, found: &SubnetSurvey, owner: &Owner) -> Decision<Subnet> {
+fn decide_subnet(observed: &Observed, found: &ObservedSubnet, owner: &Owner) -> Decision<Subnet> {
     match &found.source {
         Source::Exists(existing) => subnet::correct(&found.spec, existing),
-        Source::ToMake(range) => subnet::create(&found.spec, range, survey.network.as_ref().map(Named::id), owner)
-            .created_with([Field::set("description", subnet_description(&survey.wanted, found.purpose, owner))]),
+        Source::ToMake(range) => {
+            subnet::create(&found.spec, range, observed.network.as_ref().map(CloudResource::id), owner)
+                .created_with([Field::set("description", subnet_description(&observed.desired, found.purpose, owner))])
+        }
     }
 }
 
-fn missing_interface(survey: &Survey, subnet: &SubnetSurvey) -> Option<(Purpose, Change)> {
+fn missing_interface(observed: &Observed, subnet: &ObservedSubnet) -> Option<(Purpose, Change)> {
     let fields = [
-        Field::reference("router_id", survey.router.as_ref().map(Named::id)),
-        Field::reference("subnet_id", subnet.existing().map(Named::id)),
+        Field::reference("router_id", observed.router.as_ref().map(CloudResource::id)),
+        Field::reference("subnet_id", subnet.existing().map(CloudResource::id)),
     ];
-    let is_missing = subnet.purpose.is_routed() && survey.interface(subnet.purpose).is_none();
+    let is_missing = subnet.purpose.is_routed() && observed.interface(subnet.purpose).is_none();
     is_missing
         .then(|| (subnet.purpose, Change::new(Action::Create, interface::LABEL, &subnet.spec.name).with_fields(fields)))
 }

@@ -6,37 +6,37 @@ mod decide;
 use async_trait::async_trait;
 
 use self::decide::Decisions;
-use super::ledger::Ledger;
-use super::remains::Remains;
-use super::survey::Survey;
-use super::{Job, Reconciler, Target, repairs, teardown};
-use crate::flow::Plan;
+use super::deletion::DeletionTargets;
+use super::observed::Observed;
+use super::state_writer::StateWriter;
+use super::{DeletionConfig, Job, Reconciler, repairs, teardown};
+use crate::engine::Plan;
+use crate::gardener::desired::Desired;
 use crate::gardener::error::Error;
 use crate::gardener::inventory::Inventory;
-use crate::gardener::wanted::Wanted;
 
 pub struct Flow;
 
 #[async_trait]
 impl Reconciler for Flow {
-    async fn plan(&self, job: &Job<'_>, wanted: &Wanted) -> Result<(Plan, Option<Inventory>), Error> {
-        let survey = Survey::take(job, wanted).await?;
-        let changes = [repairs::changes(job, &survey), Decisions::of(&survey, &job.scope.owner).changes()].concat();
-        Ok((super::forecast::plan(job, &survey, changes).await, survey.inventory().and_then(Result::ok)))
+    async fn plan(&self, job: &Job<'_>, desired: &Desired) -> Result<(Plan, Option<Inventory>), Error> {
+        let observed = Observed::read(job, desired).await?;
+        let changes = [repairs::changes(job, &observed), Decisions::of(&observed, &job.scope.owner).changes()].concat();
+        Ok((super::preflight::plan(job, &observed, changes).await, observed.inventory().and_then(Result::ok)))
     }
 
-    async fn reconcile(&self, job: &Job<'_>, wanted: &Wanted) -> Result<Inventory, Error> {
-        let survey = Survey::take(job, wanted).await?;
-        build::run(job, &survey, &Decisions::of(&survey, &job.scope.owner)).await
+    async fn reconcile(&self, job: &Job<'_>, desired: &Desired) -> Result<Inventory, Error> {
+        let observed = Observed::read(job, desired).await?;
+        build::run(job, &observed, &Decisions::of(&observed, &job.scope.owner)).await
     }
 
-    async fn plan_deletion(&self, job: &Job<'_>, target: &Target<'_>) -> Result<Plan, Error> {
-        Remains::find(job, target).await?.plan(&job.scope.cloud).await
+    async fn plan_deletion(&self, job: &Job<'_>, config: &DeletionConfig<'_>) -> Result<Plan, Error> {
+        DeletionTargets::find(job, config).await?.plan(&job.scope.cloud).await
     }
 
-    async fn delete(&self, job: &Job<'_>, target: &Target<'_>) -> Result<(), Error> {
-        let remains = Remains::find(job, target).await?;
-        teardown::note(job, &remains, &Ledger::open(job)).await?;
-        teardown::run(job, target, &remains).await
+    async fn delete(&self, job: &Job<'_>, config: &DeletionConfig<'_>) -> Result<(), Error> {
+        let targets = DeletionTargets::find(job, config).await?;
+        teardown::note(job, &targets, &StateWriter::open(job)).await?;
+        teardown::run(job, config, &targets).await
     }
 }

@@ -1,4 +1,4 @@
-//! Applies a plan, and saves the state as the program goes.
+//! Applies a plan, and saves the state as Terraform goes.
 
 use std::collections::HashMap;
 use std::time::Instant;
@@ -6,9 +6,9 @@ use std::time::Instant;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use super::changes::describe;
-use crate::flow::{Action, Entry, Outcome};
+use crate::engine::{Action, Entry, Outcome};
 use crate::gardener::backend::Job;
-use crate::gardener::backend::ledger::Ledger;
+use crate::gardener::backend::state_writer::StateWriter;
 use crate::gardener::error::Error;
 use crate::gardener::state::SaveError;
 use crate::gardener::state::terraform::address;
@@ -18,23 +18,23 @@ struct Follower<'a> {
     job: &'a Job<'a>,
     workspace: &'a Workspace<'a>,
     changes: &'a [ResourceChange],
-    ledger: &'a Ledger<'a>,
+    writer: &'a StateWriter<'a>,
     running: HashMap<String, Instant>,
 }
 
-/// The state is saved however the program ends.
+/// The state is saved however Terraform ends.
 pub async fn run(
     job: &Job<'_>,
     workspace: &Workspace<'_>,
     changes: &[ResourceChange],
-    ledger: &Ledger<'_>,
+    writer: &StateWriter<'_>,
 ) -> Result<(), Error> {
     // A replacement is two steps, and an import alone is none.
     let steps =
         |change: &ResourceChange| usize::from(change.verb != Verb::Keep) + usize::from(change.verb == Verb::Replace);
     job.journal.record(Entry::Expect(changes.iter().map(steps).sum()));
     let (sender, events) = unbounded_channel();
-    let mut follower = Follower { job, workspace, changes, ledger, running: HashMap::new() };
+    let mut follower = Follower { job, workspace, changes, writer, running: HashMap::new() };
     let (applied, followed) =
         tokio::join!(workspace.apply(move |event| drop(sender.send(event))), follower.follow(events));
     for task in follower.running.clone().into_keys() {
@@ -79,10 +79,10 @@ impl Follower<'_> {
     /// The programs write their file only now and then, so a new ID is taken from the event.
     async fn save(&self, made: Option<(&str, &str)>) -> Result<(), SaveError> {
         if let Some(tfstate) = self.workspace.state() {
-            self.ledger.take_tfstate(tfstate);
+            self.writer.take_tfstate(tfstate);
         }
         let made = made.and_then(|(address, id)| Some((address::key(address)?, id)));
-        self.ledger.record(|state| made.into_iter().for_each(|(key, id)| state.set(key, Some(id)))).await
+        self.writer.record(|state| made.into_iter().for_each(|(key, id)| state.set(key, Some(id)))).await
     }
 
     /// The first half of a replacement ends without an ID, and is not told.

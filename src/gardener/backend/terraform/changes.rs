@@ -1,11 +1,11 @@
-//! The program's plan in our words, and what of it is refused.
+//! Terraform's plan in our words, and what of it is refused.
 
 use serde_json::Value;
 
-use crate::flow::{Action, Change, Field};
+use crate::engine::{Action, Change, Field};
+use crate::gardener::desired::Purpose;
 use crate::gardener::state::terraform::address;
 use crate::gardener::validation::{CONFIG, Problems};
-use crate::gardener::wanted::Purpose;
 use crate::openstack::Resource;
 use crate::openstack::manila::ShareNetwork;
 use crate::openstack::neutron::{Network, Router, SecurityGroup, SecurityGroupRule, Subnet};

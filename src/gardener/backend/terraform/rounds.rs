@@ -3,7 +3,7 @@
 //! The relay repeats all but creates. A new round looks first, and so can repeat those too.
 
 use super::configuration::found_in_cloud;
-use crate::gardener::backend::survey::Survey;
+use crate::gardener::backend::observed::Observed;
 use crate::gardener::diagnosis;
 use crate::gardener::error::Error;
 use crate::gardener::state::terraform::address;
@@ -19,15 +19,15 @@ pub fn failures(error: &Error) -> &[Diagnostic] {
 }
 
 /// A timeout does not count: the cloud may still be at work, so not finding the resource would prove nothing.
-pub fn is_passing(failure: &Diagnostic) -> bool {
+pub fn is_transient(failure: &Diagnostic) -> bool {
     matches!(diagnosis::kind(failure), Kind::Unavailable | Kind::RateLimited)
 }
 
-/// Whether the resource has turned up since the survey. Then an earlier create has
+/// Whether the resource has turned up since the observation. Then an earlier create has
 /// landed late, and what the cloud refused was only the duplicate.
-pub fn was_overtaken(failure: &Diagnostic, before: &Survey, after: &Survey) -> bool {
-    let exists = |survey| {
-        failure.address.as_ref().is_some_and(|address| matches!(found_in_cloud(survey).get(address), Some(Some(_))))
+pub fn was_overtaken(failure: &Diagnostic, before: &Observed, after: &Observed) -> bool {
+    let exists = |observed| {
+        failure.address.as_ref().is_some_and(|address| matches!(found_in_cloud(observed).get(address), Some(Some(_))))
     };
     !exists(before) && exists(after)
 }
@@ -56,7 +56,7 @@ mod tests {
             text: format!(r#"but got {status} instead {{"NeutronError": "no"}}"#),
         };
         assert_eq!(
-            [503, 429, 400, diagnosis::NOT_NOW].map(|status| is_passing(&failure(status))),
+            [503, 429, 400, diagnosis::NOT_NOW].map(|status| is_transient(&failure(status))),
             [true, true, false, false]
         );
     }

@@ -1,4 +1,4 @@
-//! Sets the program up for one shoot, as far as its plan.
+//! Sets Terraform up for one shoot, as far as its plan.
 
 use secrecy::ExposeSecret;
 
@@ -9,7 +9,7 @@ use crate::gardener::error::Error;
 use crate::openstack::{Auth, Credentials, Reference, User};
 use crate::terraform::{Planned, Program, Turn, Workspace};
 
-/// Taken before the survey, which must be fresh when the program starts.
+/// Taken before the observation, which must be fresh when Terraform starts.
 pub async fn wait_for_turn<'a>(program: &'a Program, job: &Job<'_>) -> Result<Turn<'a>, Error> {
     program.path()?;
     let turn = job.observe("wait for a free runner", async { Ok(program.turn().await) }).await?;

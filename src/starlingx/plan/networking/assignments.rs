@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::Work;
 use super::links::Link;
-use crate::flow::Action;
+use crate::engine::Action;
 use crate::starlingx::api::items;
 use crate::starlingx::plan::{Needs, Step, Then};
 use crate::starlingx::switches::Part;

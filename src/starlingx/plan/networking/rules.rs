@@ -4,7 +4,7 @@ use super::layout::Layout;
 use super::links::{Kind, Link};
 use crate::starlingx::plan::{Facts, Plan};
 
-const LONGEST_NAME: usize = 15;
+const MAX_NAME: usize = 15;
 const VXLAN_OVERHEAD: i64 = 74;
 /// A host is on at most one network of each of these types.
 const SINGLE: [&str; 6] = ["mgmt", "oam", "cluster-host", "pxeboot", "storage", "admin"];
@@ -42,7 +42,7 @@ impl<'a> Judge<'a> {
 
     fn name(&mut self) {
         let (link, name) = (self.link, self.link.name());
-        self.rule(name.len() > LONGEST_NAME, format!("a name has at most {LONGEST_NAME} characters"));
+        self.rule(name.len() > MAX_NAME, format!("a name has at most {MAX_NAME} characters"));
         let is_lower_case = name.contains(char::is_lowercase) && !name.contains(char::is_uppercase);
         let is_as_found = link.kind == Kind::Port(name.into());
         self.rule(!is_lower_case && !is_as_found, "a name must have a letter, and no capitals");

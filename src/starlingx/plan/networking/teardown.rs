@@ -2,13 +2,13 @@
 
 use super::Work;
 use super::links::{self, Link};
-use crate::flow::Field;
+use crate::engine::Field;
 use crate::starlingx::plan::Step;
 use crate::starlingx::plan::edit::Edit;
 use crate::starlingx::switches::Part;
 use crate::starlingx::sysinv::Interface;
 
-const MOST_LAYERS: usize = 4;
+const MAX_LAYERS: usize = 4;
 
 impl Work<'_> {
     /// An unlock sets the management interface's MTU whatever stands on or below it. sysinv then refuses every patch of
@@ -17,7 +17,7 @@ impl Work<'_> {
         for row in self.stack() {
             let is_member = self.rows.iter().any(|it| it.iftype == "ae" && it.uses.contains(&row.uuid));
             let (now, least) =
-                (self.row(&row.uuid).map_or(0, |it| it.imtu), self.highest_mtu_above(&row.uuid, MOST_LAYERS));
+                (self.row(&row.uuid).map_or(0, |it| it.imtu), self.highest_mtu_above(&row.uuid, MAX_LAYERS));
             if least > now && !is_member && self.facts.host().is_locked() {
                 let mut edit = Edit::default();
                 edit.set("imtu", now, least);

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{NOVA_GROUP, PLATFORM_GROUP};
-use crate::flow::{Action, Change, Field};
+use crate::engine::{Action, Change, Field};
 use crate::starlingx::api::{FileSystem, Storage, items};
 use crate::starlingx::plan::{Facts, Needs, Plan, Step, Then, if_on};
 use crate::starlingx::switches::Part;

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Disks;
 use super::file_systems::is_group_growing;
-use crate::flow::Field;
+use crate::engine::Field;
 use crate::starlingx::api::{Osd, Storage, items};
 use crate::starlingx::plan::edit::Edit;
 use crate::starlingx::plan::step::stand_in;

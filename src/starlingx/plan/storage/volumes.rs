@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Disks, NOVA_GROUP, PLATFORM_GROUP};
-use crate::flow::Field;
+use crate::engine::Field;
 use crate::starlingx::api::{PhysicalVolume, Storage, VolumeGroup, items};
 use crate::starlingx::plan::edit::Edit;
 use crate::starlingx::plan::step::stand_in;

@@ -15,7 +15,7 @@ use crate::sysinv::hosts::Host;
 use crate::sysinv::wire::Fields;
 
 /// For one destination and metric.
-const MOST_PATHS: usize = 4;
+const MAX_PATHS: usize = 4;
 
 #[derive(Serialize, Deserialize)]
 pub struct Route {
@@ -45,7 +45,7 @@ impl System {
         refuse_if!(409 => !is_near, "The gateway {gateway} is in no subnet of {}.", it.name);
         let paths = || host.routes.iter().filter(|other| other.destination == destination && other.metric == metric);
         refuse_if!(409 => paths().any(|other| other.gateway == gateway), "The route to {destination} exists already.");
-        refuse_if!(409 => paths().count() >= MOST_PATHS, "There are {MOST_PATHS} routes to {destination} already.");
+        refuse_if!(409 => paths().count() >= MAX_PATHS, "There are {MAX_PATHS} routes to {destination} already.");
         let view = host.route_view(&route);
         self.hosts[at].routes.push(route);
         Ok(view)

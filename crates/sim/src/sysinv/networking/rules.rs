@@ -5,7 +5,7 @@ use crate::reply::Outcome;
 use crate::sysinv::hosts::Host;
 use crate::sysinv::wire::bad;
 
-const LONGEST_NAME: usize = 15;
+const MAX_NAME: usize = 15;
 const BOND_MODES: [&str; 3] = ["active_standby", "balanced", "802.3ad"];
 /// The networks whose traffic cannot be limited. Only a distributed cloud may limit `mgmt`.
 const UNLIMITED: [&str; 5] = ["pxeboot", "cluster-host", "cluster-pod", "cluster-service", "mgmt"];
@@ -33,7 +33,7 @@ impl Host {
         let name = &new.name;
         let is_lower_case = name.contains(char::is_lowercase) && !name.contains(char::is_uppercase);
         refuse_if!(!is_lower_case, "The interface name {name:?} must have a letter, and no capitals.");
-        refuse_if!(name.chars().count() > LONGEST_NAME, "The interface name {name:?} is longer than {LONGEST_NAME}.");
+        refuse_if!(name.chars().count() > MAX_NAME, "The interface name {name:?} is longer than {MAX_NAME}.");
         let allowed = if new.kind == "vlan" { "_." } else { "_.-" };
         let is_odd = |it: char| it.is_ascii_punctuation() && !allowed.contains(it);
         refuse_if!(name.contains(is_odd), "The only punctuation that the name {name:?} may have is {allowed:?}.");

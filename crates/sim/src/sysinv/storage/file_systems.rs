@@ -12,7 +12,7 @@ use crate::sysinv::wire::{Fields, as_bad, bad, patch};
 const BUILT_IN: [(&str, i64); 7] =
     [("backup", 25), ("docker", 40), ("kubelet", 10), ("log", 8), ("root", 20), ("scratch", 16), ("var", 20)];
 const OPTIONAL: [&str; 3] = ["image-conversion", "instances", "ceph"];
-const MOST_ROOK_MONITORS: usize = 5;
+const MAX_ROOK_MONITORS: usize = 5;
 const ROOK_GIB: i64 = 20;
 
 const READY: &str = "Ready";
@@ -61,7 +61,7 @@ impl System {
         self.check_optional(&self.hosts[at], name)?;
         let all = self.hosts.iter().flat_map(|host| &host.file_systems);
         let monitors = all.filter(|it| it.functions.iter().any(|function| function == "monitor")).count();
-        refuse_if!(name == "ceph" && monitors >= MOST_ROOK_MONITORS, "Rook has {monitors} monitors already.");
+        refuse_if!(name == "ceph" && monitors >= MAX_ROOK_MONITORS, "Rook has {monitors} monitors already.");
         self.hosts[at].add_optional(name, size, (name == "ceph").then_some("monitor"))
     }
 

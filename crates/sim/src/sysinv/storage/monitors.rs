@@ -11,7 +11,7 @@ use crate::sysinv::hosts::{Host, Work};
 use crate::sysinv::wire::{Fields, as_bad, bad, patch};
 
 const DEFAULT_GIB: i64 = 20;
-const MOST_GIB: i64 = 40;
+const MAX_GIB: i64 = 40;
 
 #[derive(Serialize, Deserialize)]
 pub struct Monitor {
@@ -49,7 +49,7 @@ impl System {
         );
         refuse_if!(ceph.replication != 2, "A monitor on a worker needs a replication factor of 2.");
         let gib = self.monitor_gib().or(given.number("ceph_mon_gib")?).unwrap_or(DEFAULT_GIB);
-        refuse_if!(!(DEFAULT_GIB..=MOST_GIB).contains(&gib), "A monitor has {DEFAULT_GIB} to {MOST_GIB} GiB.");
+        refuse_if!(!(DEFAULT_GIB..=MAX_GIB).contains(&gib), "A monitor has {DEFAULT_GIB} to {MAX_GIB} GiB.");
         host.require_room(gib)?;
         Ok(json!({"ceph_mon": [self.add_monitor(at, gib)]}))
     }
@@ -65,7 +65,7 @@ impl System {
                 return Err(operation.unknown());
             };
         }
-        refuse_if!(gib <= old || gib > MOST_GIB, "The monitor can only grow, from {old} to at most {MOST_GIB} GiB.");
+        refuse_if!(gib <= old || gib > MAX_GIB, "The monitor can only grow, from {old} to at most {MAX_GIB} GiB.");
         // An all-in-one duplex has a floating monitor beside each controller's own.
         let copies = if self.is_all_in_one && !self.is_simplex() { 2 } else { 1 };
         let host = &mut self.hosts[at];

@@ -16,7 +16,7 @@ const ROOK_DELETING: &str = "deleting-with-app";
 
 /// The default and the least, and the most.
 const JOURNAL_MIB: i64 = 1024;
-const MOST_JOURNAL_MIB: i64 = 51_200;
+const MAX_JOURNAL_MIB: i64 = 51_200;
 
 #[derive(Serialize, Deserialize)]
 pub struct Stor {
@@ -168,8 +168,8 @@ impl Host {
         let stor = self.stors.iter().find(|it| it.uuid == *location && !it.is_osd());
         let stor = stor.ok_or_else(|| bad(format!("{} has no journal stor {location:?}.", self.name())))?;
         refuse_if!(
-            !(JOURNAL_MIB..=MOST_JOURNAL_MIB).contains(size),
-            "A journal has {JOURNAL_MIB} to {MOST_JOURNAL_MIB} MiB."
+            !(JOURNAL_MIB..=MAX_JOURNAL_MIB).contains(size),
+            "A journal has {JOURNAL_MIB} to {MAX_JOURNAL_MIB} MiB."
         );
         let others = self.stors.iter().filter(|it| it.uuid != osd).filter_map(|it| it.journal.as_ref());
         let taken: i64 = others.filter(|it| it.location == *location).map(|it| it.size).sum();

@@ -23,7 +23,7 @@ use crate::gardener::diagnosis::NOT_NOW;
 use crate::openstack::{Cloud, Forwarded, Kind};
 use crate::terraform::Error;
 
-const LARGEST_REQUEST: usize = 1 << 20;
+const MAX_REQUEST_BYTES: usize = 1 << 20;
 
 /// Dropping it stops the server, and ends the requests that it is repeating.
 pub struct Relay {
@@ -76,7 +76,7 @@ impl Forwarder {
 
     async fn read(&self, request: Request) -> Option<Forwarded> {
         let (head, body) = request.into_parts();
-        let body = to_bytes(body, LARGEST_REQUEST).await.ok()?;
+        let body = to_bytes(body, MAX_REQUEST_BYTES).await.ok()?;
         let body = if body.is_empty() { None } else { Some(serde_json::from_slice(&body).ok()?) };
         Some(Forwarded {
             url: self.routes.resolve(&head.uri)?,

@@ -1,0 +1,62 @@
+//! What would block a deletion, found before it is tried.
+
+use super::DeletionTargets;
+use crate::engine::Plan;
+use crate::gardener::error::Error;
+use crate::openstack::Cloud;
+use crate::openstack::neutron::{Port, Subnet};
+use crate::resources::blockers::{self, UsedByPorts};
+use crate::resources::{self, CloudResource, Owned, interface};
+
+impl DeletionTargets {
+    pub async fn plan(&self, cloud: &Cloud) -> Result<Plan, Error> {
+        Ok(Plan { changes: self.changes(), blockers: self.obstacles(cloud).await?, ..Plan::default() })
+    }
+
+    /// In the words that the deletion itself would use.
+    pub async fn obstacles(&self, cloud: &Cloud) -> Result<Vec<String>, Error> {
+        let mut blocked = Vec::new();
+        for attachment in &self.attachments {
+            let mut addresses = blockers::floating_ips_using(cloud, attachment.router.id(), &attachment.subnet).await?;
+            addresses.retain(|address| !address.port_id.as_ref().is_some_and(|port| self.removes_port(port)));
+            let addresses = addresses.iter().map(blockers::describe_floating_ip).collect();
+            blocked.push((interface::title(&attachment.subnet), addresses));
+        }
+        blocked.extend(self.networks.iter().map(|network| (network.title(), self.foreign_subnets_in(network))));
+        blocked.extend(self.in_use(cloud, self.subnets_in_given_networks().collect()).await?);
+        blocked.extend(self.in_use(cloud, self.networks.iter().collect()).await?);
+        blocked.extend(self.in_use(cloud, self.routers.iter().collect()).await?);
+        blocked.extend(self.in_use(cloud, self.security_groups.iter().collect()).await?);
+        blocked.retain(|(_, blockers)| !blockers.is_empty());
+        let texts =
+            blocked.into_iter().map(|(what, blockers)| resources::Error::Blocked { what, blockers }.to_string());
+        Ok(texts.chain(self.unknown_owner.iter().cloned()).collect())
+    }
+
+    async fn in_use<T: UsedByPorts>(
+        &self,
+        cloud: &Cloud,
+        resources: Vec<&Owned<T>>,
+    ) -> Result<Vec<(String, Vec<String>)>, Error> {
+        let mut blocked = Vec::new();
+        for resource in resources {
+            let mut ports: Vec<Port> = blockers::ports_using(cloud, &**resource).await?;
+            ports.retain(|port| !self.removes_port(&port.header.id));
+            blocked.push((resource.title(), ports.iter().map(blockers::describe_port).collect()));
+        }
+        Ok(blocked)
+    }
+
+    /// Whoever is still on a subnet needs its routes and its way out, so these stay for as long as it cannot go.
+    pub async fn check_unused(&self, cloud: &Cloud, subnet: &Subnet) -> Result<(), resources::Error> {
+        let mut ports = blockers::ports_using(cloud, subnet).await?;
+        ports.retain(|port| !self.removes_port(&port.header.id));
+        let blockers: Vec<_> = ports.iter().map(blockers::describe_port).collect();
+        if blockers.is_empty() { Ok(()) } else { Err(resources::Error::Blocked { what: subnet.title(), blockers }) }
+    }
+
+    fn removes_port(&self, id: &str) -> bool {
+        self.attachments.iter().any(|attachment| attachment.port_id == id)
+            || self.load_balancers.iter().any(|balancer| balancer.vip_port_id.as_deref() == Some(id))
+    }
+}

@@ -1,0 +1,60 @@
+//! Everything that a reconcile needs to know of the cloud, read before anything is written.
+
+mod checks;
+mod gateway;
+mod immutable;
+mod overlaps;
+mod read;
+mod shoot;
+mod warnings;
+
+pub use self::overlaps::subnet_description;
+pub use self::read::floating_pool;
+pub use self::shoot::{Observed, ObservedSubnet, Source};
+use super::Job;
+use crate::gardener::desired::{Desired, DesiredSubnet, Purpose};
+use crate::gardener::error::Error;
+use crate::gardener::state::Key;
+
+/// gardenlet finishes a migration from dual stack only while the status has the ranges of both families.
+fn with_leftover_subnets(job: &Job<'_>, mut desired: Desired) -> Desired {
+    for purpose in Purpose::ALL.into_iter().skip(desired.subnets.len()) {
+        if job.known.get(Key::subnet(purpose)).is_some() {
+            desired.subnets.push(DesiredSubnet {
+                purpose,
+                spec: purpose.subnet_spec(&job.name),
+                range: None,
+                is_leftover: true,
+            });
+        }
+    }
+    desired
+}
+
+impl Observed {
+    /// Fails if the config cannot be met in this cloud.
+    pub async fn read(job: &Job<'_>, desired: &Desired) -> Result<Self, Error> {
+        job.observe("read the cloud", async {
+            immutable::check_layout(job, desired).await?;
+            let desired = with_leftover_subnets(job, desired.clone());
+            let found = read::everything(job, &desired).await?;
+            let mut observed = checks::complete(job, desired, found).await?;
+            observed.drift = warnings::drift(&observed);
+            observed.check_project(job)?;
+            warnings::report(job, &observed);
+            Ok(observed)
+        })
+        .await
+    }
+
+    fn check_project(&self, job: &Job<'_>) -> Result<(), Error> {
+        let Desired { router_id, network_id, .. } = &self.desired;
+        let is_given = |id: &str| [router_id, network_id].iter().any(|given| given.as_deref() == Some(id));
+        let finds_some = (self.router.is_some() && router_id.is_none())
+            || (self.network.is_some() && network_id.is_none())
+            || self.subnets.iter().any(|subnet| subnet.existing().is_some())
+            || self.security_group.is_some()
+            || self.share_network.is_some();
+        if finds_some { Ok(()) } else { job.check_empty_project(is_given) }
+    }
+}

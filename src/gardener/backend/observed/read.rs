@@ -1,0 +1,153 @@
+//! The reads. With a complete state they all go out at once.
+
+use crate::engine::Field;
+use crate::gardener::backend::Job;
+use crate::gardener::desired::{Desired, Purpose};
+use crate::gardener::error::Error;
+use crate::gardener::state::Key;
+use crate::gardener::validation::{Problems, hint};
+use crate::openstack::Cloud;
+use crate::openstack::manila::ShareNetwork;
+use crate::openstack::neutron::{Network, Port, Router, SecurityGroup, Subnet};
+use crate::openstack::nova::KeyPair;
+use crate::resources::duplicates::{self, InUse};
+use crate::resources::{self, Choice, CloudResource, Evidence, Owned, Write, interface, network, only, share_network};
+
+/// What the cloud holds, before it is held against the config.
+pub(super) struct Found {
+    pub floating_pool: Result<Network, Problems>,
+    pub router: Option<Router>,
+    pub network: Option<Network>,
+    pub subnets: Vec<(Purpose, Subnet)>,
+    pub interfaces: Vec<Port>,
+    pub security_group: Option<SecurityGroup>,
+    pub key_pair: Option<KeyPair>,
+    pub share_network: Option<ShareNetwork>,
+    pub own: Own,
+}
+
+/// What follows from which of the resources are the shoot's.
+#[derive(Default)]
+pub(super) struct Own {
+    pub repairs: Vec<Write>,
+    /// Each resource's title, and what its mark says.
+    pub claims: Vec<(String, resources::Claim)>,
+}
+
+impl Own {
+    fn take<T: CloudResource>(&mut self, choice: Choice<T>, repair: impl Fn(&Owned<T>) -> Option<Write>) -> Option<T> {
+        self.repairs.extend(choice.duplicates.iter().map(Write::deletion));
+        let chosen = choice.chosen?;
+        self.repairs.extend([Write::mark(&chosen), repair(&chosen)].into_iter().flatten());
+        self.claims.push((chosen.title(), chosen.claim().clone()));
+        Some(chosen.into_inner())
+    }
+}
+
+fn switch_on<T: CloudResource>(resource: &Owned<T>, field: &str, value: Option<bool>) -> Option<Write> {
+    (value == Some(false)).then(|| Write::update(resource, Field::changed(field, false, true)))
+}
+
+pub(super) async fn everything(job: &Job<'_>, desired: &Desired) -> Result<Found, Error> {
+    let Job { scope, known, .. } = job;
+    let pool = async {
+        match floating_pool(&scope.cloud, &desired.floating_pool, known.get(Key::FLOATING_NETWORK)).await {
+            Err(Error::Config(problems)) => Ok(Err(problems)),
+            result => result.map(Ok),
+        }
+    };
+    let (floating_pool, router, (network, (in_network, interfaces)), group, key_pair, mut share_networks) = tokio::try_join!(
+        pool,
+        given_or_own::<Router>(job, desired.router_id.as_deref(), Key::ROUTER),
+        network_and_contents(job, desired),
+        given_or_own(job, None, Key::SECURITY_GROUP),
+        async { Ok(scope.cloud.get::<KeyPair>(&desired.name).await?) },
+        share_networks(job, desired),
+    )?;
+    let mut own = Own::default();
+    let router = own.take(router.own, |it| switch_on(it, "admin_state_up", it.admin_state_up)).or(router.given);
+    let network =
+        own.take(network.own, |it| switch_on(it, "port_security_enabled", it.port_security_enabled)).or(network.given);
+    let mut subnets = Vec::new();
+    for subnet in &desired.subnets {
+        let (purpose, key) = (subnet.purpose, Key::subnet(subnet.purpose));
+        let fits = |one: &&Subnet| one.name() == subnet.spec.name || Some(one.id()) == known.get(key);
+        let candidates = in_network.iter().filter(fits).filter(|one| purpose.suits(one.cidr)).cloned().collect();
+        let dhcp = |it: &Owned<Subnet>| switch_on(it, "enable_dhcp", it.enable_dhcp.filter(|_| purpose.is_routed()));
+        subnets.extend(own.take(choose(job, candidates, key).await?, dhcp).map(|found| (purpose, found)));
+    }
+    let security_group = own.take(group.own, |_| None);
+    let nodes = subnets.first().filter(|(purpose, _)| *purpose == Purpose::Nodes);
+    share_networks.retain(|one| {
+        job.evidence(Key::SHARE_NETWORK, one.id()) == Evidence::Recorded
+            || nodes.is_some_and(|(_, nodes)| share_network::is_on(one, nodes))
+    });
+    let shares = choose(job, share_networks, Key::SHARE_NETWORK).await?;
+    let share_network = own.take(shares, |it| (!desired.share_network).then(|| Write::deletion(it)));
+    Ok(Found { floating_pool, router, network, subnets, interfaces, security_group, key_pair, share_network, own })
+}
+
+/// The external network of this name. Where several have it, the recorded one.
+pub async fn floating_pool(cloud: &Cloud, name: &str, recorded: Option<&str>) -> Result<Network, Error> {
+    let (mut matches, others): (Vec<_>, Vec<_>) =
+        network::external(cloud).await?.into_iter().partition(|network| network.name() == name);
+    if matches.iter().any(|network| Some(network.id()) == recorded) {
+        matches.retain(|network| Some(network.id()) == recorded);
+    }
+    only(matches)?.ok_or_else(|| {
+        let mut names: Vec<_> = others.iter().map(CloudResource::name).collect();
+        names.sort_unstable();
+        let mut problems = Problems::default();
+        problems
+            .in_config("floatingPoolName", format!("no external network is named {name:?}; {}", hint(name, &names)));
+        problems.into()
+    })
+}
+
+/// One of the two is empty.
+struct GivenOrOwn<T> {
+    given: Option<T>,
+    own: Choice<T>,
+}
+
+/// A list by name costs what a read by ID does, and shows duplicates too.
+async fn given_or_own<T: InUse>(job: &Job<'_>, given: Option<&str>, key: Key) -> Result<GivenOrOwn<T>, Error> {
+    if given.is_some() {
+        return Ok(GivenOrOwn { given: job.scope.recorded(given).await?, own: Choice::default() });
+    }
+    let candidates = Box::pin(job.scope.candidates(&[&job.name], job.recorded(key))).await?;
+    Ok(GivenOrOwn { given: None, own: choose(job, candidates, key).await? })
+}
+
+async fn choose<T: InUse>(job: &Job<'_>, candidates: Vec<T>, key: Key) -> Result<Choice<T>, Error> {
+    let found = job.scope.resolve(candidates, |one| job.evidence(key, one.id()));
+    // Boxed, as are the reads: so many at once make a future too large for a debug build's stack.
+    Ok(Box::pin(duplicates::choose(&job.scope.cloud, found)).await?)
+}
+
+type Contents = (Vec<Subnet>, Vec<Port>);
+
+/// The contents are read alongside the network, in the hope that it is the expected one.
+async fn network_and_contents(job: &Job<'_>, desired: &Desired) -> Result<(GivenOrOwn<Network>, Contents), Error> {
+    let (given, recorded) = (desired.network_id.as_deref(), job.known.own_network());
+    let expected = given.or(recorded).filter(|id| !id.is_empty());
+    let (network, hoped) =
+        tokio::try_join!(given_or_own::<Network>(job, given, Key::NETWORK), contents(&job.scope.cloud, expected),)?;
+    let found = network.given.as_ref().or(network.own.chosen.as_deref()).map(CloudResource::id);
+    let contents = if found == expected { hoped } else { contents(&job.scope.cloud, found).await? };
+    Ok((network, contents))
+}
+
+async fn contents(cloud: &Cloud, network_id: Option<&str>) -> Result<Contents, Error> {
+    let Some(id) = network_id else { return Ok(Contents::default()) };
+    let subnets = async { Ok::<_, resources::Error>(cloud.list(&[("network_id", id)]).await?) };
+    Ok(tokio::try_join!(subnets, interface::in_network(cloud, id))?)
+}
+
+async fn share_networks(job: &Job<'_>, desired: &Desired) -> Result<Vec<ShareNetwork>, Error> {
+    let recorded = job.known.get(Key::SHARE_NETWORK);
+    if !desired.share_network {
+        return Ok(Vec::from_iter(job.scope.recorded(recorded).await?));
+    }
+    Ok(Box::pin(job.scope.candidates(&[&desired.name], recorded)).await?)
+}
