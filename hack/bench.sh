@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures requests, time and memory, on the lab and the embedded cloud. Arguments go to the benchmark.
-# Without any, both benchmarks run. A first argument `image` picks that of the upload, and any other that of the seed.
+# Without any, all benchmarks run. A first argument `image` or `hosts` picks that one, and any other that of the seed.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source hack/tools.sh
@@ -9,7 +9,9 @@ source hack/lab.sh
 trap stop_own_lab EXIT
 benches=(--bench seed)
 if (($# == 0)); then
-    benches+=(--bench image)
+    benches+=(--bench image --bench hosts)
+elif [[ $1 == hosts ]]; then
+    exec cargo bench --locked --bench hosts
 elif [[ $1 == image ]]; then
     benches=(--bench image)
     shift

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::{Mutex, MutexGuard};
 
 use super::monitor::Monitor;
+use super::sysinv::Cache;
 use crate::engine::Journal;
 use crate::openstack::Connector;
 use crate::operator::objects::Objects;
@@ -26,6 +27,8 @@ pub struct Context {
 #[derive(Default)]
 pub struct Memory {
     monitor: Mutex<Option<Monitor>>,
+    /// When the host may last have been added. A list from before then would have it added again.
+    pub(super) added_at: Mutex<Option<Instant>>,
 }
 
 #[derive(Clone)]
@@ -43,6 +46,8 @@ pub struct Settings {
     pub local_keystone: Option<String>,
     /// By namespace. A pass holds it from looking at the other hosts until its own lock has been sent.
     pub locking: Arc<Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>>,
+    /// By namespace.
+    pub caches: Arc<Mutex<HashMap<String, Arc<Cache>>>>,
 }
 
 impl Default for Settings {
@@ -55,11 +60,16 @@ impl Default for Settings {
             deletes_by_name: false,
             local_keystone: None,
             locking: Arc::default(),
+            caches: Arc::default(),
         }
     }
 }
 
 impl Settings {
+    pub(super) fn cache(&self, namespace: &str) -> Arc<Cache> {
+        self.caches.lock().entry(namespace.into()).or_default().clone()
+    }
+
     pub(super) async fn turn_to_lock(&self, namespace: &str) -> tokio::sync::OwnedMutexGuard<()> {
         let turn = self.locking.lock().entry(namespace.into()).or_default().clone();
         turn.lock_owned().await

@@ -1,5 +1,6 @@
-//! What a host can wait for, and how often and how cheaply that is checked.
+//! Whether a host's waits are over, checked with few requests.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::report::Report;
@@ -22,9 +23,9 @@ pub struct Monitor {
 
 impl Monitor {
     /// Whether any of its waits is over.
-    pub async fn is_due(&self, sysinv: &Sysinv, host: &Host, hosts: &[Host]) -> Result<bool, Error> {
+    pub async fn is_due(&self, sysinv: &Sysinv, host: &Host, hosts: &Arc<[Host]>) -> Result<bool, Error> {
         for wait in &self.waits {
-            let (mut system, mut partitions) = (System { hosts: hosts.to_vec(), ..System::default() }, Vec::new());
+            let (mut system, mut partitions) = (System { hosts: hosts.clone(), ..System::default() }, Vec::new());
             match wait {
                 Wait::CephCluster(_) | Wait::DeploymentModel | Wait::StorageTier(_) => {
                     system.clusters = sysinv::read_clusters(sysinv).await?;

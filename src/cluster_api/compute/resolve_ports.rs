@@ -84,7 +84,7 @@ pub(super) async fn network_id(cloud: &Cloud, index: usize, port: &PortOpts) -> 
     for lookup in (0..port.fixed_ips.len()).filter_map(|position| subnet(index, position, port)) {
         match lookup.the_one(lookup.all::<Subnet>(cloud).await?) {
             Ok(subnet) => return Ok(subnet.network_id),
-            Err(invalidate) => first_doubt = first_doubt.or(Some(invalidate)),
+            Err(doubt) => first_doubt = first_doubt.or(Some(doubt)),
         }
     }
     Err(first_doubt.unwrap_or_else(|| Error::spec(&field(index), "give a network, or fixedIPs with a subnet")))

@@ -50,7 +50,7 @@ fn matches(criteria: &Match, record: &sysinv::Host) -> bool {
 }
 
 /// Why the wait for a server may never end.
-pub fn invalidate(host: &Host, all: &[sysinv::Host]) -> Option<String> {
+pub fn asset_tag_warning(host: &Host, all: &[sysinv::Host]) -> Option<String> {
     let tag = host.spec.r#match.as_ref()?.dmi.as_ref()?.asset_tag.as_ref()?;
     let text =
         "sysinv reports no asset tags, so spec.match.dmi matches nothing; an empty assetTag goes by the serial number";

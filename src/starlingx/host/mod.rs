@@ -1,8 +1,8 @@
 //! One pass on a Host.
 //!
 //! ```text
-//! survey (read, plan) --> save the defaults --> apply what can be applied now --+--> report, status
-//!    ^--------------------------------------------------------------------------+
+//! observe and plan ---> save the defaults --> apply what can be applied now --+--> report, status
+//!    ^------------------------------------------------------------------------+
 //! ```
 
 mod apply;

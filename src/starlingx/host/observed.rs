@@ -1,11 +1,14 @@
 //! Reading all that a plan is made from, and making it. Nothing here writes.
 
+use std::sync::Arc;
+
 use super::stop_rule::scope;
 use super::{finding, has_been_in_sync, networks, system_wait};
 use crate::operator::objects::Object;
 use crate::starlingx::api::{Host, Profile};
 use crate::starlingx::bmc_login::BmcLogin;
 use crate::starlingx::context::Context;
+use crate::starlingx::peers::Role;
 use crate::starlingx::plan::platform_networks::{self, Networks, Standing};
 use crate::starlingx::plan::{self, Facts, Plan, Step};
 use crate::starlingx::profile::{Composite, Desired, capture};
@@ -50,8 +53,39 @@ impl<'a> Brief<'a> {
             || (step.is_only_a_login() && self.login.as_ref().is_some_and(|login| login.is_rotated))
     }
 
+    /// The host's record as it is now, and the system's hosts. For a worker, those may be a few seconds old.
+    pub async fn read_hosts(&self, cx: &Context, host: &Host) -> Result<(sysinv::Host, Arc<[sysinv::Host]>), Report> {
+        if self.is_plain_worker(host) {
+            let since = *cx.memory.added_at.lock();
+            let (all, is_old) = cx.settings.cache(host.home()).hosts(&self.sysinv, since).await?;
+            let listed = self.find(host, &all)?;
+            if !is_old || listed.uuid.is_empty() {
+                return Ok((listed, all));
+            }
+            let is_still_its = |now: &sysinv::Host| [&*listed.hostname, host.own_name()].contains(&&*now.hostname);
+            if let Some(now) = sysinv::read_host(&self.sysinv, &listed.uuid).await?.filter(is_still_its) {
+                return Ok((now, all));
+            }
+        }
+        let all = sysinv::read_hosts(&self.sysinv).await?;
+        Ok((self.find(host, &all)?, all))
+    }
+
+    pub async fn read_system(&self, cx: &Context, host: &Host, all: Arc<[sysinv::Host]>) -> Result<System, Report> {
+        Ok(match self.is_plain_worker(host) {
+            true => cx.settings.cache(host.home()).system(&self.sysinv, all).await?,
+            false => System::read(&self.sysinv, all).await?,
+        })
+    }
+
+    /// Its own changes alter nothing that the hosts share.
+    fn is_plain_worker(&self, host: &Host) -> bool {
+        let storage = self.composite.profile.storage.as_ref();
+        Role::of(host.own_name()) == Role::Worker && storage.is_none_or(|storage| storage.monitor.is_none())
+    }
+
     /// A record that is empty stands for none.
-    pub fn find(&self, host: &Host, all: &[sysinv::Host]) -> Result<sysinv::Host, Report> {
+    fn find(&self, host: &Host, all: &[sysinv::Host]) -> Result<sysinv::Host, Report> {
         Ok(finding::find(host, &self.composite.profile, all).map_err(Report::refused)?.cloned().unwrap_or_default())
     }
 
@@ -128,7 +162,7 @@ impl<'a> Brief<'a> {
     fn enrol(&self, host: &Host, record: &sysinv::Host, system: &System) -> Observed {
         let inventory = Inventory { host: record.clone(), ..Inventory::default() };
         let mut plan = plan::enrol(self.facts(host, &inventory, system));
-        plan.warnings.extend(finding::invalidate(host, &system.hosts).filter(|_| record.uuid.is_empty()));
+        plan.warnings.extend(finding::asset_tag_warning(host, &system.hosts).filter(|_| record.uuid.is_empty()));
         Observed { plan, captured: None, has_inventory: false, standings: Vec::new() }
     }
 }

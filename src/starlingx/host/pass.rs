@@ -1,6 +1,7 @@
 //! Bringing a host towards its profile, as far as that goes without waiting.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 use std::time::Instant;
 
 use kube::ResourceExt;
@@ -29,8 +30,7 @@ impl Pass<'_> {
         self.profile_generation = brief.composite.generation;
         let mut sent = Vec::new();
         loop {
-            let all = sysinv::read_hosts(&brief.sysinv).await?;
-            let record = brief.find(&self.host, &all)?;
+            let (record, all) = brief.read_hosts(self.cx, &self.host).await?;
             self.record = Some(record.clone()).filter(|record| self.is_ours(record, &brief.composite.profile));
             if let Some(monitor) = monitor.take().filter(|it| self.still_holds(it, &brief, &record))
                 && !monitor.is_due(&brief.sysinv, &record, &all).await?
@@ -38,7 +38,11 @@ impl Pass<'_> {
                 self.left = None;
                 return Ok(self.cx.memory.monitor().insert(monitor).report.clone());
             }
-            if let Some((report, waits)) = self.round(&mut brief, &record, all, &mut sent).await? {
+            let end = self.round(&mut brief, &record, all, &mut sent).await;
+            if record.uuid.is_empty() && !matches!(end, Ok(Some(_))) {
+                *self.cx.memory.added_at.lock() = Some(Instant::now());
+            }
+            if let Some((report, waits)) = end? {
                 self.write_status(&report).await?;
                 let is_set_up =
                     report.verdict == Verdict::InSync && record.is_enabled() && record.activity == "Controller-Active";
@@ -84,14 +88,14 @@ impl Pass<'_> {
         &mut self,
         brief: &mut Brief<'_>,
         record: &sysinv::Host,
-        all: Vec<sysinv::Host>,
+        all: Arc<[sysinv::Host]>,
         sent: &mut Vec<Change>,
     ) -> Result<Option<End>, Report> {
         if !record.hostname.is_empty() && !record.is_stable() {
             self.left = Some(Plan::default());
             return Ok(Some(waiting(vec![Wait::Stable])));
         }
-        let system = System::read(&brief.sysinv, all).await?;
+        let system = brief.read_system(self.cx, &self.host, all).await?;
         let observed = brief.observe(self.cx, &self.host, record, &system).await?;
         observed.plan.warnings.iter().for_each(|text| self.cx.journal.warn(text));
         self.save_identity(observed.captured.as_ref().filter(|_| self.record.is_some())).await?;
@@ -107,7 +111,7 @@ impl Pass<'_> {
         if allowed.iter().any(|step| step.is_action("lock") && step.waits_for.is_none()) {
             // Another pass may have locked its host since the hosts were read.
             _turn = Some(self.cx.settings.turn_to_lock(self.host.home()).await);
-            let system = System { hosts: sysinv::read_hosts(&brief.sysinv).await?, ..system };
+            let system = System::read(&brief.sysinv, sysinv::read_hosts(&brief.sysinv).await?).await?;
             if let Some(wait) = before_lock(record, &system, self.switches.max_unavailable) {
                 return Ok(Some(waiting(vec![wait])));
             }

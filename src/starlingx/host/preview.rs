@@ -12,7 +12,7 @@ use crate::starlingx::context::Context;
 use crate::starlingx::plan::{self, Needs, Plan, Step};
 use crate::starlingx::report::Report;
 use crate::starlingx::switches::Part;
-use crate::starlingx::sysinv::{self, System};
+use crate::starlingx::sysinv::{self};
 
 pub struct Preview {
     title: String,
@@ -40,9 +40,8 @@ pub async fn preview(cx: &Context, namespace: &str, name: &str, is_deleting: boo
         }
     } else {
         let brief = Brief::read(cx, &host, &switches).await?;
-        let all = sysinv::read_hosts(&brief.sysinv).await?;
-        let record = brief.find(&host, &all)?;
-        let system = System::read(&brief.sysinv, all).await?;
+        let (record, all) = brief.read_hosts(cx, &host).await?;
+        let system = brief.read_system(cx, &host, all).await?;
         let observed = Box::pin(brief.observe(cx, &host, &record, &system)).await?;
         preview.plan = observed.plan;
         if !observed.has_inventory && !preview.plan.is_held() {

@@ -1,14 +1,16 @@
 //! Reading a system through sysinv.
 
+mod cache;
 mod endpoint;
 mod inventory;
 mod records;
 mod system;
 
+pub use self::cache::Cache;
 pub use self::endpoint::connect;
 pub use self::inventory::{Inventory, read_partitions};
 pub use self::records::*;
-pub use self::system::{System, read_clusters, read_hosts, read_monitors, read_pool_assignments};
+pub use self::system::{System, read_clusters, read_host, read_hosts, read_monitors, read_pool_assignments};
 pub use crate::openstack::sysinv::{Method, Sysinv, Write};
 use crate::openstack::{Error, Kind};
 

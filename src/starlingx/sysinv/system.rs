@@ -1,5 +1,7 @@
 //! What all hosts of a system share.
 
+use std::sync::Arc;
+
 use futures::try_join;
 
 use super::{
@@ -11,7 +13,7 @@ use crate::openstack::Error;
 #[derive(Debug, Clone, Default)]
 pub struct System {
     pub info: Info,
-    pub hosts: Vec<Host>,
+    pub hosts: Arc<[Host]>,
     pub networks: Vec<Network>,
     pub data_networks: Vec<DataNetwork>,
     pub pools: Vec<Pool>,
@@ -24,8 +26,12 @@ pub struct System {
     pub ptp_interfaces: Vec<Ptp>,
 }
 
-pub async fn read_hosts(sysinv: &Sysinv) -> Result<Vec<Host>, Error> {
-    list(sysinv, &["ihosts"]).await
+pub async fn read_hosts(sysinv: &Sysinv) -> Result<Arc<[Host]>, Error> {
+    Ok(list(sysinv, &["ihosts"]).await?.into())
+}
+
+pub async fn read_host(sysinv: &Sysinv, uuid: &str) -> Result<Option<Host>, Error> {
+    Ok(sysinv.get(&["ihosts", uuid]).await?.as_ref().map(Host::of))
 }
 
 pub async fn read_monitors(sysinv: &Sysinv) -> Result<Vec<CephMonitor>, Error> {
@@ -50,7 +56,7 @@ pub async fn read_clusters(sysinv: &Sysinv) -> Result<Vec<Cluster>, Error> {
 
 impl System {
     /// Two requests at a time: sysinv is slow, and serves every host's pass.
-    pub async fn read(sysinv: &Sysinv, hosts: Vec<Host>) -> Result<Self, Error> {
+    pub async fn read(sysinv: &Sysinv, hosts: Arc<[Host]>) -> Result<Self, Error> {
         let mut system = Self { hosts, ..Self::default() };
         let networking = async {
             system.info = list(sysinv, &["isystems"]).await?.into_iter().next().unwrap_or_default();

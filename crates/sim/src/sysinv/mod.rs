@@ -142,8 +142,8 @@ impl System {
 
     /// The index of the host with this UUID or name.
     fn find_host(&self, id: &str) -> Outcome<usize> {
-        let is_it = |host: &Host| host.uuid() == id || host.fields.given("hostname") == Some(id);
-        self.hosts.iter().position(is_it).ok_or_else(|| wire::missing("host", id))
+        let by_name = || self.hosts.iter().position(|host| host.fields.given("hostname") == Some(id));
+        self.hosts.iter().position(|host| host.uuid() == id).or_else(by_name).ok_or_else(|| wire::missing("host", id))
     }
 
     /// The index of the host that has the part with this UUID, and the part's index there.

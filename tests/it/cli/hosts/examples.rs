@@ -80,3 +80,27 @@ async fn a_deletion_takes_all_but_the_active_controller() {
     let state: Value = serde_json::from_str(&desk.read("state.json")).unwrap();
     assert_eq!(state["hosts"], json!({"vxlan/controller-0": null, "vxlan/controller-1": null}));
 }
+
+#[tokio::test]
+async fn the_workers_of_a_large_system_share_their_reads_and_each_is_added_once() {
+    let worker = |index: u8| {
+        let overrides = json!({"bootMAC": format!("52:54:00:04:00:{index:02x}"), "ptpInstances": []});
+        let metadata = json!({"name": format!("worker-{index}"), "namespace": "dedicated-storage"});
+        let spec = json!({"profile": "worker", "overrides": overrides});
+        format!(
+            "\n---\n{}",
+            json!({"apiVersion": "starlingx.windriver.com/v1", "kind": "Host", "metadata": metadata, "spec": spec})
+        )
+    };
+    let (desk, example) = (Desk::new(), include_str!("../../../../example/starlingx/dedicated-storage.yaml"));
+    desk.write("in.yaml", example.to_owned() + &(2..36).map(worker).collect::<String>());
+    let run = async |verb| desk.run(&format!("{verb} --sim --state state.json -f in.yaml --log-level debug")).await;
+    let count = |requests: &[String], method: &str, end: &str| {
+        requests.iter().filter(|it| it.starts_with(method) && it.ends_with(end)).count()
+    };
+    let made = run("reconcile").await.succeeded();
+    assert!(!made.stderr.contains("refused"), "{}", made.messages());
+    // The first controller is installed, and one worker is claimed.
+    assert_eq!(count(&made.requests(), "POST", "/ihosts"), 38);
+    assert!(count(&run("plan --exit-code").await.succeeded().requests(), "GET", "/ihosts") < 40);
+}
