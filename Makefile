@@ -6,7 +6,7 @@ DOCKER ?= docker
 OUT ?= example
 CLUSTERCTL_OUT ?= target/clusterctl
 
-.PHONY: help test test-openstack test-openstack-sample sweep bench lint crds clusterctl generate image push-image push-chart
+.PHONY: help test test-openstack test-openstack-sample sweep bench lint docs crds clusterctl generate image push-image push-chart
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-22s %s\n", $$1, $$2 }' Makefile
@@ -28,6 +28,9 @@ bench: ## Measure requests, time and memory; ARGS goes to the benchmark
 
 lint: ## Check Rust, Python, shell and the chart
 	@hack/lint.sh
+
+docs: ## Write docs/flags.md from the code
+	ROOTSTOCK_WRITE_DOCS=1 cargo test --locked --lib flags_page
 
 crds: ## Write the chart's copies of the Cluster API and StarlingX CRDs
 	hack/crds.sh

@@ -18,7 +18,7 @@ pub struct BackendArgs {
     /// The oldest release of upstream's extension that has to read providerStatus
     #[arg(long, default_value = "auto", value_name = "VERSION")]
     provider_status_version: ProviderStatusVersion,
-    /// Terraform to run [default: terraform, else tofu, on PATH]
+    /// The Terraform or OpenTofu program [default: terraform, else tofu, on PATH]
     #[arg(long, help_heading = TERRAFORM, value_name = "PROGRAM")]
     terraform_bin: Option<PathBuf>,
     /// A provider mirror [default: fetch the provider from Terraform's registry]

@@ -14,7 +14,7 @@ use crate::operator::requests::{absent_as_none, with_retry};
 
 #[derive(clap::Args)]
 pub struct ClusterArgs {
-    /// [default: $KUBECONFIG, ~/.kube/config, or the pod's service account]
+    /// The cluster's kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod's service account]
     #[arg(long, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
     /// The API server's URL, in place of the kubeconfig's

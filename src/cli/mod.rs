@@ -4,9 +4,12 @@ mod apply;
 mod backend_args;
 mod cluster_args;
 mod completions;
+mod controllers;
 mod crds;
 mod demo;
 mod flags;
+#[cfg(test)]
+mod flags_page;
 mod graph;
 mod logging;
 mod orphans;
@@ -56,7 +59,7 @@ enum Verb {
     Reconcile(apply::Args),
     /// Delete what the files describe from the cloud, with no cluster
     Delete(apply::DeleteArgs),
-    /// List what a project holds for shoots that are on none of the given seeds
+    /// List what a project holds for shoots and Cluster API objects that none of the given clusters has
     Orphans(orphans::Args),
     /// Show a stored state in readable form
     State(state::Args),
@@ -64,7 +67,7 @@ enum Verb {
     Render(render::Args),
     /// Print the flow backend's task graph
     Graph(graph::Args),
-    /// Print the CRDs, for a cluster that is not a Gardener seed
+    /// Print the CRDs and admission policies that the controllers need
     Crds(crds::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),

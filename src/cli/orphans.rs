@@ -23,7 +23,7 @@ pub struct Args {
     /// The entry of clouds.yaml to use
     #[arg(long, env = "OS_CLOUD", value_name = "NAME")]
     os_cloud: Option<String>,
-    /// [default: that of clouds.yaml, or OS_REGION_NAME]
+    /// The region to search [default: that of clouds.yaml, or OS_REGION_NAME]
     #[arg(long)]
     region: Option<String>,
     /// Print the list as data

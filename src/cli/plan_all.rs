@@ -48,7 +48,7 @@ struct Item {
 /// One of Cluster API's or StarlingX's.
 struct Object(Planned);
 
-/// `bench` is `None` in a cluster that is no seed.
+/// `runner` is `None` in a cluster that is no seed.
 pub async fn run(runner: Option<&Runner>, client: &kube::Client, objects: Vec<Planned>) -> anyhow::Result<Report> {
     let objects = objects.into_iter().map(Object).collect();
     let Some(runner) = runner else { return Ok(Report { blockers: Vec::new(), items: Vec::new(), objects }) };

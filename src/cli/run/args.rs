@@ -9,43 +9,14 @@ use clap::{ArgAction, ValueEnum};
 
 use crate::cli::backend_args::BackendArgs;
 use crate::cli::cluster_args::ClusterArgs;
+use crate::cli::controllers::Name;
 use crate::cli::logging::{LogFormat, LogLevel};
-use crate::cluster_api::Controller;
 use crate::gardener::{controller, heartbeat};
 use crate::operator::DEFAULT_BUDGET;
 
 /// Upstream's other controllers, which its chart's `disableControllers` may name.
 const NOT_OURS: [&str; 7] =
     ["backupbucket", "backupentry", "bastion", "controlplane", "dnsrecord", "healthcheck", "worker"];
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Name {
-    Infrastructure,
-    Heartbeat,
-    #[value(name = "openstackserver")]
-    Server,
-    #[value(name = "openstackfloatingippool")]
-    FloatingIpPool,
-    #[value(name = "openstackcluster")]
-    Cluster,
-    #[value(name = "openstackmachine")]
-    Machine,
-    Image,
-    Host,
-}
-
-impl Name {
-    pub fn of_cluster_api(self) -> Option<Controller> {
-        match self {
-            Self::Infrastructure | Self::Heartbeat | Self::Host => None,
-            Self::Cluster => Some(Controller::Cluster),
-            Self::Machine => Some(Controller::Machine),
-            Self::Server => Some(Controller::Server),
-            Self::FloatingIpPool => Some(Controller::FloatingIpPool),
-            Self::Image => Some(Controller::Image),
-        }
-    }
-}
 
 #[derive(clap::Args)]
 #[command(args_override_self = true)]
@@ -99,7 +70,7 @@ pub struct Args {
     #[command(flatten)]
     pub starlingx: super::starlingx::Args,
 
-    /// Requests a second to each cloud, over all shoots; 0 is no limit
+    /// Requests a second to each cloud, over all objects; 0 is no limit
     #[arg(long, default_value_t = DEFAULT_BUDGET.per_second, value_name = "COUNT")]
     pub cloud_qps: u32,
     /// Requests that may go to a cloud at once after a quiet time
@@ -109,6 +80,7 @@ pub struct Args {
     /// The namespace of the heartbeat Lease [default: that of leader election]
     #[arg(long, value_name = "NAMESPACE")]
     heartbeat_namespace: Option<String>,
+    /// The pause between two renewals of the heartbeat Lease
     #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u64).range(1..86400), value_name = "SECONDS")]
     heartbeat_renew_interval_seconds: u64,
 
@@ -118,8 +90,10 @@ pub struct Args {
     /// Where /healthz and /readyz are served; 0 turns them off
     #[arg(long, alias = "health-addr", default_value = ":8081", value_name = "ADDRESS")]
     pub health_bind_address: String,
+    /// debug adds each task and each request to the cloud
     #[arg(long, default_value = "info", value_name = "LEVEL")]
     pub log_level: LogLevel,
+    /// How log lines are written
     #[arg(long, default_value = "json", value_name = "FORMAT")]
     pub log_format: LogFormat,
 

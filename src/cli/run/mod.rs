@@ -12,7 +12,7 @@ use anyhow::{Context, anyhow};
 use futures::future::{FutureExt, try_join_all};
 
 pub use self::args::Args;
-use self::args::Name;
+use super::controllers::Name;
 use super::{logging, signals};
 use crate::gardener::{controller, heartbeat};
 use crate::operator::Error;
@@ -106,7 +106,7 @@ async fn controllers(
             Name::Infrastructure => running.push(infrastructure(args, runtime, std::mem::take(&mut of_seed))),
             Name::Heartbeat => running.push(heartbeat::start(runtime, args.heartbeat_options(namespace)).boxed()),
             Name::Host => running.push(crate::starlingx::start(runtime, args.starlingx.options(&args.shared)?).boxed()),
-            other => of_cluster_api.extend(other.of_cluster_api()),
+            Name::ClusterApi(controller) => of_cluster_api.push(controller),
         }
     }
     if !of_cluster_api.is_empty() {

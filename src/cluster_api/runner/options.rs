@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::cluster_api::Error;
 use crate::cluster_api::api::core::{Cluster, IpAddress, IpAddressClaim, Machine};
+use crate::cluster_api::api::definitions::Kind;
 use crate::cluster_api::api::{Image, OpenStackCluster, OpenStackFloatingIpPool, OpenStackMachine, OpenStackServer};
 use crate::cluster_api::context::{Context, Next};
 use crate::cluster_api::object_scope::{self, Reconciled};
@@ -103,6 +104,17 @@ impl Controller {
 
     pub(crate) fn kind(self) -> ApiResource {
         self.served().kind
+    }
+
+    /// A server may refer to an Image, but that CRD is ORC's unless we run its controller.
+    pub(crate) fn crds(self) -> &'static [Kind] {
+        match self {
+            Self::Server => &[Kind::Identity, Kind::Server],
+            Self::FloatingIpPool => &[Kind::Identity, Kind::Pool],
+            Self::Cluster => &[Kind::Identity, Kind::Server, Kind::Cluster, Kind::ClusterTemplate],
+            Self::Machine => &[Kind::Identity, Kind::Server, Kind::Cluster, Kind::Machine, Kind::MachineTemplate],
+            Self::Image => &[Kind::Image],
+        }
     }
 
     /// Secrets are read too, but not watched.
