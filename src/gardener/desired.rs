@@ -3,6 +3,7 @@
 use ipnet::{IpNet, Ipv4Net, Ipv6Net};
 
 use super::api::ShootNetworking;
+use super::optional::Kind;
 use crate::resources::security_group::{Ports, Remote, Rule};
 use crate::resources::subnet;
 
@@ -25,7 +26,8 @@ pub struct Desired {
     pub network_id: Option<String>,
     /// In the order of `Purpose::ALL`.
     pub subnets: Vec<DesiredSubnet>,
-    pub share_network: bool,
+    /// The fields of the optional resources that are switched on.
+    pub enabled: Vec<&'static str>,
     /// `None` when SSH access is off.
     pub public_key: Option<String>,
     pub shoot: ShootNetworking,
@@ -83,6 +85,10 @@ impl Purpose {
 }
 
 impl Desired {
+    pub fn wants(&self, kind: &Kind) -> bool {
+        self.enabled.contains(&kind.field)
+    }
+
     pub fn is_dual_stack(&self) -> bool {
         self.subnets.iter().any(|subnet| subnet.purpose == Purpose::NodesIpv6)
     }

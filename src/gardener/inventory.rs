@@ -35,7 +35,8 @@ pub struct Inventory {
     pub subnets: Vec<SubnetItem>,
     pub security_group: Item,
     pub key_name: String,
-    pub share_network: Option<Item>,
+    /// By their fields.
+    pub optional: Vec<(&'static str, Item)>,
     /// Where the cloud differs from the spec and is left so.
     pub drift: Vec<String>,
 }
@@ -98,8 +99,8 @@ impl Inventory {
         networks["floatingPool"] = self.floating_pool.to_json();
         networks["router"] = router;
         networks["subnets"] = self.subnets.iter().map(subnet).collect();
-        if let Some(share_network) = &self.share_network {
-            networks["shareNetwork"] = share_network.to_json();
+        for (field, item) in &self.optional {
+            networks[field] = item.to_json();
         }
         let Item { id, name } = &self.security_group;
         json!({

@@ -5,7 +5,7 @@
 //!        |
 //!     actuator -- validation (what is wanted) -- selector (which backend)
 //!        |
-//!     backend -- survey (what is there) --> inventory --> providerStatus
+//!     backend -- observed (what is there) --> inventory --> providerStatus
 //! ```
 
 pub mod controller;
@@ -30,6 +30,7 @@ mod diagnosis;
 mod identity;
 pub(crate) mod input;
 mod inventory;
+mod optional;
 #[cfg(test)]
 mod tests;
 pub(crate) mod upstream_version;

@@ -2,24 +2,26 @@
 
 use std::collections::BTreeSet;
 
+use futures::future::try_join_all;
 use kube::api::ListParams;
 use kube::{Api, Client, ResourceExt};
 
 use super::api::{Cluster, Infrastructure};
 use super::desired::Purpose;
 use super::error::Error;
-use super::seed;
-use crate::openstack::manila::ShareNetwork;
+use super::{optional, seed};
+
 use crate::openstack::neutron::{Network, Router, SecurityGroup, Subnet};
 use crate::openstack::nova::KeyPair;
 use crate::openstack::octavia::LoadBalancer;
 use crate::openstack::{self, Cloud, Resource};
 use crate::operator::requests::{absent_as_none, with_retry};
 use crate::resources::CloudResource;
-use crate::resources::orphans::{self, Orphan, optional};
+use crate::resources::orphans::{self, Orphan};
 
 /// How Gardener starts a shoot's technical name.
 const PREFIX: &str = "shoot--";
+const FAMILY: &str = "gardener";
 
 /// The shoots on the seeds that have been read.
 #[derive(Default)]
@@ -80,13 +82,13 @@ pub async fn is_seed(client: &Client) -> Result<bool, Error> {
 /// so that a shoot that is made meanwhile cannot pass for an orphan.
 pub async fn candidates(cloud: &Cloud) -> Result<Vec<Orphan>, Error> {
     let itself = |name: &str| Some(name.to_owned());
-    let (routers, networks, subnets, groups, share_networks, balancers, key_pairs) = tokio::try_join!(
+    let (routers, networks, subnets, groups, others, balancers, key_pairs) = tokio::try_join!(
         of_kind(cloud, |router: &Router| itself(router.name())),
         of_kind(cloud, |network: &Network| itself(network.name())),
         of_kind(cloud, subnets_shoot),
         of_kind(cloud, |group: &SecurityGroup| itself(group.name())),
-        optional(of_kind(cloud, |shares: &ShareNetwork| itself(shares.name()))),
-        optional(of_kind(cloud, |balancer: &LoadBalancer| itself(
+        try_join_all(optional::ALL.iter().map(|kind| kind.api.orphans(cloud, FAMILY, shoot))),
+        orphans::optional(of_kind(cloud, |balancer: &LoadBalancer| itself(
             balancer.name().strip_prefix("kube_service_")?.split('_').next()?
         ))),
         cloud.key_pairs(),
@@ -99,7 +101,7 @@ pub async fn candidates(cloud: &Cloud) -> Result<Vec<Orphan>, Error> {
             name,
             evidence: "name",
         });
-    Ok([routers, networks, subnets, groups, share_networks, balancers, key_pairs.collect()].concat())
+    Ok([routers, networks, subnets, groups, others.concat(), balancers, key_pairs.collect()].concat())
 }
 
 /// `by_name` gives the shoot that a resource would belong to if its name is a shoot's.
@@ -107,7 +109,11 @@ async fn of_kind<T: CloudResource>(
     cloud: &Cloud,
     by_name: impl Fn(&T) -> Option<String>,
 ) -> Result<Vec<Orphan>, openstack::Error> {
-    orphans::candidates(cloud, "gardener", |resource| by_name(resource).filter(|shoot| shoot.starts_with(PREFIX))).await
+    orphans::candidates(cloud, FAMILY, |resource| shoot(&by_name(resource)?)).await
+}
+
+fn shoot(name: &str) -> Option<String> {
+    name.starts_with(PREFIX).then(|| name.into())
 }
 
 fn subnets_shoot(subnet: &Subnet) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use crate::openstack::Resource;
 use crate::openstack::cinder::Volume;
-use crate::openstack::manila::ShareNetwork;
+
 use crate::openstack::neutron::{FloatingIp, Header, Network, Port, Router, SecurityGroup, Subnet, Trunk};
 use crate::openstack::nova::Server;
 use crate::openstack::octavia::{Listener, LoadBalancer, Member, Monitor, Pool};
@@ -40,7 +40,7 @@ macro_rules! named {
     )*};
 }
 
-named!(Network, Subnet, Router, SecurityGroup, ShareNetwork, Port, Trunk);
+named!(Network, Subnet, Router, SecurityGroup, Port, Trunk);
 named!(LoadBalancer, Listener, Pool, Monitor, Member);
 
 impl CloudResource for FloatingIp {

@@ -16,7 +16,7 @@ pub enum Decision<T> {
 }
 
 impl<T: CloudResource> Decision<T> {
-    pub(super) fn create(name: &str, description: String, fields: impl IntoIterator<Item = Field>) -> Self {
+    pub fn create(name: &str, description: String, fields: impl IntoIterator<Item = Field>) -> Self {
         let change = Change::new(Action::Create, T::LABEL, name).with_fields(fields);
         Self::Create(change.with_fields([Field::set("description", description)]))
     }
@@ -68,7 +68,7 @@ impl<T: CloudResource> Decision<T> {
 
     /// `known` completes the fields that were unknown when this was decided.
     /// `fits` tells our new resource from others of its name.
-    pub(super) async fn apply_with(
+    pub async fn apply_with(
         &self,
         scope: &Scope,
         known: &[(&str, Value)],

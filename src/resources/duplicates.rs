@@ -4,7 +4,7 @@
 use super::blockers::{self, UsedByPorts};
 use super::{Choice, CloudResource, Error, Resolution};
 use crate::openstack::Cloud;
-use crate::openstack::manila::ShareNetwork;
+
 use crate::openstack::neutron::{Network, Router, SecurityGroup, Subnet};
 use crate::openstack::octavia::LoadBalancer;
 
@@ -59,12 +59,5 @@ impl InUse for LoadBalancer {
     /// One that is pending cannot be deleted yet.
     async fn is_used(&self, _: &Cloud) -> Result<bool, Error> {
         Ok(!self.listeners.is_empty() || self.provisioning_status.starts_with("PENDING_"))
-    }
-}
-
-impl InUse for ShareNetwork {
-    /// Shares are not read. Manila itself refuses to delete a share network that has any.
-    async fn is_used(&self, _: &Cloud) -> Result<bool, Error> {
-        Ok(false)
     }
 }

@@ -28,7 +28,7 @@ pub mod port;
 pub mod router;
 pub mod security_group;
 pub mod server;
-pub mod share_network;
+
 pub mod subnet;
 pub mod tags;
 pub mod trunk;

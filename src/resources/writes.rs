@@ -3,7 +3,7 @@
 use futures::future::BoxFuture;
 
 use super::decision::body;
-use super::{CloudResource, Owned};
+use super::{Choice, Claim, CloudResource, Owned};
 use crate::engine::{Action, Change, Field, Journal};
 use crate::openstack::{Cloud, Error, Kind};
 
@@ -37,10 +37,14 @@ impl Write {
         Some(Self::description(resource, resource.marked_description()?))
     }
 
+    pub async fn send(&self, cloud: &Cloud) -> Result<(), Error> {
+        (self.send)(cloud, &self.change).await
+    }
+
     /// A mark that the cloud refuses stops nothing, since the resource's ID is recorded as well.
     pub async fn apply(&self, cloud: &Cloud, journal: &Journal) -> Result<(), Error> {
         let is_refusal = |kind| matches!(kind, Kind::Forbidden | Kind::Invalid | Kind::Conflict | Kind::NotFound);
-        match (self.send)(cloud, &self.change).await {
+        match self.send(cloud).await {
             Ok(()) => _ = journal.record_applied([self.change.clone()]),
             Err(error) if only_marks(&self.change) && is_refusal(error.kind()) => {
                 let Change { kind, name, .. } = &self.change;
@@ -49,6 +53,29 @@ impl Write {
             Err(error) => return Err(error),
         }
         Ok(())
+    }
+}
+
+/// What follows from which of the resources are an owner's.
+#[derive(Default)]
+pub struct Repairs {
+    pub writes: Vec<Write>,
+    /// Each resource's title, and what its mark says.
+    pub claims: Vec<(String, Claim)>,
+}
+
+impl Repairs {
+    /// Deletes the duplicates, and marks and repairs the chosen one.
+    pub fn take<T: CloudResource>(
+        &mut self,
+        choice: Choice<T>,
+        repair: impl Fn(&Owned<T>) -> Option<Write>,
+    ) -> Option<T> {
+        self.writes.extend(choice.duplicates.iter().map(Write::deletion));
+        let chosen = choice.chosen?;
+        self.writes.extend([Write::mark(&chosen), repair(&chosen)].into_iter().flatten());
+        self.claims.push((chosen.title(), chosen.claim().clone()));
+        Some(chosen.into_inner())
     }
 }
 

@@ -14,21 +14,8 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::{Error, Kind};
 
-/// The keys around what can be left behind. Rules, interfaces and a load balancer's parts go with their parent.
-const KINDS: [&str; 12] = [
-    "router",
-    "network",
-    "subnet",
-    "security_group",
-    "port",
-    "trunk",
-    "floatingip",
-    "server",
-    "volume",
-    "keypair",
-    "loadbalancer",
-    "share_network",
-];
+/// The keys around what cannot be left behind, since it goes with its parent. `method` is an image's import.
+const PARTS: [&str; 6] = ["security_group_rule", "listener", "pool", "healthmonitor", "member", "method"];
 /// Glance puts no key around an image.
 const IMAGE: &str = "image";
 
@@ -146,8 +133,11 @@ impl Intents {
     }
 }
 
-fn created_by(body: &Value) -> Option<(&'static str, &Value)> {
-    let wrapped = KINDS.into_iter().find_map(|kind| Some((kind, body.get(kind).filter(|fields| fields.is_object())?)));
+fn created_by(body: &Value) -> Option<(&str, &Value)> {
+    let is_resource = |(kind, fields): &(&str, &Value)| {
+        !PARTS.contains(kind) && (fields["name"].is_string() || fields["description"].is_string())
+    };
+    let wrapped = body.as_object()?.iter().map(|(kind, fields)| (kind.as_str(), fields)).find(is_resource);
     wrapped.or_else(|| body.get("disk_format").map(|_| (IMAGE, body)))
 }
 

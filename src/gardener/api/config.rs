@@ -10,7 +10,8 @@ pub struct Config {
     pub subnet_pool: Option<SubnetPool>,
     pub network_id: Option<String>,
     pub router_id: Option<String>,
-    pub share_network: bool,
+    /// The fields of the optional resources that are switched on.
+    pub enabled: Vec<&'static str>,
     pub ipv6: Option<Ipv6Config>,
 }
 

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::Job;
+use crate::gardener::optional::Kind;
 
 pub struct DeletionConfig<'a> {
     /// The shoot's technical name.
@@ -48,9 +49,10 @@ impl<'a> DeletionConfig<'a> {
         self.provider_config.to_string().to_lowercase().contains(&id.to_lowercase())
     }
 
-    pub fn may_have_share_network(&self) -> bool {
-        let networks = &self.provider_config["networks"];
-        !networks.is_object() || networks.to_string().to_lowercase().contains("share")
+    /// The start of its field is enough, since the rest may be misspelt.
+    pub fn may_have(&self, kind: &Kind) -> bool {
+        let (networks, start) = (&self.provider_config["networks"], kind.field.split(char::is_uppercase).next());
+        !networks.is_object() || networks.to_string().to_lowercase().contains(start.unwrap_or_default())
     }
 }
 

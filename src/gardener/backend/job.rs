@@ -9,6 +9,7 @@ use crate::gardener::desired::Purpose;
 use crate::gardener::error::Error;
 use crate::gardener::identity::Identity;
 use crate::gardener::input::{Context, Input};
+use crate::gardener::optional;
 use crate::gardener::state::{FlowState, Key, StateStore, Stored};
 use crate::gardener::status::Operation;
 use crate::openstack::{Cloud, Credentials};
@@ -81,14 +82,15 @@ impl<'a> Job<'a> {
             let purpose = Purpose::ALL.into_iter().find(|purpose| Key::subnet(*purpose) == key)?;
             networks["subnets"].as_array()?.iter().find(|subnet| subnet["purpose"] == purpose.name())
         };
+        let optional = || Some(&networks[optional::ALL.iter().find(|kind| Key::id_of(kind) == key)?.field]);
         let entry = match key {
             Key::KEY_PAIR => return status["node"]["keyName"].as_str(),
             Key::ROUTER => &networks["router"],
             Key::NETWORK => networks,
             Key::FLOATING_NETWORK => &networks["floatingPool"],
-            Key::SHARE_NETWORK => &networks["shareNetwork"],
+
             Key::SECURITY_GROUP => &status["securityGroups"][0],
-            _ => subnet()?,
+            _ => subnet().or_else(optional)?,
         };
         entry["id"].as_str()
     }

@@ -3,8 +3,8 @@
 use crate::gardener::backend::observed::Observed;
 use crate::gardener::desired::Purpose;
 use crate::gardener::inventory::reported_range;
+use crate::gardener::optional::{Found, Kind};
 use crate::gardener::state::{FlowState, Key};
-use crate::openstack::manila::ShareNetwork;
 use crate::openstack::neutron::{Network, SecurityGroup, Subnet};
 use crate::resources::{CloudResource, Scope};
 
@@ -29,7 +29,7 @@ pub fn observed(state: &mut FlowState, observed: &Observed, scope: &Scope) {
         subnet(state, found.purpose, found.existing());
     }
     security_group(state, observed.security_group.as_ref());
-    share_network(state, observed.share_network.as_ref().or(observed.unwanted_share_network.as_ref()));
+    observed.optional.iter().for_each(|it| optional(state, it.kind, it.found.as_ref()));
     state.set(Key::KEY_PAIR, observed.key_pair.as_ref().map(|pair| &*pair.name));
 }
 
@@ -45,8 +45,9 @@ pub fn security_group(state: &mut FlowState, group: Option<&SecurityGroup>) {
     named(state, Key::SECURITY_GROUP, Key::SECURITY_GROUP_NAME, group);
 }
 
-pub fn share_network(state: &mut FlowState, share_network: Option<&ShareNetwork>) {
-    named(state, Key::SHARE_NETWORK, Key::SHARE_NETWORK_NAME, share_network);
+pub fn optional(state: &mut FlowState, kind: &Kind, found: Option<&Found>) {
+    state.set(Key::id_of(kind), found.map(|found| &*found.id));
+    state.set(Key::name_of(kind), found.map(|found| &*found.name));
 }
 
 pub fn subnet(state: &mut FlowState, purpose: Purpose, subnet: Option<&Subnet>) {

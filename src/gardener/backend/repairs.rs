@@ -6,6 +6,7 @@ use super::observed::Observed;
 use super::state_writer::StateWriter;
 use crate::engine::{Action, Change};
 use crate::gardener::error::Error;
+use crate::gardener::optional::{self, Kind};
 use crate::gardener::state::Key;
 use crate::resources::Write;
 
@@ -24,10 +25,13 @@ pub async fn apply(job: &Job<'_>, observed: &Observed, writer: &StateWriter<'_>)
                 job.journal.warn(format!("the spare {kind} {name:?} ({id}) stays until the next reconcile: {error}"));
             }
             Err(error) => return Err(error.into()),
-            Ok(()) if *action == Action::Delete && id.as_deref() == writer.known().get(Key::SHARE_NETWORK) => {
-                writer.record(|state| super::record::share_network(state, None)).await?;
+            Ok(()) => {
+                let is_gone =
+                    |kind: &&&Kind| *action == Action::Delete && id.as_deref() == writer.known().get(Key::id_of(kind));
+                if let Some(kind) = optional::ALL.iter().find(is_gone) {
+                    writer.record(|state| super::record::optional(state, kind, None)).await?;
+                }
             }
-            Ok(()) => {}
         }
     }
     Ok(())

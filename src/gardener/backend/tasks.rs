@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use crate::engine::Graph;
 use crate::gardener::desired::Purpose;
+use crate::gardener::optional::{self, Kind};
 
 const TIMEOUT: Duration = Duration::from_secs(90);
 
@@ -18,14 +19,14 @@ pub enum Build {
     SecurityGroup,
     Rules,
     KeyPair,
-    ShareNetwork,
+    Optional(&'static Kind),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Teardown {
     LoadBalancers,
     Routes,
-    ShareNetwork,
+    Optional(&'static Kind),
     Interfaces,
     Subnets,
     Network,
@@ -48,16 +49,18 @@ pub fn build() -> Graph<Build> {
     let group = graph.add(Build::SecurityGroup, &[]);
     graph.add(Build::Rules, &[group]);
     graph.add(Build::KeyPair, &[]);
-    graph.add(Build::ShareNetwork, &[nodes]);
+    for kind in optional::ALL {
+        graph.add(Build::Optional(kind), &[nodes]);
+    }
     graph
 }
 
 pub fn teardown() -> Graph<Teardown> {
     let mut graph = Graph::new(TIMEOUT);
-    let load_balancers = graph.add(Teardown::LoadBalancers, &[]);
-    let share_network = graph.add(Teardown::ShareNetwork, &[]);
-    // The way out goes only once the subnets are unused, and both of these have ports there.
-    let routes = graph.add(Teardown::Routes, &[load_balancers, share_network]);
+    let mut on_subnets = vec![graph.add(Teardown::LoadBalancers, &[])];
+    on_subnets.extend(optional::ALL.iter().map(|kind| graph.add(Teardown::Optional(kind), &[])));
+    // The way out goes only once the subnets are unused, and these have ports there.
+    let routes = graph.add(Teardown::Routes, &on_subnets);
     let interfaces = graph.add(Teardown::Interfaces, &[routes]);
     graph.add(Teardown::Subnets, &[interfaces]);
     graph.add(Teardown::Network, &[interfaces]);
@@ -81,7 +84,7 @@ impl fmt::Display for Build {
             Self::SecurityGroup => "security group",
             Self::Rules => "security group rules",
             Self::KeyPair => "key pair",
-            Self::ShareNetwork => "share network",
+            Self::Optional(kind) => kind.label,
         })
     }
 }
@@ -91,7 +94,7 @@ impl fmt::Display for Teardown {
         f.write_str(match self {
             Self::LoadBalancers => "delete load balancers",
             Self::Routes => "delete routes",
-            Self::ShareNetwork => "delete share network",
+            Self::Optional(kind) => return write!(f, "delete {}", kind.label),
             Self::Interfaces => "delete router interfaces",
             Self::Subnets => "delete subnets",
             Self::Network => "delete network",

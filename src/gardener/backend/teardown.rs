@@ -10,9 +10,9 @@ use crate::engine::{Change, Outcome};
 use crate::gardener::backend::deletion::DeletionTargets;
 use crate::gardener::backend::{DeletionConfig, Job, key_owners};
 use crate::gardener::error::Error;
+use crate::gardener::optional;
 use crate::gardener::state::{FlowState, Key};
 use crate::openstack::Cloud;
-use crate::openstack::manila::ShareNetwork;
 use crate::openstack::neutron::{FloatingIp, Network};
 use crate::openstack::nova::KeyPair;
 use crate::openstack::octavia::LoadBalancer;
@@ -78,7 +78,9 @@ fn note_findings(state: &mut FlowState, targets: &DeletionTargets) {
     note(Key::ROUTER, targets.routers.iter().map(|one| one.id()).collect());
     note(Key::NETWORK, targets.networks.iter().map(|one| one.id()).collect());
     note(Key::SECURITY_GROUP, targets.security_groups.iter().map(|one| one.id()).collect());
-    note(Key::SHARE_NETWORK, targets.share_networks.iter().map(|one| one.id()).collect());
+    for kind in optional::ALL {
+        note(Key::id_of(kind), targets.optional_of(kind).filter_map(|write| write.change.id.as_deref()).collect());
+    }
     note(Key::KEY_PAIR, targets.key_pair.iter().map(|deletion| &*deletion.name).collect());
     for (purpose, _) in &targets.subnets {
         let found = targets.subnets.iter().filter(|(other, _)| other == purpose);
@@ -107,9 +109,8 @@ async fn steps(task: Teardown, cloud: &Cloud, targets: &DeletionTargets) -> Vec<
             }))
             .await
         }
-        Teardown::ShareNetwork => {
-            let all = targets.share_networks.iter();
-            join_all(all.map(|found| done(cloud.delete::<ShareNetwork>(found.id()), vec![found.deletion()]))).await
+        Teardown::Optional(kind) => {
+            join_all(targets.optional_of(kind).map(|write| done(write.send(cloud), vec![write.change.clone()]))).await
         }
         Teardown::Interfaces => {
             let all = targets.attachments.iter();

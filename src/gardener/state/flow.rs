@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::gardener::api::PROVIDER_API_VERSION;
 use crate::gardener::desired::Purpose;
+use crate::gardener::optional::{self, Kind};
 
 /// The version of our own keys.
 const VERSION: &str = "1";
@@ -23,8 +24,7 @@ impl Key {
     pub const SECURITY_GROUP: Self = Self("SecurityGroup");
     pub const SECURITY_GROUP_NAME: Self = Self("SecurityGroupName");
     pub const KEY_PAIR: Self = Self("KeyPair");
-    pub const SHARE_NETWORK: Self = Self("ShareNetwork");
-    pub const SHARE_NETWORK_NAME: Self = Self("ShareNetworkName");
+
     /// Dropped by upstream in v1.45, and stale if kept.
     pub const ROUTER_IP: Self = Self("RouterIP");
     /// Upstream deletes nothing when the map is empty, so this keeps it from being so.
@@ -45,6 +45,14 @@ impl Key {
 
     /// What was wanted of the gateway when a take-over or switch left it different.
     pub const HELD_GATEWAY: Self = Self("Rootstock/HeldGateway");
+
+    pub fn id_of(kind: &Kind) -> Self {
+        Self(kind.id_key)
+    }
+
+    pub fn name_of(kind: &Kind) -> Self {
+        Self(kind.name_key)
+    }
 
     pub fn subnet(purpose: Purpose) -> Self {
         Self(["Subnet", "SubnetIPv6", "SubnetIPv6Pod", "SubnetIPv6Svc"][purpose as usize])
@@ -115,7 +123,8 @@ impl FlowState {
 
     /// The IDs of what was made for the shoot, as far as the state can tell.
     pub fn own_ids(&self) -> impl Iterator<Item = &str> {
-        let keys = Purpose::ALL.map(Key::subnet).into_iter().chain([Key::SECURITY_GROUP, Key::SHARE_NETWORK]);
+        let keys = Purpose::ALL.map(Key::subnet).into_iter().chain([Key::SECURITY_GROUP]);
+        let keys = keys.chain(optional::ALL.iter().map(|kind| Key::id_of(kind)));
         keys.filter_map(|key| self.get(key)).chain(self.own_router()).chain(self.own_network())
     }
 

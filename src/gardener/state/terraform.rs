@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{FlowState, Key};
 use crate::gardener::desired::Purpose;
+use crate::gardener::optional;
 use crate::terraform::State;
 
 /// An output that holds our record: the same map as flow state. It has each ID before the
@@ -14,12 +15,13 @@ const RECORD: &str = "rootstock";
 
 pub mod address {
     use crate::gardener::desired::Purpose;
+    use crate::gardener::optional::{self, Kind};
     use crate::gardener::state::Key;
 
     pub const ROUTER: &str = "openstack_networking_router_v2.router";
     pub const NETWORK: &str = "openstack_networking_network_v2.cluster";
     pub const SECURITY_GROUP: &str = "openstack_networking_secgroup_v2.cluster";
-    pub const SHARE_NETWORK: &str = "openstack_sharedfilesystem_sharenetwork_v2.cluster";
+
     pub const KEY_PAIR: &str = "openstack_compute_keypair_v2.ssh_key";
     pub const SUBNET_TYPE: &str = "openstack_networking_subnet_v2";
     pub const INTERFACE_TYPE: &str = "openstack_networking_router_interface_v2";
@@ -39,10 +41,17 @@ pub mod address {
             ROUTER => Some(Key::ROUTER),
             NETWORK => Some(Key::NETWORK),
             SECURITY_GROUP => Some(Key::SECURITY_GROUP),
-            SHARE_NETWORK => Some(Key::SHARE_NETWORK),
+
             KEY_PAIR => Some(Key::KEY_PAIR),
-            _ => Purpose::ALL.into_iter().find(|purpose| subnet(*purpose) == address).map(Key::subnet),
+            _ => {
+                let of_subnet = Purpose::ALL.into_iter().find(|purpose| subnet(*purpose) == address).map(Key::subnet);
+                of_subnet.or_else(|| optional(address).map(Key::id_of))
+            }
         }
+    }
+
+    pub fn optional(address: &str) -> Option<&'static Kind> {
+        optional::ALL.iter().copied().find(|kind| kind.address == address)
     }
 }
 
@@ -113,11 +122,11 @@ fn upstreams_ids(tfstate: &State) -> FlowState {
         (Key::NETWORK, "network_id"),
         (Key::subnet(Purpose::Nodes), "subnet_id"),
         (Key::SECURITY_GROUP, "security_group_id"),
-        (Key::SHARE_NETWORK, "share_network_id"),
         (Key::FLOATING_NETWORK, "floating_network_id"),
     ] {
         known.set(key, tfstate.output(output));
     }
+    optional::ALL.iter().for_each(|kind| known.set(Key::id_of(kind), tfstate.output(kind.id_output)));
     for (keys, address) in
         [([Key::ROUTER, Key::GIVEN_ROUTER], address::ROUTER), ([Key::NETWORK, Key::GIVEN_NETWORK], address::NETWORK)]
     {

@@ -47,7 +47,11 @@ impl World {
             (Key::ROUTER, router, &networks["router"]["id"]),
             (Key::NETWORK, &made["networks"][0]["id"], &networks["id"]),
             (Key::SECURITY_GROUP, &made["security_groups"][0]["id"], &status["securityGroups"][0]["id"]),
-            (Key::SHARE_NETWORK, &made["share_networks"][0]["id"], &networks["shareNetwork"]["id"]),
+            (
+                Key::id_of(crate::gardener::optional::ALL[0]),
+                &made["share_networks"][0]["id"],
+                &networks["shareNetwork"]["id"],
+            ),
             (Key::KEY_PAIR, &made["keypairs"][0]["keypair"]["name"], &status["node"]["keyName"]),
         ];
         for (key, real, reported) in others.into_iter().chain(subnets) {

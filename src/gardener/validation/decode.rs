@@ -1,12 +1,18 @@
 //! Strict decoding of `spec.providerConfig`.
 
+use std::sync::LazyLock;
+
 use serde_json::Value;
 
 use super::{CONFIG, Fields, Problems};
 use crate::gardener::api::{Config, Ipv6Config, PROVIDER_API_VERSION, SubnetPool};
+use crate::gardener::optional;
 
 const TOP: &[&str] = &["apiVersion", "kind", "floatingPoolName", "floatingPoolSubnetName", "networks"];
-const NETWORKS: &[&str] = &["worker", "workers", "subnetPool", "id", "router", "shareNetwork", "ipv6"];
+static NETWORKS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let optional = optional::ALL.iter().map(|kind| kind.field);
+    ["worker", "workers", "subnetPool", "id", "router"].into_iter().chain(optional).chain(["ipv6"]).collect()
+});
 const IPV6: &[&str] = &["subnetPoolID", "nodeCIDR", "podCIDR", "serviceCIDR"];
 
 /// Returns whatever could be read.
@@ -24,14 +30,17 @@ pub fn config(value: Option<&Value>, problems: &mut Problems) -> Config {
     Config {
         floating_pool: top.text("floatingPoolName", problems).unwrap_or_default(),
         floating_pool_subnet: top.text("floatingPoolSubnetName", problems),
-        ..top.object("networks", NETWORKS, problems).map(|fields| networks(&fields, problems)).unwrap_or_default()
+        ..top.object("networks", &NETWORKS, problems).map(|fields| networks(&fields, problems)).unwrap_or_default()
     }
 }
 
 fn networks(fields: &Fields<'_>, problems: &mut Problems) -> Config {
     let pool = fields.object("subnetPool", &["id", "prefixLength"], problems);
     let router = fields.object("router", &["id"], problems);
-    let share_network = fields.object("shareNetwork", &["enabled"], problems);
+    let is_enabled = |field: &&str| {
+        fields.object(field, &["enabled"], problems).and_then(|entry| entry.boolean("enabled", problems)) == Some(true)
+    };
+    let enabled = optional::ALL.iter().map(|kind| kind.field).filter(is_enabled).collect();
     let ipv6 = fields.object("ipv6", IPV6, problems);
     Config {
         workers: fields.non_empty_text("workers", problems),
@@ -42,7 +51,7 @@ fn networks(fields: &Fields<'_>, problems: &mut Problems) -> Config {
         }),
         network_id: fields.text("id", problems),
         router_id: router.map(|router| router.text("id", problems).unwrap_or_default()),
-        share_network: share_network.and_then(|fields| fields.boolean("enabled", problems)).unwrap_or_default(),
+        enabled,
         ipv6: ipv6.map(|ipv6| Ipv6Config {
             subnet_pool_id: ipv6.non_empty_text("subnetPoolID", problems),
             cidrs: Ipv6Config::CIDR_FIELDS.map(|key| ipv6.non_empty_text(key, problems)),

@@ -49,14 +49,14 @@ impl<'a> Fields<'a> {
     fn typed<T>(
         &self,
         key: &str,
-        desired: &str,
+        expected: &str,
         read: impl Fn(&Value) -> Option<T>,
         problems: &mut Problems,
     ) -> Option<T> {
         let value = self.get(key)?;
         let typed = read(value);
         if typed.is_none() {
-            problems.add(self.path_of(key), format!("must be {desired}, not {}", kind_of(value)));
+            problems.add(self.path_of(key), format!("must be {expected}, not {}", kind_of(value)));
         }
         typed
     }

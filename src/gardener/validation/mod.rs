@@ -73,7 +73,7 @@ pub fn validate(
         snat: profile.use_snat,
         router_id: config.router_id,
         network_id: config.network_id,
-        share_network: config.share_network,
+        enabled: config.enabled,
         shoot,
     };
     Validated { desired, errors, warnings }

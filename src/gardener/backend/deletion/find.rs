@@ -10,16 +10,14 @@ use crate::gardener::backend::deletion_config::{Origin, Part};
 use crate::gardener::backend::{DeletionConfig, Job};
 use crate::gardener::desired::Purpose;
 use crate::gardener::error::Error;
+use crate::gardener::optional::{self, Candidates};
 use crate::gardener::state::Key;
 use crate::gardener::state::terraform::address;
-use crate::openstack::manila::ShareNetwork;
 use crate::openstack::neutron::{FloatingIp, Network, Port, Router, SecurityGroup, Subnet};
 use crate::openstack::nova::KeyPair;
 use crate::openstack::octavia::LoadBalancer;
-use crate::openstack::{Kind, Resource, Service};
-use crate::resources::{
-    self, Claim, CloudResource, Evidence, Owned, interface, load_balancer, ownership, share_network,
-};
+use crate::openstack::{Kind, Resource};
+use crate::resources::{self, Claim, CloudResource, Evidence, Owned, interface, load_balancer, ownership};
 
 struct Search<'a> {
     job: &'a Job<'a>,
@@ -34,12 +32,12 @@ pub(super) async fn everything(job: &Job<'_>, config: &DeletionConfig<'_>) -> Re
     let subnet_names = Purpose::ALL.map(|purpose| purpose.subnet_name(config.name));
     let subnet_names = subnet_names.each_ref().map(String::as_str);
     let subnet_ids: Vec<_> = Purpose::ALL.iter().filter_map(|purpose| job.recorded(Key::subnet(*purpose))).collect();
-    let (routers, networks, subnets, groups, share_networks, key_pair) = tokio::try_join!(
+    let (routers, networks, subnets, groups, optional, key_pair) = tokio::try_join!(
         scope.candidates::<Router>(name, job.recorded(Key::ROUTER)),
         scope.candidates::<Network>(name, job.recorded(Key::NETWORK)),
         scope.candidates::<Subnet>(&subnet_names, subnet_ids),
         scope.candidates::<SecurityGroup>(name, job.recorded(Key::SECURITY_GROUP)),
-        search.share_network_candidates(),
+        try_join_all(optional::ALL.iter().map(|kind| search.optional_candidates(kind))),
         async { Ok(scope.cloud.get::<KeyPair>(config.name).await?) },
     )?;
     let mut targets = DeletionTargets::default();
@@ -47,9 +45,11 @@ pub(super) async fn everything(job: &Job<'_>, config: &DeletionConfig<'_>) -> Re
     targets.networks = search.unless_given(Part::Network, networks, &mut targets.unknown_owner)?;
     targets.security_groups = search.ours(groups, Key::SECURITY_GROUP, |_| true)?;
     targets.subnets = search.subnets(&subnets, &targets.networks)?;
-    let is_on_ours =
-        |found: &ShareNetwork| targets.subnets.iter().any(|(_, subnet)| share_network::is_on(found, subnet));
-    targets.share_networks = search.ours(share_networks, Key::SHARE_NETWORK, is_on_ours)?;
+    let subnets: Vec<_> = targets.subnets.iter().map(|(_, subnet)| &**subnet).collect();
+    for (kind, candidates) in optional::ALL.iter().zip(optional) {
+        let evidence = |id: &str, fits| search.evidence(Key::id_of(kind), id, fits);
+        targets.optional.extend(candidates.deletions(scope, &evidence, &subnets, &|refusal| search.leave(refusal))?);
+    }
     (targets.attachments, targets.load_balancers, targets.foreign_subnets) = tokio::try_join!(
         search.attachments(&targets),
         search.load_balancers(&targets),
@@ -61,33 +61,36 @@ pub(super) async fn everything(job: &Job<'_>, config: &DeletionConfig<'_>) -> Re
 }
 
 impl Search<'_> {
-    async fn share_network_candidates(&self) -> Result<Vec<ShareNetwork>, resources::Error> {
-        let (scope, recorded) = (&self.job.scope, self.job.recorded(Key::SHARE_NETWORK));
-        if recorded.is_none() && !(self.config.may_have_share_network() && scope.cloud.offers(Service::Manila)) {
-            return Ok(Vec::new());
-        }
-        scope.candidates(&[self.config.name], recorded).await
+    async fn optional_candidates(&self, kind: &optional::Kind) -> Result<Box<dyn Candidates>, resources::Error> {
+        let (scope, recorded) = (&self.job.scope, self.job.recorded(Key::id_of(kind)));
+        let may_exist = recorded.is_some() || (self.config.may_have(kind) && scope.cloud.offers(kind.service));
+        kind.api.candidates(scope, may_exist.then_some(self.config.name), recorded).await
     }
 
     /// A name counts only for a candidate that `fits`.
+    fn evidence(&self, key: Key, id: &str, fits: bool) -> Evidence {
+        // On a second pass ours may be gone, and what is left of that name is someone else's.
+        let is_first_pass = self.job.known.get(Key::DELETING).is_none();
+        match self.job.evidence(key, id) {
+            _ if matches!(key, Key::ROUTER | Key::NETWORK) && self.config.mentions(id) => Evidence::Given,
+            Evidence::Name => Evidence::Name.when(is_first_pass && fits),
+            evidence => evidence,
+        }
+    }
+
+    fn leave(&self, refusal: &resources::Error) {
+        self.met_namesake.store(true, Ordering::Relaxed);
+        self.job.journal.warn(format!("{refusal}, so it stays"));
+    }
+
     fn ours<T: CloudResource>(
         &self,
         candidates: Vec<T>,
         key: Key,
         fits: impl Fn(&T) -> bool,
     ) -> Result<Vec<Owned<T>>, Error> {
-        let Self { job, config, .. } = self;
-        // On a second pass ours may be gone, and what is left of that name is someone else's.
-        let is_first_pass = job.known.get(Key::DELETING).is_none();
-        let found = job.scope.resolve(candidates, |one| match job.evidence(key, one.id()) {
-            _ if matches!(key, Key::ROUTER | Key::NETWORK) && config.mentions(one.id()) => Evidence::Given,
-            Evidence::Name => Evidence::Name.when(is_first_pass && fits(one)),
-            evidence => evidence,
-        });
-        for refusal in found.refusals() {
-            self.met_namesake.store(true, Ordering::Relaxed);
-            job.journal.warn(format!("{refusal}, so it stays"));
-        }
+        let found = self.job.scope.resolve(candidates, |one| self.evidence(key, one.id(), fits(one)));
+        found.refusals().for_each(|refusal| self.leave(refusal));
         Ok(found.for_deletion()?)
     }
 

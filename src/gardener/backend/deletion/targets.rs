@@ -2,10 +2,10 @@
 
 use crate::engine::{Action, Change, Field};
 use crate::gardener::desired::Purpose;
-use crate::openstack::manila::ShareNetwork;
+use crate::gardener::optional::Kind;
 use crate::openstack::neutron::{FloatingIp, Network, Route, Router, SecurityGroup, Subnet};
 use crate::openstack::octavia::LoadBalancer;
-use crate::resources::{CloudResource, Owned, interface, router};
+use crate::resources::{CloudResource, Owned, Write, interface, router};
 
 /// Each is a list because a create whose reply was lost can leave a duplicate, which bears our mark.
 #[derive(Default)]
@@ -13,7 +13,8 @@ pub struct DeletionTargets {
     pub floating_ips: Vec<Owned<FloatingIp>>,
     pub load_balancers: Vec<Owned<LoadBalancer>>,
     pub attachments: Vec<Attachment>,
-    pub share_networks: Vec<Owned<ShareNetwork>>,
+    /// Their deletions.
+    pub optional: Vec<Write>,
     pub subnets: Vec<(Purpose, Owned<Subnet>)>,
     pub networks: Vec<Owned<Network>>,
     pub routers: Vec<Owned<Router>>,
@@ -41,6 +42,10 @@ impl DeletionTargets {
         !self.unknown_owner.is_empty() || self.changes().len() > usize::from(self.key_pair.is_some())
     }
 
+    pub fn optional_of(&self, kind: &Kind) -> impl Iterator<Item = &Write> {
+        self.optional.iter().filter(|write| write.change.kind == kind.label)
+    }
+
     /// The others go with their network.
     pub fn subnets_in_given_networks(&self) -> impl Iterator<Item = &Owned<Subnet>> {
         let subnets = self.subnets.iter().map(|(_, subnet)| subnet);
@@ -62,7 +67,7 @@ impl DeletionTargets {
     pub fn changes(&self) -> Vec<Change> {
         let mut changes: Vec<_> = self.floating_ips.iter().map(Owned::deletion).collect();
         changes.extend(self.load_balancers.iter().map(Owned::deletion));
-        changes.extend(self.share_networks.iter().map(Owned::deletion));
+        changes.extend(self.optional.iter().map(|write| write.change.clone()));
         changes.extend(self.attachments.iter().flat_map(Attachment::route_changes));
         changes.extend(self.attachments.iter().map(Attachment::change));
         changes.extend(self.subnets.iter().map(|(_, subnet)| subnet.deletion()));

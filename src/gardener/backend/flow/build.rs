@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use parking_lot::Mutex;
+
 use super::decide::Decisions;
 use crate::engine::{Change, Outcome};
 use crate::gardener::backend::observed::Observed;
@@ -11,10 +13,10 @@ use crate::gardener::backend::{Job, key_owners, record, repairs};
 use crate::gardener::desired::Purpose;
 use crate::gardener::error::Error;
 use crate::gardener::inventory::Inventory;
+use crate::gardener::optional::{Found, Kind};
 use crate::gardener::state::Key;
-use crate::openstack::manila::ShareNetwork;
 use crate::openstack::neutron::{Network, Router, SecurityGroup, Subnet};
-use crate::resources::{CloudResource, Decision, interface, router, security_group, share_network, subnet};
+use crate::resources::{CloudResource, Decision, interface, router, security_group, subnet};
 
 struct Run<'a> {
     job: &'a Job<'a>,
@@ -31,7 +33,7 @@ struct Made {
     network: OnceLock<Network>,
     subnets: [OnceLock<Subnet>; Purpose::ALL.len()],
     security_group: OnceLock<SecurityGroup>,
-    share_network: OnceLock<ShareNetwork>,
+    optional: Mutex<Vec<(&'static Kind, Found)>>,
 }
 
 pub async fn run(job: &Job<'_>, observed: &Observed, decisions: &Decisions) -> Result<Inventory, Error> {
@@ -67,7 +69,7 @@ impl Run<'_> {
             Build::SecurityGroup => self.security_group().await,
             Build::Rules => self.rules().await,
             Build::KeyPair => self.key_pair().await,
-            Build::ShareNetwork => self.share_network().await,
+            Build::Optional(kind) => self.optional(kind).await,
         }
     }
 
@@ -134,12 +136,20 @@ impl Run<'_> {
         Ok(self.applied(self.decisions.key_pair.change()))
     }
 
-    async fn share_network(&self) -> Result<Outcome, Error> {
-        let Some(decision) = &self.decisions.share_network else { return Ok(Outcome::Skipped) };
+    async fn optional(&self, kind: &'static Kind) -> Result<Outcome, Error> {
+        let Some((_, found)) = self.observed.wanted_optional().find(|(its, _)| *its == kind) else {
+            return Ok(Outcome::Skipped);
+        };
         let nodes = needed(&self.made.subnets[Purpose::Nodes as usize])?;
-        let share_network = share_network::apply(decision, &self.job.scope, nodes).await?;
-        self.writer.record(|state| record::share_network(state, Some(&share_network))).await?;
-        Ok(self.keep(&self.made.share_network, share_network, decision))
+        let found = match found {
+            Some(found) => found.clone(),
+            None => kind.api.create(&self.job.scope, &self.observed.desired.name, nodes).await?,
+        };
+        self.writer.record(|state| record::optional(state, kind, Some(&found))).await?;
+        let creation = self.decisions.optional.iter().find(|change| change.kind == kind.label);
+        let outcome = self.applied(creation.map(|change| change.clone().with_id(&found.id)));
+        self.made.optional.lock().push((kind, found));
+        Ok(outcome)
     }
 
     fn keep<T: CloudResource>(&self, slot: &OnceLock<T>, resource: T, decision: &Decision<T>) -> Outcome {
@@ -156,7 +166,7 @@ impl Run<'_> {
         let subnets =
             Purpose::ALL.into_iter().zip(&made.subnets).filter_map(|(purpose, slot)| Some((purpose, slot.get()?)));
         let parts = (needed(&made.router)?, needed(&made.network)?, needed(&made.security_group)?);
-        self.observed.inventory_of(parts, subnets, made.share_network.get())
+        self.observed.inventory_of(parts, subnets, &made.optional.lock())
     }
 }
 

@@ -1,14 +1,14 @@
-//! From a observation to changes. Pure, and shared by `plan` and the real run.
+//! From an observation to changes. Pure, and shared by `plan` and the real run.
 
 use std::collections::BTreeMap;
 
 use crate::engine::{Action, Change, Field};
 use crate::gardener::backend::observed::{Observed, ObservedSubnet, Source, subnet_description};
 use crate::gardener::desired::{GROUP_DESCRIPTION, Purpose};
-use crate::openstack::manila::ShareNetwork;
+
 use crate::openstack::neutron::{Network, Router, SecurityGroup, Subnet};
 use crate::resources::{CloudResource, Decision, Owner};
-use crate::resources::{interface, key_pair, network, router, security_group, share_network, subnet};
+use crate::resources::{interface, key_pair, network, router, security_group, subnet};
 
 pub struct Decisions {
     pub router: Decision<Router>,
@@ -20,13 +20,15 @@ pub struct Decisions {
     /// The rules to add.
     pub rules: Vec<Change>,
     pub key_pair: key_pair::Decision,
-    pub share_network: Option<Decision<ShareNetwork>>,
+    /// The optional resources to make.
+    pub optional: Vec<Change>,
 }
 
 impl Decisions {
     pub fn of(observed: &Observed, owner: &Owner) -> Self {
         let (desired, name) = (&observed.desired, &observed.desired.name);
-        let (group, shares) = (observed.security_group.as_ref(), observed.share_network.as_ref());
+        let (group, nodes) = (observed.security_group.as_ref(), observed.subnet(Purpose::Nodes));
+        let absent = observed.wanted_optional().filter(|(_, found)| found.is_none());
         let rules = desired.rules();
         let rules =
             security_group::missing(&rules, group).into_iter().map(|rule| rule.change(group.map(CloudResource::id)));
@@ -49,9 +51,7 @@ impl Decisions {
             security_group: security_group::decide(name, GROUP_DESCRIPTION, owner, group),
             rules: rules.collect(),
             key_pair: observed.key_pair_decision(),
-            share_network: observed
-                .has_share_network()
-                .then(|| share_network::decide(name, observed.subnet(Purpose::Nodes), owner, shares)),
+            optional: absent.filter_map(|(kind, _)| kind.api.creation(name, nodes, owner)).collect(),
         }
     }
 
@@ -60,7 +60,7 @@ impl Decisions {
         let changes = [self.router.change(), self.network.change()].into_iter().flatten();
         let changes = changes.chain(self.subnets.values().filter_map(Decision::change)).chain(self.interfaces.values());
         let changes = changes.chain(self.security_group.change()).chain(&self.rules).chain(&key_pair);
-        changes.chain(self.share_network.as_ref().and_then(Decision::change)).cloned().collect()
+        changes.chain(&self.optional).cloned().collect()
     }
 }
 

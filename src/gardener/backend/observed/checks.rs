@@ -21,7 +21,7 @@ pub(super) async fn complete(job: &Job<'_>, mut desired: Desired, found: Found) 
     check_key(&desired, &found, &mut problems);
     let subnets = subnets(&desired, &found.subnets, &mut problems);
     check_pools(job, &subnets, &mut problems).await?;
-    let Found { floating_pool: Ok(floating_pool), router, network, share_network, .. } = found else {
+    let Found { floating_pool: Ok(floating_pool), router, network, .. } = found else {
         return Err(problems.into());
     };
     let mut gateway = GatewaySpec { network_id: floating_pool.id().into(), snat: desired.snat, subnet_ids: Vec::new() };
@@ -31,10 +31,7 @@ pub(super) async fn complete(job: &Job<'_>, mut desired: Desired, found: Found) 
     {
         gateway.subnet_ids = gateway_subnets(job, &desired, &floating_pool, &mut problems).await?;
     }
-    // A switch destroys nothing, so there it stays.
-    let (share_network, unwanted_share_network) =
-        if desired.share_network || job.is_switch() { (share_network, None) } else { (None, share_network) };
-    let Found { interfaces, security_group, key_pair, own, .. } = found;
+    let Found { interfaces, security_group, key_pair, optional, own, .. } = found;
     let observed = Observed {
         desired,
         floating_pool,
@@ -46,9 +43,8 @@ pub(super) async fn complete(job: &Job<'_>, mut desired: Desired, found: Found) 
         interfaces,
         security_group,
         key_pair,
-        share_network,
-        unwanted_share_network,
-        repairs: own.repairs,
+        optional,
+        repairs: own.writes,
         drift: Vec::new(),
     };
     check_namesake(job, &observed, own.claims)?;

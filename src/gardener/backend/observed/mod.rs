@@ -54,7 +54,7 @@ impl Observed {
             || (self.network.is_some() && network_id.is_none())
             || self.subnets.iter().any(|subnet| subnet.existing().is_some())
             || self.security_group.is_some()
-            || self.share_network.is_some();
+            || self.wanted_optional().any(|(_, found)| found.is_some());
         if finds_some { Ok(()) } else { job.check_empty_project(is_given) }
     }
 }

@@ -1,17 +1,21 @@
 //! The reads. With a complete state they all go out at once.
 
+use futures::future::{TryFutureExt, try_join_all};
+
+use super::shoot::ObservedOptional;
 use crate::engine::Field;
 use crate::gardener::backend::Job;
 use crate::gardener::desired::{Desired, Purpose};
 use crate::gardener::error::Error;
+use crate::gardener::optional;
 use crate::gardener::state::Key;
 use crate::gardener::validation::{Problems, hint};
 use crate::openstack::Cloud;
-use crate::openstack::manila::ShareNetwork;
 use crate::openstack::neutron::{Network, Port, Router, SecurityGroup, Subnet};
 use crate::openstack::nova::KeyPair;
 use crate::resources::duplicates::{self, InUse};
-use crate::resources::{self, Choice, CloudResource, Evidence, Owned, Write, interface, network, only, share_network};
+use crate::resources::writes::Repairs;
+use crate::resources::{self, Choice, CloudResource, Owned, Write, interface, network, only};
 
 /// What the cloud holds, before it is held against the config.
 pub(super) struct Found {
@@ -22,26 +26,8 @@ pub(super) struct Found {
     pub interfaces: Vec<Port>,
     pub security_group: Option<SecurityGroup>,
     pub key_pair: Option<KeyPair>,
-    pub share_network: Option<ShareNetwork>,
-    pub own: Own,
-}
-
-/// What follows from which of the resources are the shoot's.
-#[derive(Default)]
-pub(super) struct Own {
-    pub repairs: Vec<Write>,
-    /// Each resource's title, and what its mark says.
-    pub claims: Vec<(String, resources::Claim)>,
-}
-
-impl Own {
-    fn take<T: CloudResource>(&mut self, choice: Choice<T>, repair: impl Fn(&Owned<T>) -> Option<Write>) -> Option<T> {
-        self.repairs.extend(choice.duplicates.iter().map(Write::deletion));
-        let chosen = choice.chosen?;
-        self.repairs.extend([Write::mark(&chosen), repair(&chosen)].into_iter().flatten());
-        self.claims.push((chosen.title(), chosen.claim().clone()));
-        Some(chosen.into_inner())
-    }
+    pub optional: Vec<ObservedOptional>,
+    pub own: Repairs,
 }
 
 fn switch_on<T: CloudResource>(resource: &Owned<T>, field: &str, value: Option<bool>) -> Option<Write> {
@@ -56,15 +42,18 @@ pub(super) async fn everything(job: &Job<'_>, desired: &Desired) -> Result<Found
             result => result.map(Ok),
         }
     };
-    let (floating_pool, router, (network, (in_network, interfaces)), group, key_pair, mut share_networks) = tokio::try_join!(
+    let (floating_pool, router, (network, (in_network, interfaces)), group, key_pair, candidates) = tokio::try_join!(
         pool,
         given_or_own::<Router>(job, desired.router_id.as_deref(), Key::ROUTER),
         network_and_contents(job, desired),
         given_or_own(job, None, Key::SECURITY_GROUP),
         async { Ok(scope.cloud.get::<KeyPair>(&desired.name).await?) },
-        share_networks(job, desired),
+        try_join_all(optional::ALL.iter().map(|kind| {
+            kind.api.candidates(scope, desired.wants(kind).then_some(&desired.name), known.get(Key::id_of(kind)))
+        }))
+        .map_err(Error::from),
     )?;
-    let mut own = Own::default();
+    let mut own = Repairs::default();
     let router = own.take(router.own, |it| switch_on(it, "admin_state_up", it.admin_state_up)).or(router.given);
     let network =
         own.take(network.own, |it| switch_on(it, "port_security_enabled", it.port_security_enabled)).or(network.given);
@@ -77,14 +66,16 @@ pub(super) async fn everything(job: &Job<'_>, desired: &Desired) -> Result<Found
         subnets.extend(own.take(choose(job, candidates, key).await?, dhcp).map(|found| (purpose, found)));
     }
     let security_group = own.take(group.own, |_| None);
-    let nodes = subnets.first().filter(|(purpose, _)| *purpose == Purpose::Nodes);
-    share_networks.retain(|one| {
-        job.evidence(Key::SHARE_NETWORK, one.id()) == Evidence::Recorded
-            || nodes.is_some_and(|(_, nodes)| share_network::is_on(one, nodes))
-    });
-    let shares = choose(job, share_networks, Key::SHARE_NETWORK).await?;
-    let share_network = own.take(shares, |it| (!desired.share_network).then(|| Write::deletion(it)));
-    Ok(Found { floating_pool, router, network, subnets, interfaces, security_group, key_pair, share_network, own })
+    let nodes = subnets.first().filter(|(purpose, _)| *purpose == Purpose::Nodes).map(|(_, nodes)| nodes);
+    let mut optional = Vec::new();
+    for (kind, candidates) in optional::ALL.iter().zip(candidates) {
+        let evidence = |id: &str| job.evidence(Key::id_of(kind), id);
+        let found = candidates.choose(scope, &evidence, nodes, desired.wants(kind), &mut own).await?;
+        // A switch destroys nothing, so there it stays.
+        let is_wanted = desired.wants(kind) || (job.is_switch() && found.is_some());
+        optional.push(ObservedOptional { kind, is_wanted, found });
+    }
+    Ok(Found { floating_pool, router, network, subnets, interfaces, security_group, key_pair, optional, own })
 }
 
 /// The external network of this name. Where several have it, the recorded one.
@@ -142,12 +133,4 @@ async fn contents(cloud: &Cloud, network_id: Option<&str>) -> Result<Contents, E
     let Some(id) = network_id else { return Ok(Contents::default()) };
     let subnets = async { Ok::<_, resources::Error>(cloud.list(&[("network_id", id)]).await?) };
     Ok(tokio::try_join!(subnets, interface::in_network(cloud, id))?)
-}
-
-async fn share_networks(job: &Job<'_>, desired: &Desired) -> Result<Vec<ShareNetwork>, Error> {
-    let recorded = job.known.get(Key::SHARE_NETWORK);
-    if !desired.share_network {
-        return Ok(Vec::from_iter(job.scope.recorded(recorded).await?));
-    }
-    Ok(Box::pin(job.scope.candidates(&[&desired.name], recorded)).await?)
 }

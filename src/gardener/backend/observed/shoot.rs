@@ -4,7 +4,7 @@ use super::gateway;
 use crate::gardener::desired::{Desired, DesiredSubnet, Purpose};
 use crate::gardener::error::Error;
 use crate::gardener::inventory::{Inventory, Item, SubnetItem};
-use crate::openstack::manila::ShareNetwork;
+use crate::gardener::optional::{self, Found, Kind};
 use crate::openstack::neutron::{Network, Port, Router, SecurityGroup, Subnet};
 use crate::openstack::nova::KeyPair;
 use crate::resources::router::GatewaySpec;
@@ -26,9 +26,7 @@ pub struct Observed {
     pub interfaces: Vec<Port>,
     pub security_group: Option<SecurityGroup>,
     pub key_pair: Option<KeyPair>,
-    pub share_network: Option<ShareNetwork>,
-    /// One that the config no longer asks for. Its deletion is among the repairs.
-    pub unwanted_share_network: Option<ShareNetwork>,
+    pub optional: Vec<ObservedOptional>,
     pub repairs: Vec<Write>,
     pub drift: Vec<String>,
 }
@@ -37,6 +35,13 @@ pub struct ObservedSubnet {
     pub purpose: Purpose,
     pub spec: Spec,
     pub source: Source,
+}
+
+pub struct ObservedOptional {
+    pub kind: &'static Kind,
+    /// One that exists and is not wanted has its deletion among the repairs.
+    pub is_wanted: bool,
+    pub found: Option<Found>,
 }
 
 pub enum Source {
@@ -55,7 +60,15 @@ impl Observed {
             })
         };
         let gateway = GatewaySpec { snat: desired.snat, ..GatewaySpec::default() };
-        Self { subnets: desired.subnets.iter().filter_map(to_make).collect(), gateway, desired, ..Self::default() }
+        let absent = |kind: &&'static Kind| ObservedOptional { kind, is_wanted: desired.wants(kind), found: None };
+        let optional = optional::ALL.iter().map(absent).collect();
+        Self {
+            subnets: desired.subnets.iter().filter_map(to_make).collect(),
+            optional,
+            gateway,
+            desired,
+            ..Self::default()
+        }
     }
 
     /// The value of `Key::HELD_GATEWAY`.
@@ -63,8 +76,8 @@ impl Observed {
         self.holds_gateway.then(|| gateway::signature(&self.gateway))
     }
 
-    pub fn has_share_network(&self) -> bool {
-        self.desired.share_network || self.share_network.is_some()
+    pub fn wanted_optional(&self) -> impl Iterator<Item = (&'static Kind, Option<&Found>)> {
+        self.optional.iter().filter(|it| it.is_wanted).map(|it| (it.kind, it.found.as_ref()))
     }
 
     pub fn key_pair_decision(&self) -> key_pair::Decision {
@@ -76,15 +89,16 @@ impl Observed {
         let subnets: Vec<_> =
             self.subnets.iter().map(|found| Some((found.purpose, found.existing()?))).collect::<Option<_>>()?;
         let parts = (self.router.as_ref()?, self.network.as_ref()?, self.security_group.as_ref()?);
-        let is_whole = self.key_pair.is_some() && self.has_share_network() == self.share_network.is_some();
-        is_whole.then(|| self.inventory_of(parts, subnets, self.share_network.as_ref()))
+        let optional: Vec<_> =
+            self.wanted_optional().map(|(kind, found)| Some((kind, found?.clone()))).collect::<Option<_>>()?;
+        self.key_pair.is_some().then(|| self.inventory_of(parts, subnets, &optional))
     }
 
     pub fn inventory_of<'a>(
         &self,
         (router, network, group): (&Router, &Network, &SecurityGroup),
         subnets: impl IntoIterator<Item = (Purpose, &'a Subnet)>,
-        share_network: Option<&ShareNetwork>,
+        optional: &[(&Kind, Found)],
     ) -> Result<Inventory, Error> {
         if router.external_addresses().is_empty() {
             return Err(resources::Error::Broken(format!("{} has no external address", router.title())).into());
@@ -99,7 +113,10 @@ impl Observed {
             subnets: subnets.into_iter().map(item).collect(),
             security_group: Item::of(group),
             key_name: self.desired.name.clone(),
-            share_network: share_network.map(Item::of),
+            optional: optional
+                .iter()
+                .map(|(kind, found)| (kind.field, Item { id: found.id.clone(), name: found.name.clone() }))
+                .collect(),
             drift: self.drift.clone(),
         })
     }

@@ -3,9 +3,10 @@
 use super::Observed;
 use crate::gardener::backend::Job;
 use crate::gardener::desired::Purpose;
+use crate::gardener::optional::Found;
 use crate::gardener::state::Key;
 use crate::resources::router::GatewaySpec;
-use crate::resources::{CloudResource, interface, security_group, share_network};
+use crate::resources::{CloudResource, interface, security_group};
 
 /// The settings that someone has chosen against the spec.
 pub(super) fn drift(observed: &Observed) -> Vec<String> {
@@ -30,9 +31,11 @@ pub(super) fn report(job: &Job<'_>, observed: &Observed) {
     subnets(job, observed);
     vanished(job, observed);
     observed.drift.iter().for_each(|difference| job.journal.warn(difference));
-    let Some(found) = &observed.share_network else { return };
-    if observed.subnet(Purpose::Nodes).is_none_or(|nodes| !share_network::is_on(found, nodes)) {
-        job.journal.warn(format!("{} is on another subnet than the nodes; delete it to get a new one", found.title()));
+    for (kind, found) in observed.wanted_optional() {
+        if let Some(Found { id, name, is_on_nodes: false }) = found {
+            let title = format!("{} {name:?} ({id})", kind.label);
+            job.journal.warn(format!("{title} is on another subnet than the nodes; delete it to get a new one"));
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::gardener::desired::Purpose;
 use crate::gardener::state::terraform::address;
 use crate::gardener::validation::{CONFIG, Problems};
 use crate::openstack::Resource;
-use crate::openstack::manila::ShareNetwork;
+
 use crate::openstack::neutron::{Network, Router, SecurityGroup, SecurityGroupRule, Subnet};
 use crate::openstack::nova::KeyPair;
 use crate::resources::interface;
@@ -43,12 +43,12 @@ fn kind(planned: &ResourceChange) -> &str {
         (address::ROUTER, _) => Router::LABEL,
         (address::NETWORK, _) => Network::LABEL,
         (address::SECURITY_GROUP, _) => SecurityGroup::LABEL,
-        (address::SHARE_NETWORK, _) => ShareNetwork::LABEL,
+
         (address::KEY_PAIR, _) => KeyPair::LABEL,
         (_, address::SUBNET_TYPE) => Subnet::LABEL,
         (_, address::INTERFACE_TYPE) => interface::LABEL,
         (_, address::RULE_TYPE) => SecurityGroupRule::LABEL,
-        (_, other) => other,
+        (whole, other) => address::optional(whole).map_or(other, |kind| kind.label),
     }
 }
 

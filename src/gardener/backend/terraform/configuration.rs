@@ -21,10 +21,8 @@ const PROVIDER_FILES: [(&str, &str); 2] = [
     ("provider.tf", include_str!("../../../../terraform/provider.tf")),
 ];
 const OUTPUTS: &str = include_str!("../../../../terraform/outputs.tf");
-const TEMPLATES: [(&str, &str); 2] = [
-    ("network.tf", include_str!("../../../../templates/network.tf.tera")),
-    ("access.tf", include_str!("../../../../templates/access.tf.tera")),
-];
+const NETWORK: &str = include_str!("../../../../templates/network.tf.tera");
+const ACCESS: &str = include_str!("../../../../templates/access.tf.tera");
 const IMPORTS: &str = include_str!("../../../../templates/imports.tf.tera");
 
 pub struct Configuration {
@@ -46,9 +44,12 @@ impl Configuration {
         let imports: Vec<_> =
             missing.filter_map(|(address, id)| Some(json!({"address": address, "id": id.as_ref()?}))).collect();
         let (mut files, values) = (provider_files(), values(observed, owner)?);
-        for (name, template) in TEMPLATES {
-            files.push((name, terraform::render(template, &values)?));
-        }
+        let network = [NETWORK].into_iter().chain(observed.wanted_optional().map(|(kind, _)| kind.template));
+        files.push((
+            "network.tf",
+            network.map(|template| terraform::render(template, &values)).collect::<Result<_, _>>()?,
+        ));
+        files.push(("access.tf", terraform::render(ACCESS, &values)?));
         files.push(("outputs.tf", OUTPUTS.into()));
         if !imports.is_empty() {
             files.push(("imports.tf", terraform::render(IMPORTS, &json!({"imports": imports}))?));
@@ -95,8 +96,8 @@ pub fn found_in_cloud(observed: &Observed) -> BTreeMap<String, Option<String>> {
         add(&format!("{}.{}", address::RULE_TYPE, rule_label(&rule)), rule_id(observed, &rule));
     }
     add(address::KEY_PAIR, observed.key_pair.as_ref().map(|pair| &*pair.name));
-    if observed.has_share_network() {
-        add(address::SHARE_NETWORK, observed.share_network.as_ref().map(CloudResource::id));
+    for (kind, existing) in observed.wanted_optional() {
+        add(kind.address, existing.map(|existing| &*existing.id));
     }
     found
 }
@@ -120,7 +121,7 @@ fn values(observed: &Observed, owner: &Owner) -> Result<Value, Error> {
         "given_network_id": desired.network_id,
         "subnets": observed.subnets.iter().map(|subnet| subnet_values(observed, subnet, owner)).collect::<Value>(),
         "interfaces": routed(observed).map(interface).collect::<Value>(),
-        "share_network": observed.has_share_network(),
+
         "group_description": owner.describe(GROUP_DESCRIPTION),
         "rules": desired.rules().iter().map(|rule| rule_values(observed, rule)).collect::<Value>(),
         "public_key": observed.key_pair_decision().public_key()?,

@@ -70,7 +70,7 @@ impl Reconciler for Terraform {
         teardown::note(job, &targets, &writer).await?;
         // Terraform knows no load balancers or routes, and cannot name what is on a subnet, such as a share server.
         let is_in_the_way = |task| {
-            matches!(task, Teardown::LoadBalancers | Teardown::ShareNetwork | Teardown::Routes | Teardown::Interfaces)
+            matches!(task, Teardown::LoadBalancers | Teardown::Optional(_) | Teardown::Routes | Teardown::Interfaces)
         };
         teardown::run_tasks(job, config, &targets, is_in_the_way).await?;
         // The provider would retry a blocked deletion for ten minutes, and then name no cause.
@@ -149,8 +149,8 @@ impl Terraform {
         let is_doomed = |id: &str| changes.iter().any(|change| change.id.as_deref() == Some(id));
         let is_ours = |instance: &Instance| match &*instance.address {
             address::KEY_PAIR => targets.key_pair.as_ref().is_some_and(|deletion| deletion.name == instance.id),
-            // Rules go with their group. The interfaces and the share network are gone already.
-            address::SHARE_NETWORK => false,
+            // Rules go with their group. The interfaces and the optional resources are gone already.
+            other if address::optional(other).is_some() => false,
             other => address::key(other).is_some() && is_doomed(&instance.id),
         };
         let configuration = Configuration::to_destroy(&tfstate, is_ours);

@@ -1,4 +1,4 @@
-//! Whether a failed apply is followed by another round of survey, plan and apply.
+//! Whether a failed apply is followed by another round of observation, plan and apply.
 //!
 //! The relay repeats all but creates. A new round looks first, and so can repeat those too.
 
