@@ -1,5 +1,5 @@
 # A kubeadm cluster on a network of its own, behind an Octavia load balancer, for `clusterctl generate cluster`.
-# docs/cluster-api-install.md lists the variables. The cluster still needs a CNI and the OpenStack cloud controller.
+# docs/cluster-api/install.md lists the variables. The cluster still needs a CNI and the OpenStack cloud controller.
 ---
 apiVersion: cluster.x-k8s.io/v1beta2
 kind: Cluster

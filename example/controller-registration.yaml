@@ -1,6 +1,6 @@
 # Written by `make generate`, from hack/registration/ and charts/rootstock/.
 # Makes Rootstock the Infrastructure controller of every OpenStack shoot in the garden.
-# provider-openstack must give that job up first: see docs/deployment.md.
+# provider-openstack must give that job up first: see docs/gardener/install.md.
 ---
 apiVersion: core.gardener.cloud/v1
 kind: ControllerDeployment

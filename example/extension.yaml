@@ -1,6 +1,6 @@
 # Written by `make generate`, from hack/registration/ and charts/rootstock/.
 # For a garden run by gardener-operator, in place of controller-registration.yaml. Apply it to the runtime cluster.
-# provider-openstack must give up Infrastructure first: see docs/deployment.md.
+# provider-openstack must give up Infrastructure first: see docs/gardener/install.md.
 ---
 apiVersion: operator.gardener.cloud/v1alpha1
 kind: Extension

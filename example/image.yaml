@@ -1,5 +1,5 @@
 # An image for Cluster API's machines, which name it with `image: {imageRef: {name: node}}`.
-# It needs `--controllers=...,image`. docs/images.md explains each field.
+# It needs `--controllers=...,image`. docs/cluster-api/images.md explains each field.
 apiVersion: openstack.k-orc.cloud/v1alpha1
 kind: Image
 metadata:

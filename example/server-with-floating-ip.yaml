@@ -1,4 +1,5 @@
-# A pool, and a server that takes a floating IP from it. It needs a cluster with Cluster API's IPAM CRDs, and
+# A pool, and a server that takes a floating IP from it. Try it with `rootstock reconcile --sim -f`.
+# In a cluster it needs Cluster API's IPAM CRDs, and
 #   rootstock run --controllers=openstackserver,openstackfloatingippool
 apiVersion: v1
 kind: Secret

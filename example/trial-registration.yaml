@@ -1,6 +1,6 @@
 # Written by `make generate`, from hack/registration/ and charts/rootstock/.
 # Runs Rootstock on the seeds with the label below, while provider-openstack stays registered.
-# Stop its Infrastructure controller on a seed before you label that seed: see docs/deployment.md.
+# Stop its Infrastructure controller on a seed before you label that seed: see docs/gardener/install.md.
 ---
 apiVersion: core.gardener.cloud/v1
 kind: ControllerDeployment

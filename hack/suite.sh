@@ -58,7 +58,7 @@ report_left_out() {
         echo
         echo "!!!!!!!!!!!!!!!!!!!!!!!!!!!! SOME TESTS WERE NOT RUN !!!!!!!!!!!!!!!!!!!!!!!!!!!!"
         printf '!!  %s\n' "${LEFT_OUT[@]}"
-        echo "!!  docs/testing.md says where these come from; micromamba, mamba or conda"
+        echo "!!  docs/contributing/testing.md says where these come from; micromamba, mamba or conda"
         echo "!!  on PATH lets make install the programs."
         echo "!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!!"
     } >&2

@@ -1,5 +1,5 @@
 # Makes Rootstock the Infrastructure controller of every OpenStack shoot in the garden.
-# provider-openstack must give that job up first: see docs/deployment.md.
+# provider-openstack must give that job up first: see docs/gardener/install.md.
 ---
 apiVersion: core.gardener.cloud/v1
 kind: ControllerDeployment

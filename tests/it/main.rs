@@ -5,6 +5,7 @@ mod cli;
 mod client;
 mod cloud;
 mod cluster_api;
+mod manual;
 mod openstack_client;
 mod provider;
 mod seed;

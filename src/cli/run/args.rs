@@ -26,7 +26,7 @@ pub struct Args {
     /// The controllers to run
     #[arg(long, value_delimiter = ',', default_value = "infrastructure,heartbeat", value_name = "NAMES")]
     controllers: Vec<Name>,
-    /// Controllers to leave out of those
+    /// Controllers to leave out; the names of upstream's other controllers are accepted too
     #[arg(long, value_delimiter = ',', value_parser = any_controller, value_name = "NAMES")]
     disable_controllers: Vec<String>,
 
@@ -97,16 +97,16 @@ pub struct Args {
     #[arg(long, default_value = "json", value_name = "FORMAT")]
     pub log_format: LogFormat,
 
-    /// Only logged
+    /// Accepted because upstream has it, and only logged
     #[arg(long, help_heading = UNUSED, value_name = "VERSION")]
     pub gardener_version: Option<String>,
-    /// Must be readable; nothing in it concerns Infrastructure
+    /// Accepted because upstream has it; the file must be readable, and has no effect
     #[arg(long, help_heading = UNUSED, value_name = "FILE")]
     config_file: Option<PathBuf>,
-    /// Rootstock has no webhooks
+    /// Accepted because upstream has it, with no effect
     #[arg(long, help_heading = UNUSED, value_delimiter = ',', value_name = "NAMES")]
     disable_webhooks: Vec<String>,
-    /// Such a cluster needs nothing different
+    /// Accepted because upstream has it, with no effect
     #[arg(long, help_heading = UNUSED, value_parser = BoolishValueParser::new())]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
     self_hosted_shoot_cluster: Option<bool>,

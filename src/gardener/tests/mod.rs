@@ -1,4 +1,4 @@
-//! The actuator under faults, on the embedded cloud. `docs/faults.md` says what they show.
+//! The actuator under faults, on the embedded cloud. `docs/contributing/fault-injection.md` says what they show.
 
 mod duplicates;
 mod forwarding;

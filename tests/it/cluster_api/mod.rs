@@ -1,6 +1,6 @@
 //! Cluster API's kinds.
 //!
-//! `W1` and the like are upstream's weak spots, as `docs/servers.md` and `docs/floating-ip-pools.md` list them.
+//! `W1` and the like are upstream's weak spots, as `docs/cluster-api/servers.md` and `docs/cluster-api/floating-ip-pools.md` list them.
 
 mod compute;
 mod leftovers;
