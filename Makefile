@@ -5,8 +5,9 @@ CHART_REPOSITORY ?= $(REGISTRY)/charts
 DOCKER ?= docker
 OUT ?= example
 CLUSTERCTL_OUT ?= target/clusterctl
+OCI_OUT ?= target/rootstock-image.tar
 
-.PHONY: help test test-openstack test-openstack-sample sweep bench lint docs crds clusterctl generate image push-image push-chart
+.PHONY: help test test-openstack test-openstack-sample test-neighbours sweep bench lint docs crds clusterctl generate oci-image image push-image push-chart
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-22s %s\n", $$1, $$2 }' Makefile
@@ -19,6 +20,9 @@ test-openstack: ## Run the cloud tests on real OpenStack: the lab, or the cloud 
 
 test-openstack-sample: ## The same, without the tests that cost most and add least; it names them
 	@hack/test-openstack.sh --sample $(ARGS)
+
+test-neighbours: ## Run Rootstock beside the real programs that it works with; ARGS names some of them
+	@hack/test-neighbours.sh $(ARGS)
 
 sweep: ## Inject a fault at every crash point, also where Terraform runs, which takes hours; ARGS names a scenario
 	@hack/sweep.sh $(ARGS)
@@ -41,7 +45,11 @@ clusterctl: ## Write a local repository for clusterctl, naming IMAGE, into CLUST
 generate: ## Write the registrations for REGISTRY into OUT
 	hack/generate.py --image $(IMAGE) --chart $(CHART_REPOSITORY)/rootstock:$(VERSION) --out $(OUT)
 
-image: ## Build the image
+oci-image: ## Assemble the image as the OCI archive OCI_OUT, with no container engine
+	cargo build --locked --release --bin rootstock
+	hack/image.sh $(or $(CARGO_TARGET_DIR),target)/release/rootstock $(VERSION) $(OCI_OUT)
+
+image: ## Build the image with a container engine
 	$(DOCKER) build $(BUILD_ARGS) --tag $(IMAGE):$(VERSION) .
 
 push-image: image ## Build the image and push it to REGISTRY

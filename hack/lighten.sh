@@ -32,7 +32,7 @@ lighten_terraform() {
     lighten tofu TF_DISABLE_PLUGIN_TLS=1
     lighten terraform TF_DISABLE_PLUGIN_TLS=1
     [[ ${ROOTSTOCK_TERRAFORM_PLUGIN_DIR:-} == "$TOOLS"/mirror-* ]] || return 0
-    # Every command takes the checksum of the provider's file, and a script is quicker to read than 40 MB.
+    # Every command takes the checksum of the provider's file, and a script is quicker to read.
     provider=$(find_provider)
     mirror_provider "$(wrap "$provider")/${provider##*/}" "$TOOLS/light/mirror"
 }

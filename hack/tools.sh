@@ -1,17 +1,22 @@
 # shellcheck shell=bash
-# Finds programs on PATH, or installs them from conda-forge into .tools/. Source it in the project's root.
+# Finds programs on PATH, or puts them into .tools/ from conda-forge or from Go modules. Source it in the project's root.
 
 TOOLS=$PWD/.tools
+PROVIDER_MODULE=github.com/terraform-provider-openstack/terraform-provider-openstack
 
 # Prints the conda-forge package that holds a program.
 package_of() {
     case $1 in
         etcd) echo etcd=3 ;;
-        kube-apiserver) echo kubernetes-server=1.34 ;;
+        kube-apiserver | kube-controller-manager) echo kubernetes-server=1.34 ;;
+        kubectl) echo kubernetes-client=1.34 ;;
         helm) echo kubernetes-helm=4 ;;
-        tofu) echo opentofu=1.11 ;;
+        tofu) echo opentofu=1.11.5 ;;
         terraform) echo terraform=1.15 ;;
-        terraform-provider-openstack) echo terraform-provider-openstack=1 ;;
+        terraform-provider-openstack) echo terraform-provider-openstack=1.31.0 ;;
+        go) echo go-nocgo=1.26 ;;
+        bwrap) echo bubblewrap=0 ;;
+        ca-certificates) echo ca-certificates ;;
         ruff) echo ruff=0.16 ;;
         mypy) echo mypy=2 ;;
         shellcheck) echo shellcheck=0.11 ;;
@@ -59,16 +64,23 @@ require() {
     done
 }
 
-# Prints the path of the OpenStack provider, whose file name ends in its version.
+# go_in MODULE ARGUMENT...: runs Go in a module of tests/neighbours. What it builds needs no C library.
+go_in() {
+    provide go && CGO_ENABLED=0 GOFLAGS="-trimpath -buildvcs=false -ldflags=-s" go -C "tests/neighbours/$1" "${@:2}"
+}
+
+# build_provider MODULE PACKAGE: builds the provider that a module pins, and prints its path, which ends in its version.
+build_provider() {
+    local version path
+    version=$(go_in "$1" list -m -f '{{.Version}}' "$2") || return
+    path=$TOOLS/go/terraform-provider-openstack_$version
+    [[ -x $path ]] || go_in "$1" build -o "$path" "$2" >&2 || return
+    echo "$path"
+}
+
+# Prints the path of the provider that the image ships.
 find_provider() {
-    local name prefix
-    name=$(compgen -c terraform-provider-openstack_v | head -n 1)
-    if [[ -n $name ]]; then
-        command -v "$name"
-    else
-        prefix=$(install_package terraform-provider-openstack) || return
-        find "$prefix" -type f -name 'terraform-provider-openstack_v*' | grep -m 1 .
-    fi
+    build_provider terraform "$PROVIDER_MODULE/v3"
 }
 
 # Prints this machine's platform as Terraform spells it.
@@ -76,15 +88,23 @@ terraform_platform() {
     echo "$(uname -s)_$(uname -m)" | tr '[:upper:]' '[:lower:]' | sed 's/x86_64/amd64/; s/aarch64/arm64/'
 }
 
+# provider_folder PROVIDER: prints where a mirror keeps it, below the folder of a registry.
+provider_folder() {
+    echo "terraform-provider-openstack/openstack/$(provider_version "$1")/$(terraform_platform)"
+}
+
+provider_version() {
+    local version=${1##*_v}
+    echo "${version%%_*}"
+}
+
 # mirror_provider PROVIDER PREFIX: lays the provider out as a mirror in PREFIX-VERSION, and exports that.
 mirror_provider() {
-    local provider=$1 version mirror registry folder
-    version=${provider##*_v}
-    version=${version%%_*}
-    mirror=$2-$version
+    local provider=$1 mirror registry folder
+    mirror=$2-$(provider_version "$provider")
     # Each program looks in a folder named after its own default registry.
     for registry in registry.terraform.io registry.opentofu.org; do
-        folder=$mirror/$registry/terraform-provider-openstack/openstack/$version/$(terraform_platform)
+        folder=$mirror/$registry/$(provider_folder "$provider")
         # Tests that run already may be reading it.
         [[ $folder/${provider##*/} -ef $provider ]] && continue
         mkdir -p "$folder" && ln -sf "$provider" "$folder/" || return

@@ -20,7 +20,7 @@ struct Streak {
 
 impl Default for Streak {
     fn default() -> Self {
-        Self { delays: doubling(FIRST_DELAY, MAX_DELAY / 2), waiting_since: None }
+        Self { delays: doubling(FIRST_DELAY / 2, MAX_DELAY / 2), waiting_since: None }
     }
 }
 
@@ -84,9 +84,9 @@ mod tests {
         let backoff = Backoff::default();
         let delays: Vec<_> = (0..100).map(|_| backoff.after_failure("a", None)).collect();
         assert!(delays[..8].is_sorted() && delays[99] >= MAX_DELAY / 2 && delays[99] <= MAX_DELAY);
-        assert!(backoff.after_failure("b", None) <= FIRST_DELAY * 2);
+        assert!(backoff.after_failure("b", None) <= FIRST_DELAY);
         backoff.reset("a");
-        assert!(backoff.after_failure("a", None) <= FIRST_DELAY * 2);
+        assert!(backoff.after_failure("a", None) <= FIRST_DELAY);
     }
 
     #[test]

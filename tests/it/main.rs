@@ -6,6 +6,7 @@ mod client;
 mod cloud;
 mod cluster_api;
 mod manual;
+mod neighbours;
 mod openstack_client;
 mod provider;
 mod seed;

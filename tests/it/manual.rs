@@ -56,7 +56,7 @@ fn each_link_leads_somewhere_and_the_index_has_each_page() {
     assert_eq!(broken, [""; 0]);
     let unlisted =
         files(&root().join("docs"), "md").into_iter().filter(|page| *page != index && !listed.contains(page));
-    assert_eq!(unlisted.collect::<Vec<_>>(), [Path::new(""); 0]);
+    assert_eq!(unlisted.collect::<Vec<_>>(), Vec::<PathBuf>::new());
 }
 
 /// `...` stands for any text, within a line or as a line of its own. So does an ID.

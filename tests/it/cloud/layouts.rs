@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::cloud::{Tenant, TestCloud, text};
 use crate::support::neighbours::without_revisions;
-use crate::support::shoot::{Shoot, WORKERS, public_key};
+use crate::support::shoot::{Shoot, WORKERS, assert_no_private_key, public_key};
 
 /// One module for each layout, with the roles that it needs and the program that runs it on Terraform.
 macro_rules! layouts {
@@ -303,5 +303,5 @@ async fn no_ssh_key(_: &Tenant, life: &mut Life) {
     assert_eq!(life.shoot.status["providerStatus"]["node"]["keyName"], made["keypairs"][0]["name"]);
     assert!(text(&made["keypairs"][0]["public_key"]).ends_with("rootstock-no-ssh-access"));
     let state = format!("{}{}", life.shoot.status, life.shoot.tfstate());
-    assert!(!state.contains("private_key") && !state.contains("PRIVATE KEY"), "{state}");
+    assert_no_private_key(&state);
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::cloud::{Tenant, TestCloud};
 use crate::support::program::Run;
-use crate::support::shoot::{PROVIDER_API, Shoot};
+use crate::support::shoot::{PROVIDER_API, Shoot, assert_no_private_key};
 use crate::support::upstream::{Legacy, as_version_3, envelope};
 
 struct Old {
@@ -47,7 +47,7 @@ impl Old {
         let ids = [shoot.router_id(), shoot.network_id(), shoot.subnet_id(), shoot.group_id()];
         assert_eq!(ids.each_ref(), [&legacy.router, &legacy.network, &legacy.subnet, &legacy.group]);
         assert_eq!((shoot.backend(), self.tenant.census().await), (backend, census));
-        assert!(!shoot.tfstate().to_string().to_lowercase().contains("private_key"), "{}", shoot.tfstate());
+        assert_no_private_key(&shoot.tfstate().to_string());
 
         let restored = self.tenant.snapshot().await;
         shoot.reconcile().await;

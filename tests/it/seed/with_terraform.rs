@@ -28,9 +28,18 @@ async fn an_apply_is_followed_queued_and_cut_short() {
     });
 }
 
+/// Its apply pauses twice, so that something can happen meanwhile.
+async fn slow_case<'a>(seed: &'a Seed, name: &str) -> Case<'a> {
+    let case = Case::new(seed, name).await;
+    for (method, path) in [("POST", "/subnets"), ("PUT", "/add_router_interface")] {
+        case.sim().inject(Fault::new(Effect::retry_after(429, 5)).method(method).path_contains(path).times(1));
+    }
+    case
+}
+
 async fn one_run_at_a_time(seed: &Seed, class: &str) {
     let mut operator = operator(seed, class, &["--terraform-bin=tofu", "--terraform-max-concurrent-runs=1"]).await;
-    let (first, second) = (Case::new(seed, "first").await, Case::new(seed, "second").await);
+    let (first, second) = (slow_case(seed, "first").await, slow_case(seed, "second").await);
     let history = first.gardenlet.watch().await;
     deploy(&first, class).await;
     wait_until("the first apply writes", async || !first.writes().is_empty()).await;
@@ -67,7 +76,7 @@ fn assert_ids_and_progress_grew(versions: &[Value]) {
 
 async fn sigterm_in_mid_apply(seed: &Seed, class: &str) {
     let (mut first, case) =
-        (operator(seed, class, &["--terraform-bin=terraform"]).await, Case::new(seed, "term").await);
+        (operator(seed, class, &["--terraform-bin=terraform"]).await, slow_case(seed, "term").await);
     deploy(&case, class).await;
     case.gardenlet.wait_for("has a network", |it| record(&it["status"])["Network"].is_string()).await;
     first.stop().await;

@@ -19,7 +19,8 @@ use serde_json::json;
 use tempfile::TempDir;
 use uuid::Uuid;
 
-use daemon::{Daemon, PortTaken, free_port, retry_port_clashes};
+pub use daemon::free_port;
+use daemon::{Daemon, PortTaken, retry_port_clashes};
 use etcd::Etcd;
 pub use install::{Installed, is_allowed};
 

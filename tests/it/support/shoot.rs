@@ -67,6 +67,12 @@ pub fn assert_no_secrets(output: &str, secret: &Value) {
     }
 }
 
+/// Neither the attribute nor a key. The provider also lists the attribute's bare name among the sensitive ones.
+#[track_caller]
+pub fn assert_no_private_key(state: &str) {
+    assert!(!state.contains(r#"private_key":"#) && !state.contains("PRIVATE KEY"), "{state}");
+}
+
 pub fn backend_of(status: &Value) -> &'static str {
     let keys: Vec<_> = status["state"].as_object().into_iter().flat_map(|state| state.keys()).collect();
     match keys.iter().map(|key| key.as_str()).collect::<Vec<_>>()[..] {

@@ -61,6 +61,8 @@ async fn an_empty_state_does_not_hide_what_a_killed_apply_made_with_terraform() 
 #[ignore = "needs tofu, terraform and the provider; run by make test"]
 async fn sigterm_saves_what_was_under_way_with_terraform() {
     let (cloud, tenant, shoot) = new_shoot("tofu").await;
+    // Or the apply might be over before the signal comes.
+    cloud.sim().inject(Fault::new(Effect::retry_after(429, 5)).method("POST").path_contains("/subnets").times(1));
     let child = command(&shoot, &["reconcile"]).spawn().unwrap();
     wait_for_creation(&cloud, &["/routers"]).await;
     signal(&child, Signal::TERM);

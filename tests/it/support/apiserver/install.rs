@@ -50,22 +50,27 @@ impl ApiServer {
             self.apply(object).await;
         }
 
-        let account = helm::pod(&objects)["spec"]["serviceAccountName"].as_str().unwrap();
-        let kubeconfig =
-            write_kubeconfig(self.folder.path(), account, self.port, NAMESPACE, &self.token(account).await);
-        wait_for_roles(&client_for(&kubeconfig).await, &objects).await;
+        self.pod_of(&objects, NAMESPACE).await
+    }
 
-        let container: Container = serde_json::from_value(helm::container(&objects).clone()).unwrap();
+    /// For the chart's objects, once something has applied them.
+    pub async fn pod_of(&self, objects: &[Value], namespace: &str) -> Installed {
+        let account = helm::pod(objects)["spec"]["serviceAccountName"].as_str().unwrap();
+        let token = self.token(namespace, account).await;
+        let kubeconfig = write_kubeconfig(self.folder.path(), account, self.port, namespace, &token);
+        wait_for_roles(&client_for(&kubeconfig).await, objects).await;
+
+        let container: Container = serde_json::from_value(helm::container(objects).clone()).unwrap();
         Installed {
-            namespace: NAMESPACE.to_owned(),
+            namespace: namespace.to_owned(),
             kubeconfig,
             args: container.args.unwrap_or_default(),
-            env: container.env.into_iter().flatten().map(resolve).collect(),
+            env: container.env.into_iter().flatten().map(|variable| resolve(variable, namespace)).collect(),
         }
     }
 
-    async fn token(&self, account: &str) -> String {
-        let accounts = Api::<ServiceAccount>::namespaced(self.client(), NAMESPACE);
+    async fn token(&self, namespace: &str, account: &str) -> String {
+        let accounts = Api::<ServiceAccount>::namespaced(self.client(), namespace);
         let issued = accounts.create_token_request(account, &PostParams::default(), &TokenRequest::default()).await;
         issued.unwrap().status.unwrap().token
     }
@@ -97,12 +102,12 @@ async fn wait_for_roles(client: &Client, objects: &[Value]) {
 }
 
 /// Does the kubelet's part for one variable.
-fn resolve(variable: EnvVar) -> (String, String) {
+fn resolve(variable: EnvVar, namespace: &str) -> (String, String) {
     let Some(source) = variable.value_from else {
         return (variable.name, variable.value.unwrap_or_default());
     };
     let value = match source.field_ref.as_ref().map(|field| field.field_path.as_str()) {
-        Some("metadata.namespace") => NAMESPACE,
+        Some("metadata.namespace") => namespace,
         Some("metadata.name") => POD_NAME,
         _ => panic!("cannot resolve {}: {source:?}", variable.name),
     };

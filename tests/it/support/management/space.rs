@@ -25,7 +25,7 @@ pub(super) fn resource(kind: &str) -> ApiResource {
     let (group, version) = match kind {
         "Namespace" | "Secret" => ("", "v1"),
         "Event" => ("events.k8s.io", "v1"),
-        "Cluster" | "Machine" => ("cluster.x-k8s.io", "v1beta2"),
+        "Cluster" | "Machine" | "MachineDeployment" | "MachineHealthCheck" => ("cluster.x-k8s.io", "v1beta2"),
         "IPAddress" | "IPAddressClaim" => ("ipam.cluster.x-k8s.io", "v1beta2"),
         "Host" | "HostProfile" => ("starlingx.windriver.com", "v1"),
         "Image" => ("openstack.k-orc.cloud", "v1alpha1"),

@@ -1,0 +1,79 @@
+#!/usr/bin/env bash
+# Runs Rootstock beside the real programs that it works with, on the cloud named by OS_*, or else on the lab.
+# Arguments name the neighbours: terraform, image, gardener, cluster_api. Without any, all of them run.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source hack/suite.sh
+source hack/lab.sh
+
+# The oldest provider that we support, that of upstream's Terraformer, and that of Rootstock's earlier image.
+provide_terraform() {
+    local version package path providers mirrors=()
+    package=$(install_package terraform-provider-openstack)
+    providers=("$(find "$package" -type f -name 'terraform-provider-openstack_v*')")
+    for version in 1.49 1.54; do
+        providers+=("$(build_provider "terraform-$version" "$PROVIDER_MODULE")")
+    done
+    for path in "${providers[@]}"; do
+        mirrors+=("$(mirror_provider "$path" "$TOOLS/mirror" && echo "$ROOTSTOCK_TERRAFORM_PLUGIN_DIR")")
+    done
+    ROOTSTOCK_TEST_EARLIER_MIRRORS=$(IFS=: && echo "${mirrors[*]}")
+    export ROOTSTOCK_TEST_EARLIER_MIRRORS
+}
+
+provide_image() {
+    require bwrap
+    install_package ca-certificates >/dev/null
+}
+
+provide_gardener() {
+    go_in gardener build -o "$TOOLS/go/" ./... tool
+    [[ -n ${ROOTSTOCK_TEST_DECODE_V1_50:-} ]] || ignore neighbours::gardener::decoders::v1_50 ROOTSTOCK_TEST_DECODE_V1_50
+}
+
+# Builds each manager under its provider's name, and its components as its release does.
+provide_cluster_api() {
+    local module=sigs.k8s.io/cluster-api version source provider folder
+    require kubectl kube-controller-manager
+    version=$(go_in cluster-api list -m -f '{{.Version}}' $module)
+    # clusterctl refuses to run if it does not know its version.
+    go_in cluster-api build -ldflags="-s -X $module/version.gitVersion=$version" -o "$TOOLS/go/" $module/cmd/clusterctl
+    source=$(go_in cluster-api list -m -f '{{.Dir}}' $module)
+    export ROOTSTOCK_TEST_PROVIDERS=$TOOLS/providers
+    rm -rf "$ROOTSTOCK_TEST_PROVIDERS"
+    for provider in cluster-api:core bootstrap-kubeadm:bootstrap/kubeadm control-plane-kubeadm:controlplane/kubeadm; do
+        go_in cluster-api build -o "$TOOLS/go/${provider%:*}" "$module/${provider#*:}"
+        folder=$ROOTSTOCK_TEST_PROVIDERS/${provider%:*}/$version
+        install -D -m 644 -t "$folder" "$source/metadata.yaml"
+        kubectl kustomize "$source/${provider#*:}/config/default" >"$folder/components.yaml"
+    done
+}
+
+# ignore FILTER VARIABLE: for a program that cannot be installed here, and that VARIABLE does not name.
+ignore() {
+    SKIPS+=(--skip "$1")
+    LEFT_OUT+=("'$1' tests: ignored, since $2 names no program")
+}
+
+finish() {
+    stop_own_lab
+    report_left_out
+}
+
+trap finish EXIT
+(($#)) || set -- terraform image gardener cluster_api
+filters=("${@/#/neighbours::}")
+TARGETS="--test it" require_tests "${filters[@]}"
+require etcd kube-apiserver helm tofu terraform
+provide_provider_mirror
+for filter in "$@"; do
+    "provide_${filter%%::*}"
+done
+export PATH=$TOOLS/go:$PATH CHECKPOINT_DISABLE=1
+lighten_api_server
+# An empty ROOTSTOCK_TEST_CLOUD means the embedded cloud, which is quicker while you work on a test.
+export ROOTSTOCK_TEST_CLOUD=${ROOTSTOCK_TEST_CLOUD-openstack}
+[[ $ROOTSTOCK_TEST_CLOUD != openstack || -n ${OS_AUTH_URL:-} ]] || use_lab
+
+RUST_TEST_THREADS=${RUST_TEST_THREADS:-4} \
+    cargo test --locked --test it -- --include-ignored ${SKIPS[@]+"${SKIPS[@]}"} "${filters[@]}"

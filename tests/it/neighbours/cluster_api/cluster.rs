@@ -1,0 +1,140 @@
+//! One cluster from our templates, and what its user does to it.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::{Value, json};
+
+use super::management::Initialised;
+use super::workload::Workload;
+use crate::neighbours::{program, run_with_input};
+use crate::support::apiserver::wait_until;
+use crate::support::cloud::Service::Nova;
+use crate::support::cloud::{Tenant, text};
+use crate::support::management::{Space, condition};
+use crate::support::program::{Run, rootstock};
+use crate::support::shoot::public_key;
+
+const NAME: &str = "blue";
+const DEPLOYMENT_LABEL: &str = "cluster.x-k8s.io/deployment-name";
+
+pub struct Cluster<'a> {
+    pub space: Space,
+    tenant: &'a Tenant,
+    /// What the project held before the cluster.
+    given: Value,
+    has_topology: bool,
+    workers: (usize, &'static str),
+}
+
+impl<'a> Cluster<'a> {
+    /// `flavor` is clusterctl's: empty, or `topology`.
+    pub async fn create(home: &Initialised, tenant: &'a Tenant, workload: &Workload, flavor: &str) -> Self {
+        tenant.create(Nova, "/os-keypairs", "keypair", json!({"name": "admin", "public_key": public_key(1)})).await;
+        let space = home.management.space(&format!("team-{:08x}", fastrand::u32(..)), tenant).await;
+        space.apply("Secret", &format!("{NAME}-kubeconfig"), workload.kubeconfig_secret(NAME)).await;
+        let mut generate = home.clusterctl();
+        generate.args(["generate", "cluster", NAME, "--kubernetes-version=v1.34.0", "--worker-machine-count=1"]);
+        generate.args(["--flavor", flavor, "--target-namespace", &space.name]).envs([
+            ("OPENSTACK_CLOUD_YAML_B64", &*STANDARD.encode(tenant.clouds().to_string())),
+            ("OPENSTACK_EXTERNAL_NETWORK_ID", &tenant.id_of("network", "public").await),
+            ("OPENSTACK_DNS_NAMESERVERS", "192.0.2.53"),
+            ("OPENSTACK_IMAGE_NAME", "lab-image"),
+            ("OPENSTACK_SSH_KEY_NAME", "admin"),
+            ("OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR", "m1.tiny"),
+            ("OPENSTACK_NODE_MACHINE_FLAVOR", "m1.tiny"),
+        ]);
+        let (manifests, has_topology) = (Run::of(&mut generate).await.succeeded().stdout, !flavor.is_empty());
+        if !has_topology {
+            let plan = run_with_input(rootstock().args(["plan", "-f", "-"]), &manifests).await.succeeded();
+            assert_eq!(plan.changes().iter().filter(|change| change.starts_with("+ server")).count(), 2);
+        }
+        let given = tenant.snapshot().await;
+        let mut apply = program("kubectl");
+        apply.env("KUBECONFIG", home.kubeconfig()).args(["apply", "--cache-dir=", "-f", "-"]);
+        run_with_input(&mut apply, &manifests).await.succeeded();
+        let cluster = Self { space, tenant, given, has_topology, workers: (1, "m1.tiny") };
+        cluster.settle().await;
+        cluster
+    }
+
+    /// Waits until the workers are those that were asked for, and each Machine has a Node and a server of its own.
+    pub async fn settle(&self) -> Vec<Value> {
+        let ((count, flavor), mut workers) = (self.workers, Vec::new());
+        wait_until(&format!("{} has {count} workers of {flavor}", self.space.name), async || {
+            let (machines, servers) = (self.space.list("Machine").await, self.space.list("OpenStackServer").await);
+            let is_up =
+                |machine: &Value| machine["status"]["phase"] == "Running" && machine["status"]["nodeRef"].is_object();
+            let has_flavor = |machine: &Value| {
+                let name = &machine["spec"]["infrastructureRef"]["name"];
+                servers.iter().any(|server| server["metadata"]["name"] == *name && server["spec"]["flavor"] == flavor)
+            };
+            workers =
+                machines.iter().filter(|it| it["metadata"]["labels"][DEPLOYMENT_LABEL].is_string()).cloned().collect();
+            (machines.len(), servers.len(), workers.len()) == (count + 1, count + 1, count)
+                && machines.iter().all(is_up)
+                && workers.iter().all(|worker| has_flavor(worker) && condition(worker, "Available")["status"] == "True")
+        })
+        .await;
+        let contents = self.tenant.snapshot().await;
+        let is_machines = |port: &&Value| text(&port["name"]).starts_with(NAME);
+        let ports = contents["ports"].as_array().unwrap().iter().filter(is_machines).count();
+        assert_eq!((contents["servers"].as_array().unwrap().len(), ports), (count + 1, count + 1));
+        self.space.wait_until_true("Cluster", NAME, "InfrastructureReady").await;
+        if self.has_topology {
+            self.space.wait_until_true("Cluster", NAME, "TopologyReconciled").await;
+        }
+        workers
+    }
+
+    pub async fn set_workers(&mut self, count: usize, flavor: &'static str) {
+        self.workers = (count, flavor);
+        if self.has_topology {
+            let workers = json!({"machineDeployments": [{"class": "worker", "name": "workers", "replicas": count}]});
+            let topology = json!({"workers": workers, "variables": [{"name": "workerFlavor", "value": flavor}]});
+            self.space.patch("Cluster", NAME, json!({"spec": {"topology": topology}})).await;
+        } else {
+            let original = format!("{NAME}-workers");
+            let mut spec = self.space.get("OpenStackMachineTemplate", &original).await["spec"].take();
+            let is_original = spec["template"]["spec"]["flavor"] == flavor;
+            let name = if is_original { original.clone() } else { flavor.into() };
+            spec["template"]["spec"]["flavor"] = flavor.into();
+            self.space.apply("OpenStackMachineTemplate", &name, json!({"spec": spec})).await;
+            let template = json!({"spec": {"infrastructureRef": {"name": name}}});
+            self.space
+                .patch("MachineDeployment", &original, json!({"spec": {"replicas": count, "template": template}}))
+                .await;
+        }
+        self.settle().await;
+    }
+
+    /// Someone deletes a worker's server, and a MachineHealthCheck has its Machine replaced.
+    pub async fn lose_a_worker(&self) {
+        let selector = json!({"matchExpressions": [{"key": DEPLOYMENT_LABEL, "operator": "Exists"}]});
+        let checks = json!({"unhealthyNodeConditions": [{"type": "Ready", "status": "Unknown", "timeoutSeconds": 1}]});
+        let spec = json!({"clusterName": NAME, "selector": selector, "checks": checks});
+        self.space.apply("MachineHealthCheck", "workers", json!({"spec": spec})).await;
+        let lost = self.settle().await.remove(0);
+        let id = text(&lost["spec"]["providerID"]).rsplit('/').next().unwrap();
+        self.tenant.delete(Nova, &format!("/servers/{id}")).await;
+        self.space.wait_until_gone("Machine", text(&lost["metadata"]["name"])).await;
+        self.settle().await;
+    }
+
+    pub async fn move_between(&mut self, source: &Initialised, target: &Initialised) {
+        let mut command = source.clusterctl();
+        command.args(["move", "--namespace", &self.space.name, "--to-kubeconfig"]).arg(target.kubeconfig());
+        Run::of(&mut command).await.succeeded();
+        assert_eq!(self.space.list("OpenStackServer").await, [Value::Null; 0]);
+        self.space = Space::new(&target.management, &self.space.name);
+        self.settle().await;
+    }
+
+    pub async fn delete(&self) {
+        self.space.delete("Cluster", NAME).await;
+        self.space.wait_until_gone("Cluster", NAME).await;
+        assert_eq!(self.tenant.snapshot().await, self.given);
+        for kind in ["OpenStackCluster", "OpenStackMachine", "OpenStackServer"] {
+            assert_eq!(self.space.list(kind).await, [Value::Null; 0]);
+        }
+    }
+}
