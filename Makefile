@@ -30,7 +30,7 @@ sweep: ## Inject a fault at every crash point, also where Terraform runs, which 
 bench: ## Measure requests, time and memory; ARGS goes to the benchmark
 	@hack/bench.sh $(ARGS)
 
-lint: ## Check Rust, Python, shell and the chart
+lint: ## Check Rust, Go, Python, shell and the chart
 	@hack/lint.sh
 
 docs: ## Write docs/flags.md from the code

@@ -22,3 +22,10 @@ use_lab() {
 stop_own_lab() {
     if $started_lab; then "$LAB" down; fi
 }
+
+# with_lab COMMAND...
+with_lab() (
+    trap stop_own_lab EXIT
+    use_lab
+    "$@"
+)

@@ -26,7 +26,13 @@ find_scripts() {
     done <<<"$files"
 }
 
-require ruff mypy shellcheck helm
+# gofmt succeeds whatever it finds.
+go_format() {
+    local unformatted
+    unformatted=$("$(go env GOROOT)/bin/gofmt" -d "$@") && echo "$unformatted" && [[ -z $unformatted ]]
+}
+
+require ruff mypy shellcheck helm go
 find_scripts
 
 check cargo fmt --all --check
@@ -35,6 +41,8 @@ check ruff check "${python_files[@]}"
 check ruff format --check "${python_files[@]}"
 check mypy --scripts-are-modules "${python_files[@]}"
 check shellcheck --external-sources "${shell_files[@]}"
+check go_format tests/neighbours
+check go_in gardener vet ./...
 check helm lint --strict charts/rootstock
 check hack/import_circles.py src
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs Rootstock beside the real programs that it works with, on the cloud named by OS_*, or else on the lab.
-# Arguments name the neighbours: terraform, image, gardener, cluster_api. Without any, all of them run.
+# Arguments name the neighbours: terraform, image, gardener, cluster_api, starlingx. Without any, all of them run.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source hack/suite.sh
@@ -22,7 +22,6 @@ provide_terraform() {
 }
 
 provide_image() {
-    require bwrap
     install_package ca-certificates >/dev/null
 }
 
@@ -45,8 +44,14 @@ provide_cluster_api() {
         go_in cluster-api build -o "$TOOLS/go/${provider%:*}" "$module/${provider#*:}"
         folder=$ROOTSTOCK_TEST_PROVIDERS/${provider%:*}/$version
         install -D -m 644 -t "$folder" "$source/metadata.yaml"
+        ln -s "$TOOLS/go/${provider%:*}" "$folder/manager"
         kubectl kustomize "$source/${provider#*:}/config/default" >"$folder/components.yaml"
     done
+    [[ -n ${ROOTSTOCK_TEST_CAPO:-} ]] || ignore neighbours::cluster_api::hand_over ROOTSTOCK_TEST_CAPO
+}
+
+provide_starlingx() {
+    [[ -n ${ROOTSTOCK_TEST_DEPLOYMENT_MANAGER:-} ]] || ignore neighbours::starlingx ROOTSTOCK_TEST_DEPLOYMENT_MANAGER
 }
 
 # ignore FILTER VARIABLE: for a program that cannot be installed here, and that VARIABLE does not name.
@@ -55,16 +60,16 @@ ignore() {
     LEFT_OUT+=("'$1' tests: ignored, since $2 names no program")
 }
 
-finish() {
-    stop_own_lab
-    report_left_out
+# Gives a command a network of its own, because Cluster API's webhooks listen on every interface that there is.
+on_loopback_only() {
+    bwrap --dev-bind / / --unshare-net "$@"
 }
 
-trap finish EXIT
-(($#)) || set -- terraform image gardener cluster_api
+trap report_left_out EXIT
+(($#)) || set -- terraform image gardener cluster_api starlingx
 filters=("${@/#/neighbours::}")
 TARGETS="--test it" require_tests "${filters[@]}"
-require etcd kube-apiserver helm tofu terraform
+require etcd kube-apiserver helm tofu terraform bwrap
 provide_provider_mirror
 for filter in "$@"; do
     "provide_${filter%%::*}"
@@ -73,7 +78,16 @@ export PATH=$TOOLS/go:$PATH CHECKPOINT_DISABLE=1
 lighten_api_server
 # An empty ROOTSTOCK_TEST_CLOUD means the embedded cloud, which is quicker while you work on a test.
 export ROOTSTOCK_TEST_CLOUD=${ROOTSTOCK_TEST_CLOUD-openstack}
-[[ $ROOTSTOCK_TEST_CLOUD != openstack || -n ${OS_AUTH_URL:-} ]] || use_lab
+export RUST_TEST_THREADS=${RUST_TEST_THREADS:-4}
 
-RUST_TEST_THREADS=${RUST_TEST_THREADS:-4} \
-    cargo test --locked --test it -- --include-ignored ${SKIPS[@]+"${SKIPS[@]}"} "${filters[@]}"
+tests=(cargo test --locked --test it -- --include-ignored ${SKIPS[@]+"${SKIPS[@]}"} "${filters[@]}")
+if [[ $ROOTSTOCK_TEST_CLOUD != openstack ]]; then
+    on_loopback_only "${tests[@]}"
+elif [[ -n ${OS_AUTH_URL:-} ]]; then
+    "${tests[@]}"
+elif "$LAB" status >/dev/null 2>&1; then
+    with_lab "${tests[@]}"
+else
+    "$LAB" install
+    on_loopback_only bash -ec 'source hack/lab.sh; with_lab "$@"' bash "${tests[@]}"
+fi

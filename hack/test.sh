@@ -41,8 +41,8 @@ lighten_api_server
 lighten_terraform
 # Whatever the caller's shell holds, this run stays on the embedded cloud.
 unset ROOTSTOCK_TEST_CLOUD "${!OS_@}"
-SKIPS+=(--skip openstack_client::)
+SKIPS+=(--skip openstack_client:: --skip neighbours::)
 
 # More threads than cores: these tests mostly wait.
 RUST_TEST_THREADS=${RUST_TEST_THREADS:-6} cargo test --locked --no-fail-fast -- --include-ignored "${SKIPS[@]}" "$@"
-echo "The 'openstack_client::' tests are not part of 'make test': 'make test-openstack' runs them."
+echo "Not part of 'make test': 'openstack_client::' (make test-openstack) and 'neighbours::' (make test-neighbours)."

@@ -66,7 +66,10 @@ require() {
 
 # go_in MODULE ARGUMENT...: runs Go in a module of tests/neighbours. What it builds needs no C library.
 go_in() {
-    provide go && CGO_ENABLED=0 GOFLAGS="-trimpath -buildvcs=false -ldflags=-s" go -C "tests/neighbours/$1" "${@:2}"
+    local flags="-trimpath -buildvcs=false -ldflags=-s"
+    # Only the shipped provider is worth the time that optimising takes.
+    [[ $1 == terraform ]] || flags+=" '-gcflags=all=-N -l -dwarf=false'"
+    provide go && CGO_ENABLED=0 GOFLAGS=$flags go -C "tests/neighbours/$1" "${@:2}"
 }
 
 # build_provider MODULE PACKAGE: builds the provider that a module pins, and prints its path, which ends in its version.

@@ -3,8 +3,10 @@
 mod cluster_api;
 mod gardener;
 mod image;
+mod starlingx;
 mod terraform;
 
+use std::path::Path;
 use std::process::Stdio;
 
 use tempfile::NamedTempFile;
@@ -35,6 +37,13 @@ impl Controller {
         let (log, name) = (NamedTempFile::new().unwrap(), command.as_std().get_program().display().to_string());
         Self { _process: command.stderr(log.reopen().unwrap()).spawn().unwrap(), name, log }
     }
+}
+
+/// Writes `tls.crt` and `tls.key`, for webhooks on loopback.
+fn write_certificate(folder: &Path) {
+    let certificate = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+    std::fs::write(folder.join("tls.crt"), certificate.cert.pem()).unwrap();
+    std::fs::write(folder.join("tls.key"), certificate.signing_key.serialize_pem()).unwrap();
 }
 
 impl Drop for Controller {

@@ -53,7 +53,11 @@ impl System {
                 let is_configuring = self.is_busy_with(super::Chore::Backend);
                 page(call, "storage_backends", self.ceph.iter().map(|it| it.backend_view(is_configuring)).collect())
             }
-            [list] => page(call, list, self.list(list).ok_or_else(no_route)?),
+            ["license", "get_license_file"] => Ok(super::settings::license()),
+            [list] => {
+                let found = self.settings(list).or_else(|| Some((list, self.list(list)?)));
+                found.ok_or_else(no_route).and_then(|(key, items)| page(call, key, items))
+            }
             [list, id] => {
                 let items = self.list(list).ok_or_else(no_route)?;
                 items

@@ -37,6 +37,7 @@ mod listing;
 mod memory;
 mod networking;
 mod ptp;
+mod settings;
 mod storage;
 #[cfg(test)]
 mod tests;

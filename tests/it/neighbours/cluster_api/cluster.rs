@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::management::Initialised;
 use super::workload::Workload;
-use crate::neighbours::{program, run_with_input};
+use crate::neighbours::run_with_input;
 use crate::support::apiserver::wait_until;
 use crate::support::cloud::Service::Nova;
 use crate::support::cloud::{Tenant, text};
@@ -49,9 +49,7 @@ impl<'a> Cluster<'a> {
             assert_eq!(plan.changes().iter().filter(|change| change.starts_with("+ server")).count(), 2);
         }
         let given = tenant.snapshot().await;
-        let mut apply = program("kubectl");
-        apply.env("KUBECONFIG", home.kubeconfig()).args(["apply", "--cache-dir=", "-f", "-"]);
-        run_with_input(&mut apply, &manifests).await.succeeded();
+        run_with_input(home.client("kubectl").args(["apply", "-f", "-"]), &manifests).await.succeeded();
         let cluster = Self { space, tenant, given, has_topology, workers: (1, "m1.tiny") };
         cluster.settle().await;
         cluster

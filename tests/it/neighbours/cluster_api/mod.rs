@@ -1,7 +1,9 @@
 //! Clusters under Cluster API's own managers and webhooks, installed and moved by clusterctl.
 
 mod cluster;
+mod hand_over;
 mod management;
+mod provider;
 mod workload;
 
 use futures::future::join_all;
@@ -14,7 +16,8 @@ use crate::support::cloud::TestCloud;
 #[tokio::test]
 #[ignore = "needs Cluster API's managers and clusterctl; run by make test-neighbours"]
 async fn clusters_come_up_scale_roll_heal_move_and_go() {
-    let (source, target, cloud) = tokio::join!(Initialised::start(), Initialised::start(), TestCloud::start());
+    let (source, target, cloud) =
+        tokio::join!(Initialised::with_rootstock(), Initialised::with_rootstock(), TestCloud::start());
     let (mut first, mut second) = tokio::join!(source.management.operator(&[]), target.management.operator(&[]));
     let sites =
         join_all(["", "topology"].map(async |flavor| (cloud.project(&[]).await, Workload::start().await, flavor)))
