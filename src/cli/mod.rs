@@ -61,7 +61,7 @@ enum Verb {
     Delete(apply::DeleteArgs),
     /// List what a project holds for shoots and Cluster API objects that none of the given clusters has
     Orphans(orphans::Args),
-    /// Show a stored state in readable form
+    /// Show an Infrastructure's stored state in readable form
     State(state::Args),
     /// Print the files that the Terraform backend would run on
     Render(render::Args),

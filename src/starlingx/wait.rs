@@ -16,6 +16,8 @@ pub enum Wait {
     Unlock,
     /// For either, where Rootstock is not to do it.
     Strategy,
+    /// For someone to make the other controller the active one.
+    Swact,
     Available,
     Online,
     Inventory,
@@ -51,7 +53,10 @@ impl Wait {
     }
 
     pub fn needs_a_person(&self) -> bool {
-        matches!(self, Self::Lock | Self::Unlock | Self::Strategy | Self::BmcSecret(_) | Self::InService(..))
+        matches!(
+            self,
+            Self::Lock | Self::Unlock | Self::Strategy | Self::Swact | Self::BmcSecret(_) | Self::InService(..)
+        )
     }
 
     /// Planner and monitor both ask this. `None` if it takes a whole pass to tell.
@@ -63,6 +68,7 @@ impl Wait {
             Self::Unlock => host.is_enabled(),
             // Its end shows in the record, and any change there brings a pass.
             Self::Strategy => false,
+            Self::Swact => !host.is_active_controller(),
             Self::Available => host.is_available(),
             Self::Online => host.availability == "online",
             Self::Inventory => host.is_inventoried() && host.availability != "offline",
@@ -90,6 +96,7 @@ impl fmt::Display for Wait {
             Self::Lock => write!(f, "someone to lock the host; Rootstock never locks one only to apply a change"),
             Self::Unlock => write!(f, "the host to be unlocked, which the changes that are left need"),
             Self::Strategy => write!(f, "someone to lock or unlock the host, since its scope is principal"),
+            Self::Swact => write!(f, "someone to run `system host-swact`, since sysinv locks no active controller"),
             Self::Available => write!(f, "the host to be available"),
             Self::Online => write!(f, "the host to be online"),
             Self::Inventory => write!(f, "the host to be installed and to report its inventory"),

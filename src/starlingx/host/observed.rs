@@ -98,7 +98,7 @@ impl<'a> Brief<'a> {
     ) -> Result<Observed, Report> {
         let defaults = saved_defaults(host, record)?;
         let mut system = system.clone();
-        let has_networks = record.activity == "Controller-Active" && !self.networks.networks.is_empty();
+        let has_networks = record.is_active_controller() && !self.networks.networks.is_empty();
         if has_networks {
             system.pool_assignments = sysinv::read_pool_assignments(&self.sysinv).await?;
         }

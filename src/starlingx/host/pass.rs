@@ -45,7 +45,7 @@ impl Pass<'_> {
             if let Some((report, waits)) = end? {
                 self.write_status(&report).await?;
                 let is_set_up =
-                    report.verdict == Verdict::InSync && record.is_enabled() && record.activity == "Controller-Active";
+                    report.verdict == Verdict::InSync && record.is_enabled() && record.is_active_controller();
                 if let Some(factory) = factory.filter(|_| is_set_up) {
                     self.finalize(factory).await?;
                 }

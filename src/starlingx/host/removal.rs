@@ -25,7 +25,7 @@ pub fn target(cx: &Context, host: &Host, all: &[sysinv::Host]) -> Result<sysinv:
     if !has_id && !cx.settings.deletes_by_name && (record.is_inventoried() || !record.invprovision.is_empty()) {
         return Err("the host stays in sysinv, since this Host never managed it");
     }
-    if record.activity == "Controller-Active" {
+    if record.is_active_controller() {
         return Err("the host stays in sysinv, since it is the active controller");
     }
     Ok(record.clone())

@@ -21,7 +21,10 @@ pub fn before_lock(host: &Host, system: &System, max_unavailable: usize) -> Opti
     // A host that has never been in service is missed by nobody.
     let serving: Vec<_> = others().filter(|it| it.invprovision == "provisioned").collect();
     let least = (serving.len() + 1).saturating_sub(max_unavailable);
-    one_of(peers(&|it| it.personality == "controller"), 1, "this is the last enabled controller")
+    let controllers = peers(&|it| it.personality == "controller");
+    let needs_swact = host.is_active_controller() && !controllers.is_empty();
+    one_of(controllers, 1, "this is the last enabled controller")
+        .or(needs_swact.then_some(Wait::Swact))
         .or_else(|| one_of(monitors, quorum, "Ceph's monitors would lose their quorum"))
         .or_else(|| {
             one_of(

@@ -150,6 +150,10 @@ impl Host {
         self.administrative == "locked" && self.operational == "disabled" && self.is_idle()
     }
 
+    pub fn is_active_controller(&self) -> bool {
+        self.activity == "Controller-Active"
+    }
+
     pub fn is_enabled(&self) -> bool {
         self.administrative == "unlocked" && self.operational == "enabled" && self.is_idle()
     }

@@ -66,3 +66,13 @@ async fn the_last_controller_monitor_and_copy_stay_whatever_the_limit() {
         world.sync(first).await;
     }
 }
+
+#[tokio::test]
+async fn the_lock_of_the_active_controller_waits_for_a_swact() {
+    let mut world = World::standard(2).await;
+    let _file = world.switch("{stopAfterInSync: false}");
+    world.set("controller-0", "{administrativeState: locked}");
+    world.writes();
+    assert_has(world.expect("controller-0", Verdict::Waiting).await, "system host-swact");
+    assert_eq!(world.writes(), [""; 0]);
+}

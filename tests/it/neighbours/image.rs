@@ -158,5 +158,9 @@ async fn both_backends_make_and_delete_a_shoot() {
     output(program("sh").args(["-c", &format!("kill -TERM {pid}")])).await;
     assert_eq!(operator.exit_code().await, Some(0));
     assert_eq!(operator.log_where(|line| line["level"] != "info" && line["level"] != "debug"), [Value::Null; 0]);
-    assert_eq!(output(program("ls").arg("-A").arg(image.volume("tmp"))).await, "");
+    // OpenTofu makes this empty folder in its home.
+    assert_eq!(
+        output(program("find").arg(image.volume("tmp")).args(["-mindepth", "1", "-printf", "%P\n"])).await,
+        ".terraform.d\n"
+    );
 }

@@ -7,7 +7,7 @@ use crate::neighbours::ids;
 use crate::support::cloud::Service::Neutron;
 use crate::support::cloud::{TestCloud, text};
 use crate::support::seed::Seed;
-use crate::support::shoot::{Shoot, WORKERS};
+use crate::support::shoot::Shoot;
 
 #[tokio::test]
 #[ignore = "needs Gardener's Go packages; run by make test-neighbours"]
@@ -20,7 +20,7 @@ async fn it_deploys_migrates_restores_and_destroys() {
         let (mut shoot, empty) = (Shoot::named(&tenant, &format!("shoot--test--{backend}")), tenant.snapshot().await);
 
         let created = operation(&source, "deploy", &mut shoot).await;
-        assert!(created["nodes"].as_array().unwrap().contains(&json!(WORKERS)), "{created}");
+        assert_eq!(created["nodes"], json!([shoot.networking["nodes"]]));
         assert_eq!((&created["pods"], shoot.backend()), (&json!([shoot.networking["pods"]]), backend));
         assert!(text(&created["egress"][0]).ends_with("/32"), "{created}");
         let (built, state) = (ids(&tenant).await, shoot.status["state"].clone());

@@ -1,6 +1,6 @@
 //! Shoots go from upstream's controller to Rootstock and back, and the other way round.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::{make_dual_stack_with_shares, operation};
@@ -45,6 +45,20 @@ impl Upstream {
     }
 }
 
+/// Upstream lists a router's addresses in Neutron's order, which is arbitrary. Go reads no `cidr` as an empty one.
+fn as_read(mut status: Value) -> Value {
+    for list in ["/egressCIDRs", "/providerStatus/networks/router/externalFixedIP"] {
+        status.pointer_mut(list).unwrap().as_array_mut().unwrap().sort_by_key(Value::to_string);
+    }
+    let networks = &mut status["providerStatus"]["networks"];
+    let first = networks["router"]["ip"].take();
+    assert!(networks["router"]["externalFixedIP"].as_array().unwrap().contains(&first), "{first}");
+    for subnet in networks["subnets"].as_array_mut().unwrap() {
+        subnet.as_object_mut().unwrap().entry("cidr").or_insert("".into());
+    }
+    status
+}
+
 /// A seed with a plain shoot, a rich one, and one in a user's network. Each has a project.
 struct Shoots {
     seed: Seed,
@@ -79,9 +93,13 @@ impl Shoots {
     }
 
     /// What gardenlet and upstream's other controllers read.
-    fn results(&self) -> serde_json::Value {
+    fn results(&self) -> Value {
         let fields = ["providerStatus", "egressCIDRs", "networking", "nodesCIDR"];
-        self.all.iter().map(|(_, shoot)| json!(fields.map(|field| &shoot.status[field]))).collect()
+        self.all
+            .iter()
+            .map(|(_, shoot)| as_read(shoot.status.clone()))
+            .map(|it| json!(fields.map(|field| &it[field])))
+            .collect()
     }
 
     /// The controller that has just started reconciles, and then applies a change. Neither replaces anything.
