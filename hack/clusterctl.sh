@@ -20,7 +20,7 @@ components=$(helm template rootstock charts/rootstock --namespace $namespace \
     --values hack/clusterctl-values.yaml --set-string "image.repository=$image")
 
 mkdir -p "$release"
-cp example/cluster-template*.yaml "$release/"
+cp example/cluster-template*.yaml example/clusterclass-*.yaml "$release/"
 
 cat >"$release/infrastructure-components.yaml" <<END
 apiVersion: v1

@@ -42,8 +42,10 @@ async fn each_finds_the_others_hosts_in_sync() {
     server.apply_yaml(&std::fs::read_to_string(release().join("crds.yaml")).unwrap()).await;
     let chart = server.install_chart(&["--set", "controllers={host}", "--set", "starlingx.installCRDs=false"]).await;
     let management = Management { server, chart, secrets: Default::default() };
+    let config = tempfile::NamedTempFile::new().unwrap();
+    let flags = ["--host-quick-waits", "--host-config", config.path().to_str().unwrap()];
 
-    let mut operator = management.operator(&["--host-quick-waits"]).await;
+    let mut operator = management.operator(&flags).await;
     join_all(ours.iter().map(|system| apply_hosts(&management, &rack, system))).await;
     wait_for_hosts(&management, &ours, is_up).await;
     operator.stop().await;
@@ -63,7 +65,7 @@ async fn each_finds_the_others_hosts_in_sync() {
     let mut plan = rootstock();
     plan.args(["plan", "-A", "--exit-code", "--kubeconfig"]).arg(management.server.admin_kubeconfig());
     Run::of(&mut plan).await.succeeded();
-    let mut operator = management.operator(&["--host-quick-waits"]).await;
+    let mut operator = management.operator(&flags).await;
     for system in &all {
         let space = Space::new(&management, &system.name);
         let has_had_two = |name: &&str| space.runs(&operator, HOST, name) >= 2;

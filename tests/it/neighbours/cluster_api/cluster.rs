@@ -58,8 +58,15 @@ impl<'a> Cluster<'a> {
     /// Waits until the workers are those that were asked for, and each Machine has a Node and a server of its own.
     pub async fn settle(&self) -> Vec<Value> {
         let ((count, flavor), mut workers) = (self.workers, Vec::new());
+        let mut last_seen = String::new();
         wait_until(&format!("{} has {count} workers of {flavor}", self.space.name), async || {
             let (machines, servers) = (self.space.list("Machine").await, self.space.list("OpenStackServer").await);
+            let seen: Vec<_> =
+                machines.iter().map(|it| [&it["status"]["phase"], &condition(it, "Ready")["message"]]).collect();
+            if last_seen != json!(seen).to_string() {
+                last_seen = json!(seen).to_string();
+                eprintln!("{}: {last_seen}", self.space.name);
+            }
             let is_up =
                 |machine: &Value| machine["status"]["phase"] == "Running" && machine["status"]["nodeRef"].is_object();
             let has_flavor = |machine: &Value| {
@@ -88,7 +95,10 @@ impl<'a> Cluster<'a> {
         self.workers = (count, flavor);
         if self.has_topology {
             let workers = json!({"machineDeployments": [{"class": "worker", "name": "workers", "replicas": count}]});
-            let topology = json!({"workers": workers, "variables": [{"name": "workerFlavor", "value": flavor}]});
+            let mut variables = self.space.get("Cluster", NAME).await["spec"]["topology"]["variables"].take();
+            let mut all = variables.as_array_mut().unwrap().iter_mut();
+            all.find(|variable| variable["name"] == "workerFlavor").unwrap()["value"] = flavor.into();
+            let topology = json!({"workers": workers, "variables": variables});
             self.space.patch("Cluster", NAME, json!({"spec": {"topology": topology}})).await;
         } else {
             let original = format!("{NAME}-workers");

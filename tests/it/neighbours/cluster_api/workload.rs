@@ -18,26 +18,29 @@ pub struct Workload(ApiServer);
 
 impl Workload {
     pub async fn start() -> Self {
-        let server = ApiServer::start().await;
-        let metadata = json!({"name": "kubeadm-config", "namespace": "kube-system"});
-        server.apply(&json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata})).await;
-        Self(server)
+        Self(ApiServer::start().await)
     }
 
     /// Cluster API takes this in place of one for the cluster's endpoint, behind which nothing answers.
+    /// It is `Opaque`, so that Cluster API does not try to renew it.
     pub fn kubeconfig_secret(&self, cluster: &str) -> Value {
         let mut config: Value = serde_json::from_slice(&std::fs::read(self.0.admin_kubeconfig()).unwrap()).unwrap();
         let entry = &mut config["clusters"][0]["cluster"];
         let authority = STANDARD.encode(std::fs::read(text(&entry["certificate-authority"])).unwrap());
         *entry = json!({"server": entry["server"], "certificate-authority-data": authority});
         let metadata = json!({"labels": {"cluster.x-k8s.io/cluster-name": cluster}});
-        json!({"metadata": metadata, "type": "cluster.x-k8s.io/secret", "stringData": {"value": config.to_string()}})
+        json!({"metadata": metadata, "type": "Opaque", "stringData": {"value": config.to_string()}})
     }
 
     /// Never returns. A server that has booted registers a Node, which stops being ready when the server goes.
     pub async fn run_kubelets(&self, tenant: &Tenant) {
         let (nodes, mut running) = (Api::<Node>::all(self.0.client()), BTreeSet::new());
-        let ready = |status| json!({"conditions": [{"type": "Ready", "status": status, "lastTransitionTime": k8s_openapi::jiff::Timestamp::now()}]});
+        let ready = |status| {
+            let all =
+                [("Ready", status), ("MemoryPressure", "False"), ("DiskPressure", "False"), ("PIDPressure", "False")];
+            let now = k8s_openapi::jiff::Timestamp::now();
+            json!({"conditions": all.map(|(kind, status)| json!({"type": kind, "status": status, "lastTransitionTime": now}))})
+        };
         let mut registered = BTreeSet::new();
         loop {
             let servers = tenant.list(Nova, "/servers/detail", "servers").await;
@@ -48,6 +51,9 @@ impl Workload {
                     let spec = json!({"providerID": format!("openstack:///{id}")});
                     let node = json!({"metadata": {"name": name}, "spec": spec, "status": ready("True")});
                     nodes.create(&Default::default(), &serde_json::from_value(node).unwrap()).await.unwrap();
+                    // This shows Cluster API that kubeadm has run.
+                    let metadata = json!({"name": "kubeadm-config", "namespace": "kube-system"});
+                    self.0.apply(&json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata})).await;
                 }
                 active.insert(name.to_owned());
             }
