@@ -23,7 +23,10 @@ fn deployment_manager(server: &ApiServer, folder: &TempDir) -> Controller {
     let certificates = folder.path().join("k8s-webhook-server/serving-certs");
     std::fs::create_dir_all(&certificates).unwrap();
     write_certificate(&certificates);
-    let mut command = program(release().join("manager").to_str().unwrap());
+    // It writes the platform's CA among the machine's own.
+    let mut command = program("bwrap");
+    command.args(["--dev-bind", "/", "/", "--tmpfs", "/etc/ssl/certs", "--die-with-parent"]);
+    command.arg(release().join("manager"));
     command.env("KUBECONFIG", server.admin_kubeconfig()).env("TMPDIR", folder.path());
     Controller::start(command.args(["--metrics-bind-address=0", "--health-probe-bind-address=0"]))
 }
@@ -57,7 +60,10 @@ async fn each_finds_the_others_hosts_in_sync() {
         join_all(system.hosts().iter().map(|host| space.patch_status(HOST, host, unjudged.clone()))).await;
     }
     join_all(theirs.iter().map(|system| apply_hosts(&management, &rack, system))).await;
-    join_all(all.iter().map(async |system| management.server.apply(&system_object(system)).await)).await;
+    join_all(all.iter().map(|system| apply(&management, system_object(system)))).await;
+    let platform = Space::new(&management, "deployment");
+    platform.apply("Namespace", "deployment", json!({})).await;
+    platform.apply("Secret", "system-restapi-gui-certificate", json!({"stringData": {"ca.crt": "unused"}})).await;
     let upstream = deployment_manager(&management.server, &folder);
     wait_for_hosts(&management, &all, |host| is_up(host) && host["status"]["reconciled"] == true).await;
     drop(upstream);
@@ -82,9 +88,15 @@ async fn apply_hosts(management: &Management, rack: &Rack, system: &System) {
     management.server.apply(&rack.endpoint(&system.name)).await;
     for kind in ["HostProfile", HOST] {
         for object in system.objects.iter().filter(|object| object["kind"] == kind) {
-            management.server.apply(object).await;
+            apply(management, object.clone()).await;
         }
     }
+}
+
+/// With kubectl's annotation, since upstream panics on an object that has none.
+async fn apply(management: &Management, mut object: Value) {
+    object["metadata"]["annotations"]["kubectl.kubernetes.io/last-applied-configuration"] = object.to_string().into();
+    management.server.apply(&object).await;
 }
 
 /// Upstream serves no host without one. It asks for nothing, since the embedded sysinv's settings cannot change.
