@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs Rootstock beside the real programs that it works with, on the cloud named by OS_*, or else on the lab.
-# Arguments name the neighbours: terraform, image, gardener, cluster_api, starlingx. Without any, all of them run.
+# Arguments name the neighbours: terraform, image, gardener, cluster_api, starlingx, sysinv. Without any, all of them run.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source hack/suite.sh
@@ -54,6 +54,15 @@ provide_starlingx() {
     [[ -n ${ROOTSTOCK_TEST_DEPLOYMENT_MANAGER:-} ]] || ignore neighbours::starlingx ROOTSTOCK_TEST_DEPLOYMENT_MANAGER
 }
 
+provide_sysinv() {
+    local prefix
+    [[ -n ${ROOTSTOCK_TEST_SYSINV:-} ]] || { ignore neighbours::sysinv ROOTSTOCK_TEST_SYSINV && return; }
+    prefix=$(install_package python3.9)
+    export ROOTSTOCK_TEST_SYSINV_PYTHON=$prefix/bin/python
+    "$ROOTSTOCK_TEST_SYSINV_PYTHON" -m pip install --quiet --root-user-action=ignore --no-deps \
+        --requirement tests/neighbours/sysinv/requirements.txt
+}
+
 # ignore FILTER VARIABLE: for a program that cannot be installed here, and that VARIABLE does not name.
 ignore() {
     SKIPS+=(--skip "$1")
@@ -66,9 +75,9 @@ on_loopback_only() {
 }
 
 trap report_left_out EXIT
-(($#)) || set -- terraform image gardener cluster_api starlingx
+(($#)) || set -- terraform image gardener cluster_api starlingx sysinv
 filters=("${@/#/neighbours::}")
-TARGETS="--test it" require_tests "${filters[@]}"
+require_tests "${filters[@]}"
 require etcd kube-apiserver helm tofu terraform bwrap
 provide_provider_mirror
 for filter in "$@"; do
@@ -80,7 +89,7 @@ lighten_api_server
 export ROOTSTOCK_TEST_CLOUD=${ROOTSTOCK_TEST_CLOUD-openstack}
 export RUST_TEST_THREADS=${RUST_TEST_THREADS:-4}
 
-tests=(cargo test --locked --test it -- --include-ignored ${SKIPS[@]+"${SKIPS[@]}"} "${filters[@]}")
+tests=(cargo test --locked --no-fail-fast --tests -- --include-ignored ${SKIPS[@]+"${SKIPS[@]}"} "${filters[@]}")
 if [[ $ROOTSTOCK_TEST_CLOUD != openstack ]]; then
     on_loopback_only "${tests[@]}"
 elif [[ -n ${OS_AUTH_URL:-} ]]; then

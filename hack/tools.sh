@@ -17,6 +17,7 @@ package_of() {
         go) echo go-nocgo=1.26 ;;
         bwrap) echo bubblewrap=0 ;;
         ca-certificates) echo ca-certificates ;;
+        python3.9) echo python=3.9 ;;
         ruff) echo ruff=0.16 ;;
         mypy) echo mypy=2 ;;
         shellcheck) echo shellcheck=0.11 ;;

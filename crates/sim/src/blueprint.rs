@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// A system as it is after the bootstrap of `controller-0`. The default is an all-in-one simplex with no machine.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Blueprint {
     pub name: String,
     pub is_all_in_one: bool,
@@ -23,7 +23,7 @@ pub struct Blueprint {
 }
 
 /// A platform network. Its addresses come from `pool`, else from the pool of its name, or else from one made for it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Network {
     pub name: String,
     /// Such as `storage` or `admin`.
@@ -31,14 +31,14 @@ pub struct Network {
     pub pool: Option<String>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct AddressPool {
     pub name: String,
     pub network: String,
     pub prefix: u8,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct DataNetwork {
     pub name: String,
     /// `flat`, `vlan` or `vxlan`.
@@ -53,7 +53,7 @@ pub struct Backend {
     pub replication: u32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct PtpInterface {
     pub name: String,
     pub instance: String,

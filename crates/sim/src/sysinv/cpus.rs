@@ -108,6 +108,7 @@ impl Host {
             function: "Platform".into(),
         };
         self.cpus = (0..).zip(places).map(cpu).collect();
+        self.cpus.sort_by_key(|it| (it.node, it.core, it.thread));
         if self.works() {
             self.allocate(&[[1, vswitch_cores, 0, 0]]);
         }

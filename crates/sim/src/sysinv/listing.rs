@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::hosts::Host;
-use super::wire::{bad, missing, no_route};
+use super::wire::{bad, missing, no_route, require_uuid};
 use super::{System, find};
 use crate::call::Call;
 use crate::reply::Outcome;
@@ -36,7 +36,9 @@ impl System {
         match *path {
             ["ihosts", id] => host(id).map(Host::view),
             ["ihosts", id, "kernel"] => host(id).map(Host::kernel_view),
-            ["ihosts", id, list] => page(call, list, self.host_list(host(id)?, list).ok_or_else(no_route)?),
+            ["ihosts", id, list] => {
+                page(call, list, self.host_list(host(require_uuid(id)?)?, list).ok_or_else(no_route)?)
+            }
             ["iinterfaces", id] => self
                 .find_interface(id)
                 .map(|(at, it)| (&self.hosts[at], it))
@@ -133,6 +135,7 @@ fn page(call: &Call, key: &str, mut items: Vec<Value>) -> Outcome<Value> {
     let limit = call.limit().map_err(|limit| bad(format!("The limit {limit:?} is not a positive number.")))?;
     let limit = limit.unwrap_or(MAX_PAGE).min(MAX_PAGE);
     if let Some(marker) = call.parameter("marker").filter(|marker| !marker.is_empty()) {
+        require_uuid(marker)?;
         let at = items.iter().position(|item| item["uuid"] == marker).ok_or_else(|| missing("marker", marker))?;
         items.drain(..=at);
     }

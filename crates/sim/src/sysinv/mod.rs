@@ -47,7 +47,7 @@ use serde::{Deserialize, Serialize};
 
 use super::blueprint::Machine;
 use super::call::Call;
-use super::reply::{Outcome, Reply};
+use super::reply::{Outcome, ROUTING, Refusal, Reply};
 pub use chores::Chore;
 use hosts::Host;
 use networking::{DataNetwork, Network, Pool};
@@ -112,6 +112,7 @@ impl System {
             ("PATCH", ["iinterfaces", id]) => self.patch_interface(id, body),
             ("PATCH", ["istors", id]) => self.patch_stor(id, body),
             ("PATCH", ["ceph_mon", id]) => self.patch_monitor(id, body),
+            ("PUT", [_]) => Err(Refusal::typed(405, ROUTING, "A collection cannot be replaced.")),
             _ => Err(wire::no_route()),
         };
         shown.map(|body| Reply::json(200, body))

@@ -1,6 +1,6 @@
 //! PTP instances, which hosts take, and PTP interfaces, which a host's interfaces take.
 //!
-//! The `id` of each is its place in the system's list, counted from 1.
+//! Both kinds take their `id` from one sequence.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -14,14 +14,14 @@ use crate::reply::Outcome;
 
 #[derive(Serialize, Deserialize)]
 pub struct Instance {
-    id: usize,
+    pub id: usize,
     uuid: String,
     name: String,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Interface {
-    id: usize,
+    pub id: usize,
     uuid: String,
     name: String,
     instance: usize,
@@ -30,7 +30,7 @@ pub struct Interface {
 pub fn of(blueprint: &Blueprint) -> Outcome<(Vec<Instance>, Vec<Interface>)> {
     let names = (1..).zip(&blueprint.ptp_instances);
     let instances: Vec<_> = names.map(|(id, name)| Instance { id, uuid: new_id(), name: name.clone() }).collect();
-    let interfaces = (1..).zip(&blueprint.ptp_interfaces).map(|(id, given)| {
+    let interfaces = (instances.len() + 1..).zip(&blueprint.ptp_interfaces).map(|(id, given)| {
         let instance = instances.iter().find(|it| it.name == given.instance);
         let instance = instance.ok_or_else(|| bad(format!("there is no PTP instance {:?}", given.instance)))?.id;
         Ok(Interface { id, uuid: new_id(), name: given.name.clone(), instance })
@@ -39,9 +39,9 @@ pub fn of(blueprint: &Blueprint) -> Outcome<(Vec<Instance>, Vec<Interface>)> {
     Ok((instances, interfaces))
 }
 
-/// Adds an ID to those `taken`, or removes it. There are `count` to choose from.
-pub fn assign(taken: &mut Vec<usize>, count: usize, noun: &str, operation: &Operation) -> Outcome<()> {
-    let id = operation.number()?.and_then(|id| usize::try_from(id).ok()).filter(|id| (1..=count).contains(id));
+/// Adds an ID to those `taken`, or removes it. It must be among those `known`.
+pub fn assign(taken: &mut Vec<usize>, known: &[usize], noun: &str, operation: &Operation) -> Outcome<()> {
+    let id = operation.number()?.and_then(|id| usize::try_from(id).ok()).filter(|id| known.contains(id));
     let id = id.ok_or_else(|| bad(format!("There is no {noun} with the id {}.", operation.value)))?;
     if operation.verb == "add" {
         refuse_if!(409 => taken.contains(&id), "The {noun} with the id {id} is assigned already.");

@@ -26,5 +26,5 @@ impl System {
 
 /// That there is none is an answer, and no refusal. Clients look for these words.
 pub(super) fn license() -> Value {
-    json!({"content": "", "error": "License file not found."})
+    json!({"content": "", "error": "License file not found. A license may not have been installed."})
 }

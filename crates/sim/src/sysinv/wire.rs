@@ -19,6 +19,12 @@ pub fn no_route() -> Refusal {
     Refusal::typed(404, ROUTING, "Nothing is served at this path with this method.")
 }
 
+/// Most paths take a UUID only, where a host's own also takes its name.
+pub fn require_uuid(id: &str) -> Outcome<&str> {
+    refuse_if!(uuid::Uuid::parse_str(id).is_err(), "{id:?} is not a UUID.");
+    Ok(id)
+}
+
 /// For the handlers that turn every failure into a 400.
 pub fn as_bad(refusal: Refusal) -> Refusal {
     bad(refusal.message)
@@ -56,7 +62,7 @@ pub struct Fields(pub Record);
 
 impl Fields {
     pub fn of(body: &Value, known: &[&str]) -> Outcome<Self> {
-        refuse_if!(!body.is_object(), "The body must be a JSON object.");
+        refuse_if!(500 => !body.is_object(), "The body must be a JSON object.");
         let fields = Record::of(body.clone());
         for (name, _) in fields.fields() {
             refuse_if!(!known.contains(&name), "The field {name:?} is unknown.");

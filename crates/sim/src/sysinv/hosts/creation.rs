@@ -51,7 +51,9 @@ impl System {
         self.hosts[at].set(settings.into());
         self.hosts[at].bmc_password = password;
         self.install(at);
-        Ok(self.hosts[at].view())
+        let mut view = self.hosts[at].view();
+        view["capabilities"].as_object_mut().map(|it| it.remove("Personality"));
+        Ok(view)
     }
 
     /// Checks the personality of a new or claimed host, and settles its name and subfunctions.

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::creation::SETTINGS;
 use super::{Host, Work, bmc};
 use crate::record::Record;
-use crate::reply::Outcome;
+use crate::reply::{Outcome, Refusal};
 use crate::sysinv::wire::{Operation, bad, loose_patch, mac_of};
 use crate::sysinv::{System, ptp};
 
@@ -58,9 +58,10 @@ impl System {
     /// the step after each, so that of two in a row the first is applied and the second refused.
     fn take_ptp_instances<'a>(&mut self, at: usize, all: Vec<Operation<'a>>) -> Outcome<Vec<Operation<'a>>> {
         let (mut all, mut others) = (all.into_iter(), Vec::new());
+        let known: Vec<_> = self.ptp_instances.iter().map(|it| it.id).collect();
         while let Some(operation) = all.next() {
             if operation.field == "ptp_instances/-" {
-                ptp::assign(&mut self.hosts[at].ptp, self.ptp_instances.len(), "PTP instance", &operation)?;
+                ptp::assign(&mut self.hosts[at].ptp, &known, "PTP instance", &operation)?;
                 others.extend(all.next());
             } else {
                 others.push(operation);
@@ -129,7 +130,7 @@ fn apply(host: &Host, operations: &[Operation]) -> Outcome<Patched> {
             _ if host.fields.has(field) => {
                 refuse_if!(host.fields.get(field) != *value, "{field} is not for a client to change.")
             }
-            _ => return Err(operation.unknown()),
+            _ => return Err(Refusal { status: if field.contains('/') { 500 } else { 400 }, ..operation.unknown() }),
         }
         if *field == "bm_username" {
             new.username = operation.text()?;

@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use super::modes::family;
 use super::{CONTROLLER_1, GATEWAY, Interface, Pool, is_dynamic};
 use crate::record::new_id;
-use crate::reply::Outcome;
+use crate::reply::{Outcome, Refusal};
 use crate::sysinv::System;
 use crate::sysinv::hosts::Host;
-use crate::sysinv::wire::{Fields, bad};
+use crate::sysinv::wire::Fields;
 
 /// The networks whose interfaces may be given addresses.
 pub const ADDRESSABLE: [&str; 7] = ["mgmt", "oam", "cluster-host", "data", "ironic", "storage", "admin"];
@@ -30,7 +30,7 @@ part!(Address, "address");
 pub fn with_prefix(given: &Fields, name: &str) -> Outcome<IpNet> {
     let (ip, prefix) = (given.ip(name)?, given.required_number("prefix")?);
     let whole = u8::try_from(prefix).ok().and_then(|prefix| IpNet::new(ip, prefix).ok());
-    whole.ok_or_else(|| bad(format!("{prefix} is no prefix for {ip}.")))
+    whole.ok_or_else(|| Refusal::new(500, format!("{prefix} is no prefix for {ip}.")))
 }
 
 impl System {

@@ -84,9 +84,10 @@ impl System {
 
     /// These need no lock, and the patch's other steps are ignored.
     fn patch_ptp_interfaces(&mut self, at: usize, index: usize, operations: &[Operation]) -> Outcome<Value> {
+        let known: Vec<_> = self.ptp_interfaces.iter().map(|it| it.id).collect();
         let host = &mut self.hosts[at];
         for operation in operations.iter().filter(|it| it.field == "ptp_interfaces/-") {
-            ptp::assign(&mut host.interfaces[index].ptp, self.ptp_interfaces.len(), "PTP interface", operation)?;
+            ptp::assign(&mut host.interfaces[index].ptp, &known, "PTP interface", operation)?;
         }
         Ok(host.interface_view(&host.interfaces[index]))
     }

@@ -40,6 +40,9 @@ impl System {
             let is_routable = kind != "ironic" && ADDRESSABLE.contains(&kind);
             refuse_if!(409 => !is_routable, "An interface on the {kind} network takes no route.");
         }
+        let mut all = self.hosts.iter().flat_map(|host| &host.addresses);
+        let is_users = all.any(|own| own.pool.is_none() && own.address.addr() == gateway);
+        refuse_if!(500 => is_users, "The gateway {gateway} is a host's own address.");
         refuse_if!(409 => self.is_taken(gateway, FLOATING), "The gateway {gateway} is the system's own address.");
         let is_near = host.addresses.iter().any(|own| own.interface == it.uuid && own.address.contains(&gateway));
         refuse_if!(409 => !is_near, "The gateway {gateway} is in no subnet of {}.", it.name);

@@ -66,7 +66,9 @@ impl System {
             }
             Some(other) => return Err(bad(format!("A stor's function is osd or journal, not {other:?}."))),
         }
-        let view = self.hosts[at].stor_view(&stor);
+        let mut view = self.hosts[at].stor_view(&stor);
+        // The reply lacks a size that the server has chosen.
+        view["journal_size_mib"] = given.number("journal_size_mib")?.into();
         self.hosts[at].stors.push(stor);
         Ok(view)
     }

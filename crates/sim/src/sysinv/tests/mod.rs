@@ -1,5 +1,7 @@
-//! The tables in `tables/` go straight to the router. What needs a server is in `served`.
+//! The tables in `tables/` go straight to the router, and to the real sysinv. What needs a server is in `served`.
 
+mod embedded;
+mod neighbours;
 mod served;
 mod table;
 
@@ -7,12 +9,13 @@ use super::System;
 use crate::blueprint::*;
 
 macro_rules! tables {
-    ($($name:ident),+) => {$(
-        #[test]
+    ($($name:ident),+) => {
+        const TABLES: &[&str] = &[$(stringify!($name)),+];
+        $(#[test]
         fn $name() {
-            table::run(stringify!($name));
-        }
-    )+};
+            table::run(&[stringify!($name)], &mut embedded::Embedded::default());
+        })+
+    };
 }
 
 tables!(wire, hosts, actions, compute, interfaces, addressing, volumes, ceph);

@@ -198,7 +198,8 @@ async fn a_version_1_file_with_a_system_opens() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/embedded-cloud-v1-starlingx.json");
     let client = Client::start(Options { discard_changes: true, ..with_file(&path) }).await;
     assert_eq!(client.get(FIRST).await["availability"], "available");
+    let host = client.get(FIRST).await["uuid"].take();
     for kind in ["labels", "iinterfaces", "interface_datanetworks", "routes", "ipvs", "istors", "ptp_interfaces"] {
-        assert_ne!(client.get(&format!("{FIRST}/{kind}")).await[kind], json!([]), "{kind}");
+        assert_ne!(client.get(&format!("ihosts/{}/{kind}", text(&host))).await[kind], json!([]), "{kind}");
     }
 }

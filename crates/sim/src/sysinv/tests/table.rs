@@ -14,30 +14,42 @@
 //! `H` is the current host's path. `<LIST TEXT>` is the UUID of the last item that has the text, `<LIST N>` of item N,
 //! `<LIST>` of the last and `<host>` of the current host. `if` is short for `iinterfaces`.
 
-use std::time::Duration;
-
-use futures::FutureExt;
 use regex::{Captures, Regex};
 use serde_json::{Value, json};
 
-use super::{System, blueprint};
-use crate::call::Call;
+use super::blueprint;
+use crate::blueprint::Blueprint;
 use crate::record::{list, text};
-use crate::{Options, Service};
 
 /// The collections whose POST names the host, which a row leaves out.
 const OF_A_HOST: [&str; 7] = ["iinterfaces", "partitions", "ilvgs", "ipvs", "istors", "ceph_mon", "host_fs"];
 
-pub fn run(name: &str) {
-    let (table, steps, reference) = (read(name), read("steps"), Regex::new(r"<(\w+) ?([^<>]*)>").unwrap());
+/// The type that clients give a new partition.
+const LVM_PARTITION: &str = "ba5eba11-0000-1111-2222-000000000001";
+
+/// What a table runs on.
+pub trait Sysinv {
+    /// Otherwise only the status of a refusal is compared.
+    const HAS_OUR_WORDING: bool;
+
+    fn bootstrap(&mut self, blueprint: &Blueprint);
+    fn settle(&mut self);
+    fn chore(&mut self, name: &str);
+    fn force(&mut self, host: &str, availability: &str);
+    fn send(&mut self, method: &str, path: &str, body: Value) -> (u16, Value);
+}
+
+pub fn run(names: &[&str], sysinv: &mut impl Sysinv) {
+    let table: String = names.iter().map(|name| read(name)).collect();
+    let (steps, reference) = (read("steps"), Regex::new(r"<(\w+) ?([^<>]*)>").unwrap());
     let run_case = |(title, rows): (&str, &str)| {
         let (first, rows) = rows.split_once('\n').unwrap();
-        let system = System::bootstrap(&blueprint(first.strip_prefix("system ").unwrap())).unwrap();
-        let mut rig = Rig { system, host: "controller-0".into(), steps: &steps, reference: &reference };
+        sysinv.bootstrap(&blueprint(first.strip_prefix("system ").unwrap()));
+        let mut rig = Rig { sysinv, host: "controller-0".into(), steps: &steps, reference: &reference };
         rig.run(rows).map_err(|failure| format!("{title}\n  {failure}"))
     };
     let outcomes: Vec<_> = cases(&table).map(run_case).collect();
-    assert!(!outcomes.is_empty(), "{name} has no case");
+    assert!(!outcomes.is_empty(), "{names:?} has no case");
     let failures: Vec<_> = outcomes.into_iter().filter_map(Result::err).collect();
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
 }
@@ -51,14 +63,14 @@ fn cases(table: &str) -> impl Iterator<Item = (&str, &str)> {
     table.split("\n= ").skip(1).map(|case| case.split_once('\n').unwrap())
 }
 
-struct Rig<'a> {
-    system: System,
+struct Rig<'a, S> {
+    sysinv: &'a mut S,
     host: String,
     steps: &'a str,
     reference: &'a Regex,
 }
 
-impl Rig<'_> {
+impl<S: Sysinv> Rig<'_, S> {
     fn run(&mut self, rows: &str) -> Result<(), String> {
         let mut rows = rows.lines().filter(|row| !row.is_empty() && !row.starts_with('#'));
         rows.try_for_each(|row| self.step(row).map_err(|failure| format!("{row}\n  {failure}")))
@@ -68,12 +80,9 @@ impl Rig<'_> {
         match row.split_once(' ').unwrap_or((row, "")) {
             ("on", host) => self.host = host.into(),
             ("do", title) => self.run(cases(self.steps).find(|case| case.0 == title).ok_or("no such steps")?.1)?,
-            ("settle", "") => self.system.settle(Duration::ZERO),
-            ("chore", name) => self.system.chore = (!name.is_empty()).then(|| serde_saphyr::from_str(name).unwrap()),
-            ("force", availability) => {
-                let at = self.system.find_host(&self.host).map_err(|refusal| refusal.message)?;
-                self.system.hosts[at].force(availability);
-            }
+            ("settle", "") => self.sysinv.settle(),
+            ("chore", name) => self.sysinv.chore(name),
+            ("force", availability) => self.sysinv.force(&self.host, availability),
             (method, rest) => {
                 let reference = self.reference;
                 let rest = reference.replace_all(rest, |found: &Captures| self.uuid(&found[1], &found[2]));
@@ -82,7 +91,7 @@ impl Rig<'_> {
                 let body = self.complete(method, path, yaml(body)?);
                 let (status, body) = self.send(method, path, body);
                 let success = if method == "DELETE" || path.ends_with("update_many") { 204 } else { 200 };
-                if !is_expected(answer, success, status, &body)? {
+                if !is_expected::<S>(answer, success, status, &body)? {
                     return Err(format!("got {status} {body}"));
                 }
             }
@@ -101,6 +110,9 @@ impl Rig<'_> {
             "PUT" if path.ends_with("update_many") => body = list(&body).iter().map(patch).collect(),
             "POST" if OF_A_HOST.contains(&path) => body["ihost_uuid"] = self.uuid("host", "").into(),
             _ => {}
+        }
+        if path == "partitions" && body["type_guid"].is_null() {
+            body["type_guid"] = LVM_PARTITION.into();
         }
         body
     }
@@ -126,21 +138,12 @@ impl Rig<'_> {
     }
 
     fn send(&mut self, method: &str, path: &str, body: Value) -> (u16, Value) {
-        let path = path.strip_prefix('H').map_or(path.into(), |rest| format!("ihosts/{}{rest}", self.host));
-        let (path, query) = path.split_once('?').unwrap_or((&path, ""));
-        let call = Call {
-            method,
-            path: &["v1"].into_iter().chain(path.split('/')).collect::<Vec<_>>(),
-            query: url::form_urlencoded::parse(query.as_bytes()).into_owned().collect(),
-            headers: &Default::default(),
-            body,
-            root: String::new(),
-            options: &Options::default(),
+        let path = match path.strip_prefix('H') {
+            Some("") => format!("ihosts/{}", self.host),
+            Some(rest) => format!("ihosts/{}{rest}", self.uuid("host", "")),
+            None => path.into(),
         };
-        let reply = self.system.answer(&call).unwrap_or_else(|refusal| refusal.into_reply(Service::Sysinv));
-        let (head, body) = reply.into_response(Service::Sysinv).into_parts();
-        let bytes = axum::body::to_bytes(body, usize::MAX).now_or_never().unwrap().unwrap();
-        (head.status.as_u16(), serde_json::from_slice(&bytes).unwrap_or_default())
+        self.sysinv.send(method, &path, body)
     }
 }
 
@@ -148,11 +151,12 @@ fn yaml(text: &str) -> Result<Value, String> {
     serde_saphyr::from_str(text).map_err(|error| error.to_string())
 }
 
-fn is_expected(answer: &str, success: u16, status: u16, body: &Value) -> Result<bool, String> {
+fn is_expected<S: Sysinv>(answer: &str, success: u16, status: u16, body: &Value) -> Result<bool, String> {
     Ok(match answer.split_once(' ').and_then(|(code, part)| Some((code.parse::<u16>().ok()?, part))) {
         Some((code, part)) => {
             let fault: Value = serde_json::from_str(text(&body["error_message"])).unwrap_or_default();
-            status == code && ["faultstring", "description"].iter().any(|field| text(&fault[field]).contains(part))
+            let says_it = ["faultstring", "description"].iter().any(|field| text(&fault[field]).contains(part));
+            status == code && (says_it || !S::HAS_OUR_WORDING)
         }
         None => status == success && (answer.is_empty() || holds(body, &yaml(answer)?)),
     })
