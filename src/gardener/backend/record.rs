@@ -33,6 +33,14 @@ pub fn observed(state: &mut FlowState, observed: &Observed, scope: &Scope) {
     state.set(Key::KEY_PAIR, observed.key_pair.as_ref().map(|pair| &*pair.name));
 }
 
+/// Marks the router ports that must be seen `ACTIVE` before the shoot is ready: those that are, or will be, new.
+pub fn pending_interfaces(state: &mut FlowState, observed: &Observed, is_new_shoot: bool) {
+    let purposes = observed.desired.subnets.iter().map(|subnet| subnet.purpose);
+    for purpose in purposes.filter(|purpose| is_new_shoot || observed.interface(*purpose).is_none()) {
+        state.set(Key::pending_interface(purpose), Some("true"));
+    }
+}
+
 fn given<'a, T: CloudResource>(id: &Option<String>, found: &'a Option<T>) -> Option<&'a str> {
     found.as_ref().filter(|_| id.is_some()).map(CloudResource::id)
 }

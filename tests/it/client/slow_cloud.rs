@@ -30,6 +30,17 @@ async fn a_new_router_port_is_waited_for_and_an_old_one_only_warns() {
 }
 
 #[tokio::test]
+#[ignore = "needs tofu and the provider; run by make test"]
+async fn a_new_router_port_is_waited_for_with_terraform() {
+    let (_cloud, tenant) = cloud(Duration::from_secs(3600)).await;
+    let mut shoot = Shoot::new(&tenant);
+    shoot.use_terraform("tofu");
+    for _ in 0..2 {
+        shoot.run(&["reconcile", "--timeout=0s"]).await.failed(&["waiting for router port", "it is DOWN"]);
+    }
+}
+
+#[tokio::test]
 async fn a_slow_load_balancer_is_waited_for() {
     let (_cloud, tenant) = cloud(Duration::from_secs(6)).await;
     let mut shoot = Shoot::new(&tenant);

@@ -41,13 +41,7 @@ pub async fn run(job: &Job<'_>, observed: &Observed, decisions: &Decisions) -> R
     run.writer
         .record(|state| {
             record::observed(state, observed, &job.scope);
-            let is_awaited = |purpose: &Purpose| {
-                decisions.interfaces.contains_key(purpose) || (job.is_new && observed.interface(*purpose).is_some())
-            };
-            Purpose::ALL
-                .into_iter()
-                .filter(is_awaited)
-                .for_each(|it| state.set(Key::pending_interface(it), Some("true")));
+            record::pending_interfaces(state, observed, job.is_new);
         })
         .await?;
     repairs::apply(job, observed, &run.writer).await?;

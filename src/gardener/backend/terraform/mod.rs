@@ -28,6 +28,7 @@ use crate::gardener::error::Error;
 use crate::gardener::inventory::Inventory;
 use crate::gardener::state::Key;
 use crate::gardener::state::terraform::address;
+use crate::resources::interface;
 use crate::terraform::{Instance, Program};
 
 pub struct Terraform(pub Arc<Program>);
@@ -53,6 +54,7 @@ impl Reconciler for Terraform {
         let observed = writer.recording_creates(self.converge(job, desired, &writer)).await?;
         let users = key_owners::hand_over(job, &desired.name).await;
         writer.record(|state| state.set(Key::KEY_PAIR_USERS, Some(&users))).await?;
+        wait_for_new_interfaces(job, &observed, &writer).await?;
         let inventory = observed.inventory().ok_or_else(|| {
             crate::resources::Error::Broken("a resource was gone again right after Terraform had run".into())
         })??;
@@ -91,7 +93,11 @@ impl Terraform {
     async fn converge(&self, job: &Job<'_>, desired: &Desired, writer: &StateWriter<'_>) -> Result<Observed, Error> {
         let look = async || {
             let observed = Box::pin(Observed::read(&job.knowing(writer.known()), desired)).await?;
-            writer.record(|state| record::observed(state, &observed, &job.scope)).await?;
+            let note = |state: &mut _| {
+                record::observed(state, &observed, &job.scope);
+                record::pending_interfaces(state, &observed, job.is_new);
+            };
+            writer.record(note).await?;
             repairs::apply(job, &observed, writer).await?;
             Ok::<_, Error>(observed)
         };
@@ -162,6 +168,20 @@ impl Terraform {
         let (workspace, planned) = session::plan(&self.0, job, &configuration, &relay).await?;
         if planned.is_empty { Ok(()) } else { apply::run(job, &workspace, &planned.changes, writer).await }
     }
+}
+
+/// Current providers take a router port that is still `DOWN` for finished.
+async fn wait_for_new_interfaces(job: &Job<'_>, observed: &Observed, writer: &StateWriter<'_>) -> Result<(), Error> {
+    for purpose in observed.desired.subnets.iter().map(|subnet| subnet.purpose) {
+        let pending = Key::pending_interface(purpose);
+        if let Some(port) = observed.interface(purpose).filter(|_| writer.known().get(pending).is_some()) {
+            if !interface::is_active(port) {
+                interface::wait_until_active(&job.scope.cloud, &port.header.id).await?;
+            }
+            writer.record(|state| state.set(pending, None)).await?;
+        }
+    }
+    Ok(())
 }
 
 fn gateway_is_unmet(observed: &Observed) -> bool {
