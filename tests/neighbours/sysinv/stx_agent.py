@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from stx_api import Api, Record
 from sysinv.common import constants
+
+from stx_api import Api, Record
 
 GIB = 1024
 FILE_SYSTEMS = {"backup": 25, "docker": 40, "kubelet": 10, "log": 8, "root": 20, "scratch": 16, "var": 20}
@@ -82,7 +83,7 @@ class Agent:
     def add_platform_volume(self, root: Record, size: int) -> None:
         disk = next(it for it in self.db.idisk_get_by_ihost(self.host.uuid) if it.device_path == root["path"])
         path, node, owner = f"{root['path']}-part5", f"{root['node']}5", {"forihostid": self.host.id}
-        partition = {"device_path": path, "device_node": node, "idisk_id": disk.id, "idisk_uuid": disk.uuid}
+        partition: Record = {"device_path": path, "device_node": node, "idisk_id": disk.id, "idisk_uuid": disk.uuid}
         partition |= {"start_mib": 2 * GIB, "end_mib": 2 * GIB + size, "size_mib": size, "capabilities": {}}
         partition |= {
             "status": constants.PARTITION_IN_USE_STATUS,
@@ -91,7 +92,12 @@ class Agent:
         uuid = self.db.partition_create(self.host.id, partition | owner).uuid
         group = {"lvm_vg_name": "cgts-vg", "vg_state": "provisioned", "lvm_vg_size": size << 20, "capabilities": {}}
         group |= {"lvm_vg_total_pe": size // 32, "lvm_vg_free_pe": (size - sum(FILE_SYSTEMS.values()) * GIB) // 32}
-        volume = {"lvm_vg_name": "cgts-vg", "pv_state": "provisioned", "pv_type": "partition", "lvm_pv_name": node}
+        volume: Record = {
+            "lvm_vg_name": "cgts-vg",
+            "pv_state": "provisioned",
+            "pv_type": "partition",
+            "lvm_pv_name": node,
+        }
         volume |= {"disk_or_part_uuid": uuid, "disk_or_part_device_path": path, "disk_or_part_device_node": node}
         volume |= {"forilvgid": self.db.ilvg_create(self.host.id, group | owner).id, "lvm_pv_size": size << 20}
         self.db.partition_update(uuid, {"foripvid": self.db.ipv_create(self.host.id, volume | owner).id})

@@ -23,9 +23,25 @@ from sysinv.db.sqlalchemy import migration
 Record = dict[str, Any]
 
 # The conductor's parts that talk to other programs, or write their configuration.
-MOCKED = """fm_api fm_log _app _ceph _helm _kube _openstack _puppet evaluate_apps_reapply store_default_config
-_config_apply_runtime_manifest _config_update_file _generate_dnsmasq_hosts_file _update_pxe_config _remove_pxe_config
-_system_node_clusterrolebinding_add_host _system_node_clusterrolebinding_remove_host""".split()
+MOCKED = [
+    "fm_api",
+    "fm_log",
+    "_app",
+    "_ceph",
+    "_helm",
+    "_kube",
+    "_openstack",
+    "_puppet",
+    "evaluate_apps_reapply",
+    "store_default_config",
+    "_config_apply_runtime_manifest",
+    "_config_update_file",
+    "_generate_dnsmasq_hosts_file",
+    "_update_pxe_config",
+    "_remove_pxe_config",
+    "_system_node_clusterrolebinding_add_host",
+    "_system_node_clusterrolebinding_remove_host",
+]
 
 
 class Api:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from ipaddress import ip_network
 
-from stx_api import Api, Record
 from tsconfig import tsconfig
+
+from stx_api import Api, Record
 
 # Each network that every system has, with the name and the range of its pool.
 BUILT_IN = {

@@ -11,9 +11,31 @@ from types import ModuleType
 from unittest import mock
 
 # Clients of what is around sysinv. StarlingX's own are published as no package.
-MOCKED = """OpenSSL barbicanclient boto3 botocore cephclient cinderclient docker elftools fm_api fmclient jinja2 keyring
-keystoneauth1 keystoneclient keystonemiddleware kombu kubernetes numpy oslo_messaging passlib platform_util pyudev
-zerorpc""".split()
+MOCKED = [
+    "OpenSSL",
+    "barbicanclient",
+    "boto3",
+    "botocore",
+    "cephclient",
+    "cinderclient",
+    "docker",
+    "elftools",
+    "fm_api",
+    "fmclient",
+    "jinja2",
+    "keyring",
+    "keystoneauth1",
+    "keystoneclient",
+    "keystonemiddleware",
+    "kombu",
+    "kubernetes",
+    "numpy",
+    "oslo_messaging",
+    "passlib",
+    "platform_util",
+    "pyudev",
+    "zerorpc",
+]
 
 
 class Mocks(MetaPathFinder, Loader):

@@ -9,15 +9,16 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
-import stx_bootstrap
-from stx_agent import Agent
-from stx_api import Api, Record
 from sysinv.common import constants
 from tsconfig import tsconfig
 
+import stx_bootstrap
+from stx_agent import Agent
+from stx_api import Api, Record
+
 TASKS = {"unlock": "Unlocking", "lock": "Locking", "power-off": "Powering-off", "power-on": "Powering-on"}
 TASKS["reinstall"] = "Reinstalling"
-HEALTHY = (mock.Mock(status_code=200), {"output": {}})
+HEALTHY: tuple[mock.Mock, Record] = (mock.Mock(status_code=200), {"output": {}})
 FOLDERS = ["/etc/platform", "/etc/sysinv", "/run/sysinv", "/run/lock", "/opt/platform/config/TEST.SW.VERSION"]
 
 
