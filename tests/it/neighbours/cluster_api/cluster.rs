@@ -58,13 +58,14 @@ impl<'a> Cluster<'a> {
     /// Waits until the workers are those that were asked for, and each Machine has a Node and a server of its own.
     pub async fn settle(&self) -> Vec<Value> {
         let ((count, flavor), mut workers) = (self.workers, Vec::new());
-        let mut last_seen = String::new();
+        let mut last_seen = Value::Null;
         wait_until(&format!("{} has {count} workers of {flavor}", self.space.name), async || {
             let (machines, servers) = (self.space.list("Machine").await, self.space.list("OpenStackServer").await);
             let seen: Vec<_> =
                 machines.iter().map(|it| [&it["status"]["phase"], &condition(it, "Ready")["message"]]).collect();
-            if last_seen != json!(seen).to_string() {
-                last_seen = json!(seen).to_string();
+            let seen = json!(seen);
+            if last_seen != seen {
+                last_seen = seen;
                 eprintln!("{}: {last_seen}", self.space.name);
             }
             let is_up =
