@@ -59,7 +59,7 @@ provide_sysinv() {
     [[ -n ${ROOTSTOCK_TEST_SYSINV:-} ]] || { ignore neighbours::sysinv ROOTSTOCK_TEST_SYSINV && return; }
     prefix=$(install_package python3.9)
     export ROOTSTOCK_TEST_SYSINV_PYTHON=$prefix/bin/python
-    "$ROOTSTOCK_TEST_SYSINV_PYTHON" -m pip install --quiet --root-user-action=ignore --no-deps \
+    "$ROOTSTOCK_TEST_SYSINV_PYTHON" -m pip install --quiet --root-user-action=ignore --no-deps --use-pep517 \
         --requirement tests/neighbours/sysinv/requirements.txt
 }
 

@@ -48,7 +48,8 @@ class Api:
     def __init__(self) -> None:
         log.register_options(cfg.CONF)
         cfg.CONF([], default_config_files=[])
-        logging.basicConfig(level=logging.ERROR)
+        # The tables cause errors on purpose, and a reply says enough.
+        logging.disable()
         self.db, self.context = dbapi.get_instance(), context.RequestContext(is_admin=True)
         cfg.CONF.set_override("connection", "sqlite://", "database")
         # What Puppet writes into sysinv.conf.
