@@ -50,7 +50,7 @@ impl Drop for Controller {
     fn drop(&mut self) {
         if std::thread::panicking() {
             let log = std::fs::read_to_string(&self.log).unwrap();
-            let lines: Vec<_> = log.lines().collect();
+            let lines: Vec<_> = log.lines().filter(|line| !line.starts_with('\t') && line.contains(' ')).collect();
             let tail = &lines[lines.len().saturating_sub(Self::LOG_LINES_SHOWN)..];
             eprintln!("--- end of the log of {}\n{}", self.name, tail.join("\n"));
         }

@@ -101,7 +101,9 @@ async fn apply(management: &Management, mut object: Value) {
 
 /// Upstream serves no host without one. It asks for nothing, since the embedded sysinv's settings cannot change.
 fn system_object(system: &System) -> Value {
-    let metadata = json!({"name": "system", "namespace": system.name});
+    let own = system.objects.iter().find(|object| object["kind"] == "System");
+    let name = own.map_or(json!(system.name), |object| object["metadata"]["name"].clone());
+    let metadata = json!({"name": name, "namespace": system.name});
     json!({"apiVersion": "starlingx.windriver.com/v1", "kind": "System", "metadata": metadata, "spec": {}})
 }
 

@@ -41,14 +41,15 @@ async fn there_and_back(mut home: Initialised, upstream: &Provider, tenant: &Ten
     let mut cluster = Cluster::create(&home, tenant, workload, "").await;
     let made = ids(tenant).await;
     let preview = plan(&home).await;
-    assert!(!preview.changes().is_empty(), "{}", preview.stdout);
-    assert!(preview.changes().iter().all(|change| change.starts_with('~')), "{}", preview.stdout);
+    // The others are changes to the objects' own fields.
+    let in_cloud: Vec<_> = preview.changes().into_iter().filter(|change| !change.contains(" = ")).collect();
+    assert!(!in_cloud.is_empty() && in_cloud.iter().all(|change| change.starts_with('~')), "{}", preview.stdout);
     drop(manager);
 
     take_over(&mut home).await;
     let mut operator = home.management.operator(&[]).await;
     wait_until("every object has been taken over", async || plan(&home).await.code == Some(0)).await;
-    assert_eq!(operator.writes().len(), preview.changes().len(), "{:#?}", operator.writes());
+    assert_eq!(operator.writes().len(), in_cloud.len(), "{}{:#?}", preview.stdout, operator.writes());
     assert_eq!(ids(tenant).await, made);
     cluster.set_workers(2, "m1.tiny").await;
     let grown = ids(tenant).await;
