@@ -35,7 +35,7 @@ pub fn observed(state: &mut FlowState, observed: &Observed, scope: &Scope) {
 
 /// Marks the router ports that must be seen `ACTIVE` before the shoot is ready: those that are, or will be, new.
 pub fn pending_interfaces(state: &mut FlowState, observed: &Observed, is_new_shoot: bool) {
-    let purposes = observed.desired.subnets.iter().map(|subnet| subnet.purpose);
+    let purposes = observed.subnets.iter().map(|subnet| subnet.purpose).filter(|purpose| purpose.is_routed());
     for purpose in purposes.filter(|purpose| is_new_shoot || observed.interface(*purpose).is_none()) {
         state.set(Key::pending_interface(purpose), Some("true"));
     }
