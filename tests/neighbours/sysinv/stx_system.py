@@ -1,4 +1,4 @@
-"""One system, with maintenance, the VIM and Ceph played around sysinv. Its public methods are the verbs of serve.py."""
+"""One system, with maintenance, the VIM and Ceph played around sysinv. Its public methods are the server's verbs."""
 
 from __future__ import annotations
 
