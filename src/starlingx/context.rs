@@ -27,8 +27,8 @@ pub struct Context {
 #[derive(Default)]
 pub struct Memory {
     monitor: Mutex<Option<Monitor>>,
-    /// When the host may last have been added. A list from before then would have it added again.
-    pub(super) added_at: Mutex<Option<Instant>>,
+    /// Nothing cached before this time counts. A list from before the host was added would have it added again.
+    pub(super) fresh_since: Mutex<Option<Instant>>,
 }
 
 #[derive(Clone)]
@@ -77,6 +77,11 @@ impl Settings {
 }
 
 impl Memory {
+    /// For a pass that must see all that has happened so far.
+    pub fn fresh() -> Self {
+        Self { fresh_since: Some(Instant::now()).into(), ..Self::default() }
+    }
+
     pub(super) fn monitor(&self) -> MutexGuard<'_, Option<Monitor>> {
         self.monitor.lock()
     }

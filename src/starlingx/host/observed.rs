@@ -56,7 +56,7 @@ impl<'a> Brief<'a> {
     /// The host's record as it is now, and the system's hosts. For a worker, those may be a few seconds old.
     pub async fn read_hosts(&self, cx: &Context, host: &Host) -> Result<(sysinv::Host, Arc<[sysinv::Host]>), Report> {
         if self.is_plain_worker(host) {
-            let since = *cx.memory.added_at.lock();
+            let since = *cx.memory.fresh_since.lock();
             let (all, is_old) = cx.settings.cache(host.home()).hosts(&self.sysinv, since).await?;
             let listed = self.find(host, &all)?;
             if !is_old || listed.uuid.is_empty() {
@@ -72,8 +72,9 @@ impl<'a> Brief<'a> {
     }
 
     pub async fn read_system(&self, cx: &Context, host: &Host, all: Arc<[sysinv::Host]>) -> Result<System, Report> {
+        let since = *cx.memory.fresh_since.lock();
         Ok(match self.is_plain_worker(host) {
-            true => cx.settings.cache(host.home()).system(&self.sysinv, all).await?,
+            true => cx.settings.cache(host.home()).system(&self.sysinv, all, since).await?,
             false => System::read(&self.sysinv, all).await?,
         })
     }

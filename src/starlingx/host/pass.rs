@@ -40,7 +40,7 @@ impl Pass<'_> {
             }
             let end = self.round(&mut brief, &record, all, &mut sent).await;
             if record.uuid.is_empty() && !matches!(end, Ok(Some(_))) {
-                *self.cx.memory.added_at.lock() = Some(Instant::now());
+                *self.cx.memory.fresh_since.lock() = Some(Instant::now());
             }
             if let Some((report, waits)) = end? {
                 self.write_status(&report).await?;

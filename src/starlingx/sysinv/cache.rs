@@ -35,9 +35,9 @@ impl Cache {
         get(&self.hosts, since, read_hosts(sysinv), |hosts| hosts.len()).await
     }
 
-    pub async fn system(&self, sysinv: &Sysinv, hosts: Arc<[Host]>) -> Result<System, Error> {
+    pub async fn system(&self, sysinv: &Sysinv, hosts: Arc<[Host]>, since: Option<Instant>) -> Result<System, Error> {
         let read = Box::pin(System::read(sysinv, hosts.clone()));
-        Ok(System { hosts, ..get(&self.system, None, read, |system| system.hosts.len()).await?.0 })
+        Ok(System { hosts, ..get(&self.system, since, read, |system| system.hosts.len()).await?.0 })
     }
 }
 

@@ -248,3 +248,24 @@ async fn in_the_scope_principal_locking_and_unlocking_are_left_to_others() {
         json!(["locked", "tty7", "principal"])
     );
 }
+
+#[tokio::test]
+async fn a_fresh_pass_in_a_large_system_sees_the_controller_that_has_just_come_up() {
+    let mut world = World::new(Blueprint { backend: None, ..blueprint(false) }).await;
+    world.bring_up(1).await;
+    world.add("worker-0", "worker", 2, "{}");
+    assert_has(world.expect("worker-0", Verdict::Waiting).await, "both controllers");
+    for number in 10..200 {
+        world.add(&format!("worker-{number}"), "worker", number, "{}");
+        world.pass(&format!("worker-{number}")).await;
+    }
+    world.refresh("worker-0");
+    assert_has(world.pass("worker-0").await.message, "both controllers");
+
+    world.add("controller-1", "controller", 1, "{}");
+    world.sync("controller-1").await;
+    world.refresh("worker-0");
+    world.pass("worker-0").await;
+    world.settle();
+    assert_eq!(world.pass("worker-0").await.verdict, Verdict::InSync);
+}

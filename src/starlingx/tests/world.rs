@@ -256,6 +256,10 @@ impl World {
         self.sim.settle_starlingx(SITE).unwrap();
     }
 
+    pub fn refresh(&mut self, name: &str) {
+        self.memories.insert(name.into(), Memory::fresh().into());
+    }
+
     /// All that the controller holds in memory is lost.
     pub fn restart(&mut self) {
         (self.memories, self.connector) = (HashMap::new(), connector());

@@ -164,7 +164,7 @@ fn prepare_last_look(runs: &mut [Run<'_>]) {
     };
     let retry = runs.iter().filter(is_turned_down).filter_map(|run| run.due).max().filter(|_| is_unsettled);
     let due = retry.unwrap_or_else(Instant::now);
-    runs.iter_mut().for_each(|run| (run.due, run.memory) = (Some(due), Arc::default()));
+    runs.iter_mut().for_each(|run| (run.due, run.memory) = (Some(due), Memory::fresh().into()));
 }
 
 impl<'a> Run<'a> {
