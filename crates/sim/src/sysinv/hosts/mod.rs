@@ -9,6 +9,8 @@ mod lifecycle;
 mod patching;
 mod unlocking;
 
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -29,6 +31,9 @@ const CONTROLLERS: [&str; 2] = [FIRST_CONTROLLER, "controller-1"];
 pub struct Host {
     /// The record as it is shown, but for its capabilities.
     pub fields: Record,
+    /// A copy of the record's, because each request searches the hosts by it.
+    #[serde(skip)]
+    uuid: OnceLock<String>,
     /// The MAC address of the machine behind the record, if there is such a machine.
     pub machine: String,
     /// Whether it is the controller that runs the API.
@@ -107,7 +112,7 @@ impl Host {
     }
 
     pub fn uuid(&self) -> &str {
-        self.fields.text("uuid")
+        self.uuid.get_or_init(|| self.fields.text("uuid").into())
     }
 
     /// Its hostname, or its UUID while it has none.
