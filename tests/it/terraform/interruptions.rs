@@ -61,13 +61,17 @@ async fn an_empty_state_does_not_hide_what_a_killed_apply_made_with_terraform() 
 #[ignore = "needs tofu, terraform and the provider; run by make test"]
 async fn sigterm_saves_what_was_under_way_with_terraform() {
     let (cloud, tenant, shoot) = new_shoot("tofu").await;
-    // Or the apply might be over before the signal comes.
-    cloud.sim().inject(Fault::new(Effect::retry_after(429, 5)).method("POST").path_contains("/subnets").times(1));
+    cloud.sim().inject(Fault::new(Effect::ActThenHang).method("POST").path_contains("/routers").times(1));
     let child = command(&shoot, &["reconcile"]).spawn().unwrap();
-    wait_for_creation(&cloud, &["/routers"]).await;
+    // The subnet is asked for only once the network is finished.
+    wait_for_creation(&cloud, &["/routers", "/subnets"]).await;
     signal(&child, Signal::TERM);
     let run = Run::from(child.wait_with_output().await.unwrap()).failed(&["interrupted"]);
-    let resources = tfstate_of(&run.json()["status"]["state"])["resources"].to_string();
-    assert!(resources.contains(&tenant.id_of("router", &shoot.name).await), "{resources}");
+    let tfstate = tfstate_of(&run.json()["status"]["state"]);
+    let (finished, recorded) = (tfstate["resources"].to_string(), tfstate["outputs"].to_string());
+    assert!(finished.contains(&tenant.id_of("network", &shoot.name).await), "{finished}");
+    for kind in ["router", "subnet"] {
+        assert!(recorded.contains(&tenant.id_of(kind, &shoot.name).await), "{kind}: {recorded}");
+    }
     assert_nothing_is_left(&shoot).await;
 }

@@ -1,18 +1,24 @@
 //! Applies a plan, and saves the state as Terraform goes.
 
 use std::collections::HashMap;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+use tokio_util::sync::CancellationToken;
 
 use super::changes::describe;
 use crate::engine::{Action, Entry, Outcome};
-use crate::gardener::backend::Job;
+use crate::gardener::backend::observed::Observed;
 use crate::gardener::backend::state_writer::StateWriter;
+use crate::gardener::backend::{Job, record};
+use crate::gardener::desired::Desired;
 use crate::gardener::error::Error;
 use crate::gardener::state::SaveError;
 use crate::gardener::state::terraform::address;
 use crate::terraform::{Event, ResourceChange, Verb, Workspace};
+
+/// With the time that Terraform gets to end, it fits within our own shutdown.
+const LAST_READ: Duration = Duration::from_secs(20);
 
 struct Follower<'a> {
     job: &'a Job<'a>,
@@ -45,6 +51,16 @@ pub async fn run(
     applied?;
     job.journal.record_applied(changes.iter().flat_map(describe).filter(|change| change.action == Action::Import));
     Ok(())
+}
+
+/// On SIGINT, current providers abandon the creates that are under way, and never learn their IDs.
+pub async fn record_abandoned(job: &Job<'_>, desired: &Desired, writer: &StateWriter<'_>) -> Result<(), SaveError> {
+    let job = Job { stop: &CancellationToken::new(), ..job.knowing(writer.known()) };
+    match tokio::time::timeout(LAST_READ, Box::pin(Observed::read(&job, desired))).await {
+        Ok(Ok(observed)) => writer.record(|state| record::observed(state, &observed, &job.scope)).await,
+        // The next run finds them by their marks.
+        _ => Ok(()),
+    }
 }
 
 impl Follower<'_> {

@@ -143,6 +143,9 @@ impl Terraform {
             return Ok(false);
         }
         let result = apply::run(job, &workspace, &planned.changes, writer).await;
+        if result.as_ref().is_err_and(rounds::was_cut_off) {
+            apply::record_abandoned(job, &observed.desired, writer).await?;
+        }
         if result.as_ref().is_err_and(rounds::key_was_refused) {
             observed.key_pair_decision().put_back(&job.scope.cloud).await?;
         }

@@ -32,6 +32,10 @@ pub fn was_overtaken(failure: &Diagnostic, before: &Observed, after: &Observed) 
     !exists(before) && exists(after)
 }
 
+pub fn was_cut_off(error: &Error) -> bool {
+    matches!(error, Error::Interrupted | Error::Terraform(terraform::Error::TimedOut { .. }))
+}
+
 pub fn gateway_subnet_is_full(error: &Error) -> bool {
     has(error, address::ROUTER, &[Kind::Exhausted, Kind::NotFound])
 }
