@@ -23,6 +23,8 @@ pub struct Settings {
     pub max_create_time: Duration,
     /// Whether `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY` apply.
     pub use_proxies: bool,
+    /// A connection ends with the runtime that opened it, so a connector that serves several must keep none.
+    pub keep_alive: bool,
 }
 
 impl Default for Settings {
@@ -32,6 +34,7 @@ impl Default for Settings {
             retry: RetryPolicy::default(),
             max_create_time: Duration::from_secs(120),
             use_proxies: true,
+            keep_alive: true,
         }
     }
 }
@@ -156,6 +159,7 @@ impl Connector {
             .redirect(reqwest::redirect::Policy::none())
             .user_agent(concat!("rootstock/", env!("CARGO_PKG_VERSION")))
             .connect_timeout(self.settings.request_timeout.min(Duration::from_secs(10)));
+        let builder = if self.settings.keep_alive { builder } else { builder.pool_max_idle_per_host(0) };
         if self.settings.use_proxies { builder } else { builder.no_proxy() }
     }
 }

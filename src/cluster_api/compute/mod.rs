@@ -63,7 +63,7 @@ use super::{Error, lookup};
 use crate::engine::Journal;
 use crate::openstack::neutron::Port;
 use crate::openstack::nova::Server;
-use crate::openstack::{Cloud, Connector};
+use crate::openstack::{Cloud, Connector, Settings};
 use crate::resources::{CloudResource, port};
 
 /// One project in one region. Clones are cheap.
@@ -75,7 +75,8 @@ pub struct Compute {
 impl Compute {
     /// Logs in. All that are connected with equal credentials in one process share a token.
     pub async fn connect(identity: &Identity) -> Result<Self, Error> {
-        static CONNECTOR: LazyLock<Connector> = LazyLock::new(Connector::default);
+        static CONNECTOR: LazyLock<Connector> =
+            LazyLock::new(|| Connector::new(Settings { keep_alive: false, ..Settings::default() }));
         Ok(Self { cloud: identity.connect(&CONNECTOR).await? })
     }
 

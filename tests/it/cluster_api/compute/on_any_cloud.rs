@@ -190,3 +190,23 @@ async fn upstreams_server_takes_its_marks() {
     web.delete().await;
     assert_eq!(project.holdings().await, "");
 }
+
+#[tokio::test]
+async fn a_request_does_not_depend_on_another_runtime() {
+    let project = Project::on_any_cloud().await;
+    let compute = Instance::new(&project, "web", json!({})).await.compute;
+    let (elsewhere, (finish, finished)) = (compute.clone(), std::sync::mpsc::channel::<()>());
+    let (report, reported) = tokio::sync::oneshot::channel();
+    std::thread::spawn(move || {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        // Two at once, so that this runtime opens a connection of its own.
+        let both = async { tokio::try_join!(elsewhere.availability_zones(), elsewhere.availability_zones()) };
+        report.send(runtime.block_on(both).is_ok()).unwrap();
+        let _ = finished.recv();
+    });
+    assert!(reported.await.unwrap());
+    let both = async { tokio::try_join!(compute.availability_zones(), compute.availability_zones()) };
+    let (zones, _) = tokio::time::timeout(std::time::Duration::from_secs(25), both).await.unwrap().unwrap();
+    assert_eq!(zones, ["az1", "az2", "az3"]);
+    drop(finish);
+}
