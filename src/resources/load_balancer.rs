@@ -2,11 +2,13 @@
 
 use std::net::IpAddr;
 
-use super::wait::{COME_BACK_IN, Progress, poll};
+use super::wait::{COME_BACK_IN, Progress, note_once, poll};
 use super::{CloudResource, Decision, Error, Owned, Owner};
-use crate::engine::Field;
+use crate::engine::{Field, Journal};
 use crate::openstack::octavia::LoadBalancer;
 use crate::openstack::{Cloud, Kind, Service};
+
+pub(super) const PENDING_DELETE: &str = "PENDING_DELETE";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Spec {
@@ -80,18 +82,22 @@ pub async fn on_subnet(cloud: &Cloud, subnet_id: &str) -> Result<Vec<LoadBalance
 }
 
 /// Deletes a load balancer in any state, with its children, and waits until it is gone.
-pub async fn delete(cloud: &Cloud, balancer: &Owned<LoadBalancer>) -> Result<(), Error> {
+pub async fn delete(cloud: &Cloud, balancer: &Owned<LoadBalancer>, journal: &Journal) -> Result<(), Error> {
     let id = balancer.id();
+    let note = note_once(journal, (balancer.provisioning_status != PENDING_DELETE).then(|| balancer.deletion()));
     poll(|| async {
         let Some(balancer) = cloud.get::<LoadBalancer>(id).await?.filter(|balancer| !is_deleted(balancer)) else {
+            note();
             return Ok(Progress::Done);
         };
         let status = &balancer.provisioning_status;
-        if !status.starts_with("PENDING_") {
+        if status == PENDING_DELETE {
+            note();
+        } else if !status.starts_with("PENDING_") {
             match cloud.delete_load_balancer(id).await {
                 // It has become pending since we looked.
                 Err(error) if error.kind() == Kind::Conflict => {}
-                result => result?,
+                result => result.map(|()| note())?,
             }
         }
         Ok(Progress::Pending(format!("{} to go; it is {status}", balancer.title())))

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use super::decision::{body, create_once};
 use super::listener::{Tree, on_port};
-use super::load_balancer::{in_turn, tags};
+use super::load_balancer::{PENDING_DELETE, in_turn, tags};
 use super::wait::COME_BACK_IN;
 use super::{CloudResource, Error};
 use crate::engine::{Action, Change, Field};
@@ -28,7 +28,7 @@ impl Tree<'_> {
         let waiting = || Error::Waiting { reason: format!("the pool for port {}", spec.port), delay: COME_BACK_IN };
         let pool_id = self.pool_id(spec.port).await?.ok_or_else(waiting)?;
         let is_there = |member: &Member| (member.address, member.protocol_port) == (spec.address, spec.port);
-        let members = self.cloud.members(&pool_id).await?;
+        let members = self.members(&pool_id).await?;
         for stale in members.iter().filter(|member| (member.name() == spec.name) != is_there(member)) {
             self.remove(&pool_id, stale).await?;
         }
@@ -46,7 +46,7 @@ impl Tree<'_> {
             .with_fields(tags(&spec.tags));
         let body = body(&change.clone().with_fields([Field::set("name", spec.name.as_str())]), &[]);
         let find = || async {
-            Ok(self.cloud.members(&pool_id).await?.into_iter().find(|one| one.name() == spec.name && is_there(one)))
+            Ok(self.members(&pool_id).await?.into_iter().find(|one| one.name() == spec.name && is_there(one)))
         };
         let create = create_once(self.cloud, || self.cloud.create_member(&pool_id, &body), find);
         let made = in_turn(self.cloud, self.balancer.id(), create).await?;
@@ -56,10 +56,17 @@ impl Tree<'_> {
 
     pub async fn remove_member(&self, port: u16, name: &str) -> Result<(), Error> {
         let Some(pool_id) = self.pool_id(port).await? else { return Ok(()) };
-        for member in self.cloud.members(&pool_id).await?.iter().filter(|member| member.name() == name) {
+        for member in self.members(&pool_id).await?.iter().filter(|member| member.name() == name) {
             self.remove(&pool_id, member).await?;
         }
         Ok(())
+    }
+
+    /// Without those on their way out, which Octavia lists until it has provisioned the deletion.
+    async fn members(&self, pool_id: &str) -> Result<Vec<Member>, Error> {
+        let mut members = self.cloud.members(pool_id).await?;
+        members.retain(|member| member.provisioning_status != PENDING_DELETE);
+        Ok(members)
     }
 
     async fn pool_id(&self, port: u16) -> Result<Option<String>, Error> {

@@ -1,8 +1,8 @@
 //! Cinder volumes.
 
-use super::wait::{Progress, poll_briefly};
+use super::wait::{Progress, note_once, poll_briefly};
 use super::{CloudResource, Decision, Error, Owned, Owner, Scope};
-use crate::engine::Field;
+use crate::engine::{Field, Journal};
 use crate::openstack::cinder::Volume;
 use crate::openstack::{Cloud, Kind};
 
@@ -69,15 +69,19 @@ pub async fn wait_until_available(cloud: &Cloud, volume: Volume) -> Result<Volum
 }
 
 /// Deletes a volume as soon as Cinder allows it, and waits until it is gone. Snapshots block it.
-pub async fn delete(cloud: &Cloud, volume: &Owned<Volume>) -> Result<(), Error> {
-    let id = volume.id();
+pub async fn delete(cloud: &Cloud, volume: &Owned<Volume>, journal: &Journal) -> Result<(), Error> {
+    let (id, note) = (volume.id(), note_once(journal, (!is_going(volume)).then(|| volume.deletion())));
     poll_briefly(|| async {
-        let Some(volume) = cloud.get::<Volume>(id).await? else { return Ok(Progress::Done) };
+        let fresh = cloud.get::<Volume>(id).await?;
+        if fresh.as_ref().is_none_or(is_going) {
+            note();
+        }
+        let Some(volume) = fresh else { return Ok(Progress::Done) };
         let pending = Progress::Pending(format!("{} to go; it is {}", volume.title(), volume.status));
         match volume.status.as_str() {
             "error_deleting" => Err(Error::Broken(format!("Cinder could not delete {}", volume.title()))),
             status if status == "available" || status.starts_with("error") => {
-                let Err(error) = cloud.delete::<Volume>(id).await else { return Ok(pending) };
+                let Err(error) = cloud.delete::<Volume>(id).await.map(|()| note()) else { return Ok(pending) };
                 if error.kind() != Kind::Invalid {
                     return Err(error.into());
                 }

@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use backon::{BackoffBuilder, ExponentialBuilder};
+use parking_lot::Mutex;
 
 use super::Error;
+use crate::engine::{Change, Journal};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 const A_MOMENT: Duration = Duration::from_secs(2);
@@ -31,6 +33,12 @@ where
     F: Future<Output = Result<Progress, Error>>,
 {
     poll_for(A_MOMENT, check).await
+}
+
+/// Notes a deletion that takes time once, in the run that begins it: a later run may not see the resource again.
+pub(super) fn note_once(journal: &Journal, deletion: Option<Change>) -> impl Fn() {
+    let deletion = Mutex::new(deletion);
+    move || _ = journal.record_applied(deletion.lock().take())
 }
 
 async fn poll_for<F>(patience: Duration, check: impl Fn() -> F) -> Result<(), Error>

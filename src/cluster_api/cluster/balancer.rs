@@ -189,8 +189,7 @@ async fn usable(scope: &ClusterScope<'_>, balancer: Owned<LoadBalancer>) -> Resu
         let advice = "have it failed over, or delete it and it is made again at the same address";
         return Err(Error::new(ErrorKind::Cloud, format!("{title} is in ERROR and may still be serving; {advice}")));
     }
-    load_balancer::delete(cloud, &balancer).await?;
-    scope.journal().record_applied([balancer.deletion()]);
+    load_balancer::delete(cloud, &balancer, scope.journal()).await?;
     Err(Error::new(ErrorKind::Cloud, format!("{title} was in ERROR, and is being replaced")))
 }
 

@@ -62,8 +62,7 @@ async fn remove_endpoint(scope: &ClusterScope<'_>, cluster: &Cluster) -> Result<
     };
     Addresses::of_api(scope, cluster).await?.release(is_its).await?;
     for balancer in &balancers {
-        load_balancer::delete(scope.cloud(), balancer).await?;
-        scope.journal().record_applied([balancer.deletion()]);
+        load_balancer::delete(scope.cloud(), balancer, scope.journal()).await?;
     }
     Ok(())
 }

@@ -121,7 +121,7 @@ impl Removal {
                 journal.warn(format!("{} goes when the cloud purges its soft-deleted server", volume.title()));
                 continue;
             }
-            match volume::delete(&self.cloud, volume).await {
+            match volume::delete(&self.cloud, volume, journal).await {
                 // A backup may be kept for months. The mark lets `orphans` find the volume.
                 Err(error @ resources::Error::Blocked { .. }) => {
                     journal.warn(format!("{error}, so it stays"));
@@ -129,7 +129,7 @@ impl Removal {
                         mark.apply(&self.cloud, journal).await?;
                     }
                 }
-                result => _ = result.map(|()| journal.record_applied([volume.deletion()]))?,
+                result => result?,
             }
         }
         Ok(())

@@ -219,3 +219,16 @@ async fn a_member_on_another_subnet_of_the_same_network_names_it() {
     assert_eq!(each(&world, &members, "subnet_id").await, [nodes]);
     assert_eq!(items(&world.cluster()["status"]["network"]["subnets"]).len(), 1);
 }
+
+#[tokio::test]
+async fn a_member_that_is_being_deleted_is_not_deleted_again() {
+    let mut world = World::new().await;
+    world.add_cluster(json!({"apiServerLoadBalancer": {}}));
+    world.add_machine("cp-0", json!({}));
+    world.settle().await;
+    let pool = world.octavia("pools").await.remove(0);
+    world.sim.set_load_balancer_status(text(&pool["members"][0]["id"]), "PENDING_DELETE").unwrap();
+    world.delete::<OpenStackMachine>("cp-0").await;
+    let writes = world.cloud_writes().await;
+    assert!(!writes.is_empty() && !writes.iter().any(|write| write.contains("/members")), "{writes:?}");
+}

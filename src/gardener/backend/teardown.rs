@@ -61,7 +61,7 @@ pub async fn run_tasks(
         if task == Teardown::KeyPair {
             key_owners::clean_up(job, config.name).await;
         }
-        report(job, steps(task, &job.scope.cloud, targets).await)
+        report(job, steps(task, job, targets).await)
     };
     Ok(tasks::teardown().run(job.journal, job.stop, work).await?)
 }
@@ -89,10 +89,11 @@ fn note_findings(state: &mut FlowState, targets: &DeletionTargets) {
 }
 
 /// Every step of a task is tried, whatever becomes of the others.
-async fn steps(task: Teardown, cloud: &Cloud, targets: &DeletionTargets) -> Vec<Step> {
+async fn steps(task: Teardown, job: &Job<'_>, targets: &DeletionTargets) -> Vec<Step> {
+    let cloud = &job.scope.cloud;
     match task {
         Teardown::LoadBalancers => {
-            let each = targets.load_balancers.iter().map(|balancer| delete_load_balancer(cloud, targets, balancer));
+            let each = targets.load_balancers.iter().map(|balancer| delete_load_balancer(job, targets, balancer));
             join_all(each).await.into_iter().flatten().collect()
         }
         Teardown::Routes => {
@@ -131,11 +132,12 @@ async fn steps(task: Teardown, cloud: &Cloud, targets: &DeletionTargets) -> Vec<
 }
 
 /// Its address goes first: once it is gone, nothing shows that the address was not kept on purpose.
-async fn delete_load_balancer(cloud: &Cloud, targets: &DeletionTargets, balancer: &Owned<LoadBalancer>) -> Vec<Step> {
+async fn delete_load_balancer(job: &Job<'_>, targets: &DeletionTargets, balancer: &Owned<LoadBalancer>) -> Vec<Step> {
+    let cloud = &job.scope.cloud;
     let its = targets.floating_ips.iter().filter(|address| address.port_id == balancer.vip_port_id);
     let mut steps = join_all(its.map(|it| done(cloud.delete::<FloatingIp>(it.id()), vec![it.deletion()]))).await;
     if steps.iter().all(Result::is_ok) {
-        steps.push(done(load_balancer::delete(cloud, balancer), vec![balancer.deletion()]).await);
+        steps.push(done(load_balancer::delete(cloud, balancer, job.journal), Vec::new()).await);
     }
     steps
 }
@@ -158,10 +160,8 @@ async fn done<E: Into<resources::Error>>(work: impl Future<Output = Result<(), E
 }
 
 fn report(job: &Job<'_>, steps: Vec<Step>) -> Result<Outcome, Error> {
-    let outcome = match job.journal.record_applied(steps.iter().flatten().flatten().cloned()) {
-        Outcome::Unchanged => Outcome::Skipped,
-        changed => changed,
-    };
+    job.journal.record_applied(steps.iter().flatten().flatten().cloned());
+    let outcome = if steps.is_empty() { Outcome::Skipped } else { Outcome::Changed };
     // A failure says more than a wait.
     let errors = steps.into_iter().filter_map(Result::err);
     errors
