@@ -114,13 +114,15 @@ where
             }
             result => return Ok(result?),
         };
-        let gave_up = retries.pause(error.clone()).await.is_err();
-        if let Some(found) = find().await? {
-            return Ok(found);
-        }
-        // After a timeout the cloud may still be at work on it, so not finding it proves nothing.
-        if gave_up || error.kind() == Kind::TimedOut {
-            return Err(error.into());
+        loop {
+            let gave_up = retries.pause(error.clone()).await.is_err();
+            match find().await? {
+                Some(found) => return Ok(found),
+                None if gave_up => return Err(error.into()),
+                // Not finding it proves nothing yet.
+                None if error.may_be_in_progress() => {}
+                None => break,
+            }
         }
     }
 }

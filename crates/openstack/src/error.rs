@@ -153,6 +153,11 @@ impl Error {
     pub fn outcome_unknown(&self) -> bool {
         matches!(self.kind(), Kind::Unavailable | Kind::TimedOut)
     }
+
+    /// Whether the service may still be at work on the request: we, or a gateway, stopped waiting for it.
+    pub fn may_be_in_progress(&self) -> bool {
+        self.outcome_unknown() && matches!(self.0.status, None | Some(502 | 504))
+    }
 }
 
 impl Kind {

@@ -18,6 +18,8 @@ pub enum Effect {
     },
     /// The cloud acts, and then the connection is dropped.
     LoseReply,
+    /// The cloud does not act, and the connection is dropped.
+    HangUp,
     /// The cloud neither acts nor answers.
     Hang,
     /// The cloud acts, and never answers.

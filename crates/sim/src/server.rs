@@ -193,7 +193,7 @@ impl State {
         }
         let effect = fault::strike(&mut self.faults, &request);
         let reply = match effect {
-            Some(Effect::Hang) => Reply::empty(0),
+            Some(Effect::Hang | Effect::HangUp) => Reply::empty(0),
             Some(Effect::Status { code, html, retry_after }) => injected(service, code, html, retry_after),
             _ => self.act(target, head, body, request.is_write()).unwrap_or_else(|refusal| refusal.into_reply(service)),
         };
@@ -206,7 +206,7 @@ impl State {
         self.log.push(Request { status: reply.status, ..request });
         match effect {
             Some(Effect::Hang | Effect::ActThenHang) => None,
-            Some(Effect::LoseReply) => Some(hang_up()),
+            Some(Effect::LoseReply | Effect::HangUp) => Some(hang_up()),
             _ => Some(reply.into_response(service)),
         }
     }

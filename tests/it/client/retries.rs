@@ -72,3 +72,17 @@ async fn a_lost_reply_to_each_create_leaves_exactly_one_resource() {
     assert_eq!(tenant.census().await, ONE_SHOOT.replace("subnets", "share_networks=1 subnets"));
     shoot.reconcile().await.wrote_nothing();
 }
+
+#[tokio::test]
+async fn a_create_that_may_be_in_progress_is_looked_for_and_not_sent_again() {
+    let cases = [Effect::HangUp, Effect::html(502), Effect::html(504)].map(async |effect| {
+        let (cloud, tenant, mut shoot) = start(|_| {}).await;
+        cloud.sim().inject(Fault::new(effect).method("POST").path_contains("/routers").times(1));
+        shoot.run(&["reconcile", "--timeout=0s"]).await.failed(&["POST", "/routers"]);
+        assert_eq!(statuses(&cloud, "POST", "/routers").len(), 1, "{effect:?}");
+        assert!(statuses(&cloud, "GET", "/routers").len() > 5, "{effect:?}");
+        shoot.reconcile().await;
+        assert_eq!(tenant.census().await, ONE_SHOOT);
+    });
+    futures::future::join_all(cases).await;
+}
