@@ -27,27 +27,33 @@ provide_image() {
 
 provide_gardener() {
     go_in gardener build -o "$TOOLS/go/" ./... tool
-    [[ -n ${ROOTSTOCK_TEST_DECODE_V1_50:-} ]] || ignore neighbours::gardener::decoders::v1_50 ROOTSTOCK_TEST_DECODE_V1_50
+    go_in gardener build -modfile=v1.50.mod -o "$TOOLS/go/decode-v1.50" ./decode
 }
 
-# Builds each manager under its provider's name, and its components as its release does.
+# release_provider LABEL GO_MODULE MODULE FOLDER: builds a provider's manager, and its components as its release does.
+release_provider() {
+    local label=$1 source version release
+    read -r source version < <(go_in "$2" list -m -f '{{.Dir}} {{.Version}}' "$3")
+    go_in "$2" build -o "$TOOLS/go/$label" "$3${4:+/$4}"
+    release=$ROOTSTOCK_TEST_PROVIDERS/$label/$version
+    install -D -m 644 -t "$release" "$source/metadata.yaml"
+    ln -s "$TOOLS/go/$label" "$release/manager"
+    kubectl kustomize "$source/${4:-}/config/default" >"$release/components.yaml"
+}
+
 provide_cluster_api() {
-    local module=sigs.k8s.io/cluster-api version source provider folder
+    local module=sigs.k8s.io/cluster-api version
     require kubectl kube-controller-manager
     version=$(go_in cluster-api list -m -f '{{.Version}}' $module)
     # clusterctl refuses to run if it does not know its version.
     go_in cluster-api build -ldflags="-s -X $module/version.gitVersion=$version" -o "$TOOLS/go/" $module/cmd/clusterctl
-    source=$(go_in cluster-api list -m -f '{{.Dir}}' $module)
+    go_in capo mod download $module-provider-openstack
     export ROOTSTOCK_TEST_PROVIDERS=$TOOLS/providers
     rm -rf "$ROOTSTOCK_TEST_PROVIDERS"
-    for provider in cluster-api:core bootstrap-kubeadm:bootstrap/kubeadm control-plane-kubeadm:controlplane/kubeadm; do
-        go_in cluster-api build -o "$TOOLS/go/${provider%:*}" "$module/${provider#*:}"
-        folder=$ROOTSTOCK_TEST_PROVIDERS/${provider%:*}/$version
-        install -D -m 644 -t "$folder" "$source/metadata.yaml"
-        ln -s "$TOOLS/go/${provider%:*}" "$folder/manager"
-        kubectl kustomize "$source/${provider#*:}/config/default" >"$folder/components.yaml"
-    done
-    [[ -n ${ROOTSTOCK_TEST_CAPO:-} ]] || ignore neighbours::cluster_api::hand_over ROOTSTOCK_TEST_CAPO
+    release_provider cluster-api cluster-api $module core
+    release_provider bootstrap-kubeadm cluster-api $module bootstrap/kubeadm
+    release_provider control-plane-kubeadm cluster-api $module controlplane/kubeadm
+    release_provider infrastructure-openstack capo $module-provider-openstack
 }
 
 provide_starlingx() {

@@ -1,7 +1,6 @@
 //! A cluster goes from upstream's manager to Rootstock and back, by the steps of docs/cluster-api/take-over.md.
 
 use std::fs;
-use std::path::PathBuf;
 
 use super::cluster::Cluster;
 use super::management::{Initialised, repository};
@@ -16,11 +15,11 @@ use crate::support::program::{Run, rootstock};
 const CONTROLLERS: &str = "controllers={openstackcluster,openstackmachine,openstackserver,openstackfloatingippool}";
 
 #[tokio::test]
-#[ignore = "needs ROOTSTOCK_TEST_CAPO, a release of upstream v0.14; run by make test-neighbours"]
+#[ignore = "needs upstream's manager; run by make test-neighbours"]
 async fn from_upstream_and_back() {
-    let (folder, release) = (repository(), PathBuf::from(std::env::var_os("ROOTSTOCK_TEST_CAPO").unwrap()));
+    let folder = repository();
     let names = ["infrastructure-openstack", "openstack", "InfrastructureProvider"];
-    let upstream = Provider::publish(&release, names, folder.path());
+    let upstream = Provider::publish(names, folder.path());
     let template = concat!(env!("CARGO_MANIFEST_DIR"), "/example/cluster-template.yaml");
     fs::copy(template, upstream.components.with_file_name("cluster-template.yaml")).unwrap();
     let (home, workload, cloud) =

@@ -44,11 +44,8 @@ impl Initialised {
 
     /// `components` are those of the infrastructure provider, whose manager is left for the caller to start.
     pub async fn start(folder: TempDir, components: &Path) -> Self {
-        let (server, releases) = (ApiServer::start().await, std::env::var_os("ROOTSTOCK_TEST_PROVIDERS").unwrap());
-        let providers = PROVIDERS.map(|names| {
-            let release = Path::new(&releases).join(names[0]).read_dir().unwrap().next().unwrap().unwrap();
-            Provider::publish(&release.path(), names, folder.path())
-        });
+        let server = ApiServer::start().await;
+        let providers = PROVIDERS.map(|names| Provider::publish(names, folder.path()));
         let mut entries = Vec::from(providers.each_ref().map(|provider| provider.config.clone()));
         entries.push(json!({"name": "openstack", "type": "InfrastructureProvider", "url": components}));
         // With its own URL, clusterctl would download cert-manager if it did not find it.

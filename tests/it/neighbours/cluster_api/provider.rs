@@ -24,9 +24,10 @@ pub struct Provider {
 }
 
 impl Provider {
-    /// Copies a release into the repository, with its webhooks on loopback. The release's folder is named after its
-    /// version, and holds `manager`, `metadata.yaml` and `components.yaml`.
-    pub fn publish(release: &Path, [label, name, kind]: [&str; 3], repository: &Path) -> Self {
+    /// Copies a release that `make test-neighbours` has built into the repository, with its webhooks on loopback.
+    pub fn publish([label, name, kind]: [&str; 3], repository: &Path) -> Self {
+        let releases = Path::new(&std::env::var_os("ROOTSTOCK_TEST_PROVIDERS").unwrap()).join(label);
+        let release = releases.read_dir().unwrap().next().unwrap().unwrap().path();
         let (copy, webhook_port) = (repository.join(label).join(release.file_name().unwrap()), free_port());
         fs::create_dir_all(&copy).unwrap();
         fs::copy(release.join("metadata.yaml"), copy.join("metadata.yaml")).unwrap();

@@ -42,7 +42,7 @@ async fn current() {
 
 /// That release has neither dual stack nor pools.
 #[tokio::test]
-#[ignore = "needs ROOTSTOCK_TEST_DECODE_V1_50, the program `decode` as built with upstream v1.50; run by make test-neighbours"]
+#[ignore = "needs upstream's Go packages; run by make test-neighbours"]
 async fn v1_50() {
-    assert_decodes(&std::env::var("ROOTSTOCK_TEST_DECODE_V1_50").unwrap(), "v1.45", &["shares"]).await;
+    assert_decodes("decode-v1.50", "v1.45", &["shares"]).await;
 }
