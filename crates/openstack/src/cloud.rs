@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
+use futures::future::BoxFuture;
 use reqwest::Method;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::dry_run::{DryRun, View};
-use super::forward::{self, Answer, Forwarded};
+use super::forward::{self, Forwarded};
 use super::keystone::Token;
+use super::request::{Request, Target};
 use super::session::Session;
-use super::transport::{Reply, Request, Target};
+use super::transport::{Answer, Reply};
 use super::{Error, Intents, Kind, RetryPolicy, Service};
 
 const MAX_PAGES: usize = 1000;
@@ -34,6 +35,16 @@ pub trait Resource: DeserializeOwned {
     const HEADER: Option<(&'static str, &'static str)> = None;
 }
 
+pub(super) type Pending<'a, T> = BoxFuture<'a, Result<T, Error>>;
+
+/// What answers in the cloud's place in a dry run. A trait, since a dry run itself reads through a [`Cloud`].
+pub(super) trait Overlay: Send + Sync {
+    /// The body of the reply. `None` for a read that no write can have changed.
+    fn answer<'a>(&'a self, cloud: &'a Cloud, request: &'a Request) -> Option<Pending<'a, Value>>;
+
+    fn list<'a>(&'a self, cloud: &'a Cloud, request: Request, many: &'static str) -> Pending<'a, Vec<Value>>;
+}
+
 #[derive(Clone)]
 pub struct Cloud {
     session: Arc<Session>,
@@ -41,11 +52,15 @@ pub struct Cloud {
     login: Arc<Token>,
     region: String,
     intents: Arc<Intents>,
-    dry_run: Option<Arc<DryRun>>,
+    dry_run: Option<Arc<dyn Overlay>>,
 }
 
 impl Cloud {
-    pub(super) async fn new(session: Arc<Session>, region: &str, dry_run: Option<Arc<DryRun>>) -> Result<Self, Error> {
+    pub(super) async fn new(
+        session: Arc<Session>,
+        region: &str,
+        dry_run: Option<Arc<dyn Overlay>>,
+    ) -> Result<Self, Error> {
         Ok(Self { login: session.token().await?, session, region: region.into(), intents: Arc::default(), dry_run })
     }
 
@@ -85,11 +100,7 @@ impl Cloud {
     }
 
     pub fn is_dry_run(&self) -> bool {
-        self.dry_run().is_some()
-    }
-
-    fn dry_run(&self) -> Option<View<'_>> {
-        self.dry_run.as_deref().map(|run| View { run, cloud: self })
+        self.dry_run.is_some()
     }
 
     /// Every request goes through here, so a write that a dry run does not know is refused and never sent.
@@ -124,8 +135,8 @@ impl Cloud {
         if !filters.is_empty() {
             request.url.query_pairs_mut().extend_pairs(filters);
         }
-        let Some(view) = self.dry_run() else { return self.pages_under(request, T::MANY).await };
-        let items = view.list(request.clone(), T::MANY).await?;
+        let Some(run) = &self.dry_run else { return self.pages_under(request, T::MANY).await };
+        let items = run.list(self, request.clone(), T::MANY).await?;
         self.take(&request, &mut json!({T::MANY: items}), T::MANY)
     }
 
@@ -184,7 +195,7 @@ impl Cloud {
 
     /// Sends a request and decodes what its reply holds under `key`, or all of it for an empty key.
     pub(super) async fn fetch<T: DeserializeOwned>(&self, request: Request, key: &str) -> Result<T, Error> {
-        if let Some(answer) = self.dry_run().and_then(|view| view.answer(&request)) {
+        if let Some(answer) = self.dry_run.as_ref().and_then(|run| run.answer(self, &request)) {
             return self.take(&request, &mut answer.await?, key);
         }
         let send = self
@@ -223,7 +234,7 @@ impl Cloud {
     }
 
     pub(super) async fn perform(&self, request: Request) -> Result<(), Error> {
-        if let Some(answer) = self.dry_run().and_then(|view| view.answer(&request)) {
+        if let Some(answer) = self.dry_run.as_ref().and_then(|run| run.answer(self, &request)) {
             return answer.await.map(drop);
         }
         self.session_for(&request.method)?.send(&request, |reply| reply.confirm(&request)).await

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
+use super::cloud::Overlay;
 use super::gate::{Budget, Gate};
 use super::session::Session;
 use super::tls::{self, choose_tls_provider};
@@ -84,7 +85,8 @@ impl Connector {
 
     /// Logs in, unless these credentials have a token already.
     pub async fn connect(&self, credentials: &Credentials, region: &str) -> Result<Cloud, Error> {
-        Cloud::new(self.session(credentials)?, region, self.dry_run.clone()).await
+        let dry_run = self.dry_run.clone().map(|run| run as Arc<dyn Overlay>);
+        Cloud::new(self.session(credentials)?, region, dry_run).await
     }
 
     /// For a host that is no part of a cloud, at these addresses. It has no token, and trusts the system's roots.

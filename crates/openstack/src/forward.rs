@@ -6,7 +6,8 @@ use serde_json::Value;
 use url::Url;
 
 use super::redact::blank_out;
-use super::transport::{Request, Transport};
+use super::request::{self, Request};
+use super::transport::{Answer, Transport};
 use super::{Error, Kind, Service};
 
 /// It carries its own token; ours is not added.
@@ -17,11 +18,9 @@ pub struct Forwarded {
     pub body: Option<Value>,
 }
 
-pub type Answer = (StatusCode, HeaderMap, Vec<u8>);
-
 impl Forwarded {
     pub fn is_login(&self) -> bool {
-        super::keystone::is_login(&self.url)
+        request::is_login(&self.url)
     }
 
     fn is_repeatable(&self) -> bool {

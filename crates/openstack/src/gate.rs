@@ -8,7 +8,7 @@ use parking_lot::{Mutex, MutexGuard};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use super::transport::Request;
+use super::request::Request;
 use super::{Error, Kind, Service};
 
 /// A service is suspended after this many requests without an answer, over at least this long.

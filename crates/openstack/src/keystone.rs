@@ -8,13 +8,12 @@ use reqwest::Method;
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 use tokio::time::Instant;
-use url::Url;
 
 use super::catalog::{self, Catalog};
-use super::transport::{Request, Transport};
+use super::request::{LOGIN_PATH, Request};
+use super::transport::Transport;
 use super::{Credentials, Error, Kind, Service};
 
-const LOGIN_PATH: &str = "/auth/tokens";
 const MAX_USE: Duration = Duration::from_secs(24 * 3600);
 
 #[derive(Debug)]
@@ -64,10 +63,6 @@ impl Issued {
         let parse = |text: &Option<String>| text.as_deref()?.parse::<Timestamp>().ok();
         parse(&self.expires_at)?.duration_since(parse(&self.issued_at)?).try_into().ok()
     }
-}
-
-pub(super) fn is_login(url: &Url) -> bool {
-    url.path().ends_with(LOGIN_PATH)
 }
 
 pub(super) async fn log_in(transport: &Transport, credentials: &Credentials) -> Result<Token, Error> {

@@ -19,6 +19,7 @@ mod gate;
 mod intents;
 mod keystone;
 mod redact;
+mod request;
 mod session;
 mod tls;
 mod transport;

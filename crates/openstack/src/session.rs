@@ -10,7 +10,8 @@ use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout};
 
 use super::keystone::{self, Token};
-use super::transport::{Reply, Request, Transport};
+use super::request::Request;
+use super::transport::{Reply, Transport};
 use super::{Credentials, Error, Kind, RetryPolicy};
 
 /// Keystone locks a user out after a few failures. The pause doubles with each; other credentials are another session.

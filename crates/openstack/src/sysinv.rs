@@ -6,7 +6,7 @@ use secrecy::SecretString;
 use serde_json::Value;
 
 use super::cloud::absent_as_none;
-use super::transport::Request;
+use super::request::Request;
 use super::{Cloud, Error, Service};
 
 #[derive(Clone)]

@@ -4,16 +4,15 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
-use reqwest::header::{ACCEPT, HeaderMap, HeaderName, HeaderValue, LOCATION, RETRY_AFTER};
-use reqwest::{Body, Method, Response, StatusCode};
+use reqwest::header::{ACCEPT, HeaderMap, HeaderValue, LOCATION, RETRY_AFTER};
+use reqwest::{Body, Response, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
 use serde::de::{DeserializeOwned, IgnoredAny};
-use serde_json::Value;
 use tokio::time::Instant;
-use url::Url;
 
 use super::error::Refusal;
 use super::gate::Gate;
+use super::request::Request;
 use super::{Error, Kind, Service};
 
 const MAX_REPLY_BYTES: usize = 16 << 20;
@@ -81,64 +80,7 @@ pub type Guard = fn() -> Result<(), String>;
 
 pub(super) type Observer = Arc<dyn Fn(&Exchange<'_>) + Send + Sync>;
 
-#[derive(Clone)]
-pub(super) struct Request {
-    pub service: Service,
-    pub method: Method,
-    pub url: Url,
-    pub body: Option<Value>,
-    pub headers: HeaderMap,
-    /// Whether sending it twice does no more than sending it once.
-    pub repeatable: bool,
-    /// A secret in the body, which a refusal may quote.
-    pub secret: Option<SecretString>,
-    pub target: Option<Target>,
-}
-
-/// What a request is about.
-#[derive(Clone)]
-pub(super) struct Target {
-    pub one: &'static str,
-    pub many: &'static str,
-    /// The path below the collection.
-    pub tail: Vec<String>,
-}
-
-impl Request {
-    pub fn new(service: Service, method: Method, url: Url) -> Self {
-        let repeatable = method != Method::POST;
-        Self { service, method, url, body: None, headers: HeaderMap::new(), repeatable, secret: None, target: None }
-    }
-
-    pub fn body(self, body: Value) -> Self {
-        Self { body: Some(body), ..self }
-    }
-
-    /// For values of our own, which are always valid.
-    pub fn header(mut self, name: &'static str, value: impl Into<String>) -> Self {
-        self.headers.remove(name);
-        self.headers
-            .extend(HeaderValue::try_from(value.into()).ok().map(|value| (HeaderName::from_static(name), value)));
-        self
-    }
-
-    pub fn repeatable(self, repeatable: bool) -> Self {
-        Self { repeatable, ..self }
-    }
-
-    pub fn describe(&self) -> String {
-        format!("{} {}", self.method, &self.url[..url::Position::AfterPath])
-    }
-
-    fn changes_nothing(&self) -> bool {
-        self.method == Method::GET || super::keystone::is_login(&self.url)
-    }
-
-    pub fn may_retry(&self, error: &Error) -> bool {
-        let had_no_effect = matches!(error.kind(), Kind::RateLimited | Kind::Unreachable);
-        had_no_effect || (self.repeatable && error.outcome_unknown() && !error.is_redirect())
-    }
-}
+pub type Answer = (StatusCode, HeaderMap, Vec<u8>);
 
 pub(super) struct Reply {
     pub status: StatusCode,
@@ -152,7 +94,7 @@ impl Reply {
         if self.status.is_success() { Ok(self) } else { Err(self.refusal(request, secrets)) }
     }
 
-    pub fn into_parts(self) -> super::forward::Answer {
+    pub fn into_parts(self) -> Answer {
         (self.status, self.headers, self.body)
     }
 

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{View, items, text, with};
+use super::values::{items, text, with};
+use super::view::View;
 use crate::cinder::Volume;
 use crate::glance::Image;
 use crate::neutron::{FloatingIp, Network, Port, Router, SecurityGroup, SecurityGroupRule, Subnet};

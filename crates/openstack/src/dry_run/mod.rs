@@ -5,80 +5,32 @@
 
 mod effects;
 mod query;
+mod state;
+mod values;
+mod view;
 
-use std::collections::{BTreeMap, HashSet};
-use std::marker::PhantomData;
-use std::net::Ipv4Addr;
-
-use futures::future::BoxFuture;
-use parking_lot::Mutex;
 use reqwest::Method;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::transport::{Request, Target};
-use crate::{Cloud, Error, Kind, Resource, Service};
+use crate::cloud::{Overlay, Pending};
+use crate::request::{Request, Target};
+use crate::{Cloud, Error, Kind};
+pub use state::DryRun;
+use values::{items, text, with};
+use view::View;
 
-/// In the reserved range 240.0.0.0/4, far from where people borrow addresses.
-const FIRST_ADDRESS: Ipv4Addr = Ipv4Addr::new(255, 128, 0, 1);
-
-/// The project, the region and the collection.
-type Collection = (String, String, &'static str);
-
-#[derive(Default)]
-pub struct DryRun {
-    /// By ID. `None` is a deletion.
-    written: Mutex<BTreeMap<Collection, BTreeMap<String, Option<Value>>>>,
-    placeholders: Mutex<HashSet<String>>,
-}
-
-/// A `T` with all its fields.
-#[derive(Deserialize)]
-#[serde(transparent, bound = "")]
-struct Raw<T>(Value, #[serde(skip)] PhantomData<T>);
-
-impl<T: Resource> Resource for Raw<T> {
-    const SERVICE: Service = T::SERVICE;
-    const PATH: &'static [&'static str] = T::PATH;
-    const LIST_PATH: &'static [&'static str] = T::LIST_PATH;
-    const ONE: &'static str = T::ONE;
-    const MANY: &'static str = T::MANY;
-    const LABEL: &'static str = T::LABEL;
-    const HEADER: Option<(&'static str, &'static str)> = T::HEADER;
-}
-
-impl DryRun {
-    /// Whether only a real run would know this ID, address or single-address range.
-    pub fn is_placeholder(&self, text: &str) -> bool {
-        self.placeholders.lock().contains(text.trim_end_matches("/32"))
+impl Overlay for DryRun {
+    fn answer<'a>(&'a self, cloud: &'a Cloud, request: &'a Request) -> Option<Pending<'a, Value>> {
+        View { run: self, cloud }.answer(request)
     }
 
-    fn placeholder(&self, make: impl FnOnce(u32) -> String) -> String {
-        let mut all = self.placeholders.lock();
-        let text = make(all.len() as u32);
-        all.insert(text.clone());
-        text
+    fn list<'a>(&'a self, cloud: &'a Cloud, request: Request, many: &'static str) -> Pending<'a, Vec<Value>> {
+        View { run: self, cloud }.list(request, many)
     }
-
-    fn new_id(&self) -> String {
-        self.placeholder(|count| format!("00000000-0000-0000-0000-{count:012x}"))
-    }
-
-    fn new_address(&self) -> String {
-        self.placeholder(|count| Ipv4Addr::from_bits(FIRST_ADDRESS.to_bits() + count).to_string())
-    }
-}
-
-/// One project's part of a dry run.
-#[derive(Clone, Copy)]
-pub(crate) struct View<'a> {
-    pub run: &'a DryRun,
-    pub cloud: &'a Cloud,
 }
 
 impl<'a> View<'a> {
-    /// The body of the reply. `None` for a read that no write can have changed.
-    pub fn answer(self, request: &'a Request) -> Option<BoxFuture<'a, Result<Value, Error>>> {
+    fn answer(self, request: &'a Request) -> Option<Pending<'a, Value>> {
         let target = request.target.as_ref()?;
         match (&request.method, &target.tail[..]) {
             (&Method::GET, [id]) => {
@@ -89,7 +41,7 @@ impl<'a> View<'a> {
         }
     }
 
-    pub fn list(self, request: Request, many: &'static str) -> BoxFuture<'a, Result<Vec<Value>, Error>> {
+    fn list(self, request: Request, many: &'static str) -> Pending<'a, Vec<Value>> {
         Box::pin(async move {
             let filters = query::of(&request, many);
             let is_known = |text: &String| !self.run.is_placeholder(text);
@@ -153,42 +105,6 @@ impl<'a> View<'a> {
         };
         Ok(target.wrap(item))
     }
-
-    async fn get<T: Resource>(self, id: &Value) -> Result<Option<Value>, Error> {
-        Ok(self.cloud.get::<Raw<T>>(text(id)).await?.map(|raw| raw.0))
-    }
-
-    async fn find<T: Resource>(self, key: &str, value: &str) -> Result<Vec<Value>, Error> {
-        Ok(self.cloud.list::<Raw<T>>(&[(key, value)]).await?.into_iter().map(|raw| raw.0).collect())
-    }
-
-    async fn edit<T: Resource>(self, id: &Value, fields: impl FnOnce(&Value) -> Value) -> Result<(), Error> {
-        if let Some(item) = self.get::<T>(id).await? {
-            self.put(T::MANY, with(&item, &fields(&item)));
-        }
-        Ok(())
-    }
-
-    fn put(self, many: &'static str, item: Value) -> Value {
-        self.set(many, text(&item["id"]), Some(item.clone()));
-        item
-    }
-
-    fn set(self, many: &'static str, id: &str, item: Option<Value>) {
-        self.run.written.lock().entry(self.collection(many)).or_default().insert(id.into(), item);
-    }
-
-    fn written(self, many: &'static str, id: &str) -> Option<Option<Value>> {
-        self.run.written.lock().get(&self.collection(many))?.get(id).cloned()
-    }
-
-    fn is_deleted<T: Resource>(self, id: &Value) -> bool {
-        self.written(T::MANY, text(id)) == Some(None)
-    }
-
-    fn collection(self, many: &'static str) -> Collection {
-        (self.cloud.project_id().into(), self.cloud.region().into(), many)
-    }
 }
 
 impl Target {
@@ -199,17 +115,4 @@ impl Target {
     fn unwrap<'a>(&self, body: &'a Value) -> &'a Value {
         body.get(self.one).unwrap_or(body)
     }
-}
-
-/// `item`, with these fields in place of its own.
-fn with(item: &Value, fields: &Value) -> Value {
-    [item, fields].into_iter().filter_map(Value::as_object).flatten().map(|(key, value)| (key, value.clone())).collect()
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{items, text};
+use super::values::{items, text};
 use crate::Resource;
 use crate::nova::Server;
-use crate::transport::Request;
+use crate::request::Request;
 
 /// Any one of a key's values will do.
 pub type Filters = BTreeMap<String, Vec<String>>;

@@ -9,7 +9,7 @@ use url::Url;
 
 pub use self::data::{ImageData, image_data};
 use super::cloud::absent_as_none;
-use super::transport::Request;
+use super::request::Request;
 use super::{Cloud, Error, Resource, Service, null_as_default};
 
 const WEB_DOWNLOAD: &str = "web-download";
