@@ -39,6 +39,8 @@ mod reply;
 mod seed;
 mod server;
 mod service;
+mod slot;
+mod state;
 mod sysinv;
 mod table;
 mod tag_filters;

@@ -4,10 +4,10 @@ use axum::body::Body;
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::Response;
 use serde_json::{Value, json};
+use url::Url;
 
 use super::Service;
 use super::record::new_id;
-use super::transfer::Transfer;
 
 pub type Outcome<T = Reply> = Result<T, Refusal>;
 
@@ -20,6 +20,12 @@ pub struct Reply {
     headers: Vec<(&'static str, String)>,
     /// An image's data, which the server is to move once it has let go of the lock.
     pub transfer: Option<Transfer>,
+}
+
+pub struct Transfer {
+    pub image: String,
+    /// Without one, the data is the request's body.
+    pub url: Option<Url>,
 }
 
 impl Reply {

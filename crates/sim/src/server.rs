@@ -8,19 +8,19 @@ use std::{future, io};
 
 use axum::body::{Body, to_bytes};
 use axum::extract;
-use axum::http::{StatusCode, request::Parts};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use parking_lot::{Mutex, MutexGuard};
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
 
 use super::call::Call;
-use super::cloud::Cloud;
-use super::log::Log;
-use super::reply::{Outcome, Refusal, Reply};
+use super::reply::{Outcome, Refusal, Reply, Transfer};
 use super::service::Target;
-use super::transfer::{self, Slot, Transfer};
-use super::{Effect, Error, Fault, Options, Request, Service, data_file, fault, glance, seed};
+use super::slot::Slot;
+use super::state::State;
+use super::{Effect, Error, Options, Request, Service, fault, glance, transfer};
 
 const MAX_BODY_BYTES: usize = 1 << 20;
 
@@ -29,15 +29,6 @@ pub struct Server {
     socket: Socket,
     state: Arc<Mutex<State>>,
     stop: CancellationToken,
-}
-
-/// One lock guards it all, so each request is atomic and the log has the order of the effects.
-pub struct State {
-    pub options: Options,
-    pub cloud: Cloud,
-    pub faults: Vec<Fault>,
-    pub log: Log,
-    public_url: String,
 }
 
 impl Server {
@@ -160,31 +151,6 @@ fn hang_up() -> Response {
 }
 
 impl State {
-    fn open(options: Options, address: SocketAddr) -> Result<Self, Error> {
-        let saved = options.data_file.as_deref().map(data_file::load).transpose()?.flatten();
-        let is_new = saved.is_none();
-        let mut cloud = saved
-            .map_or_else(seed::cloud, Ok)
-            .map_err(|refusal| Error::Seed { what: "the first contents".into(), reason: refusal.message })?;
-        cloud.regions.values_mut().for_each(|region| region.glance.abandon_all());
-        let public_url = match &options.public_url {
-            Some(url) => url.trim_end_matches('/').into(),
-            None => format!("http://{address}"),
-        };
-        let state = Self { options, cloud, faults: Vec::new(), log: Log::default(), public_url };
-        if is_new {
-            state.save()?;
-        }
-        Ok(state)
-    }
-
-    pub fn save(&self) -> Result<(), Error> {
-        match &self.options.data_file {
-            Some(path) if !self.options.discard_changes => data_file::save(path, &self.cloud),
-            _ => Ok(()),
-        }
-    }
-
     fn handle(&mut self, target: &Target, head: &Parts, body: Option<&[u8]>) -> Exchange {
         let (service, path) = (target.service, target.path.clone());
         let request = Request { method: head.method.to_string(), service, path, status: 0 };

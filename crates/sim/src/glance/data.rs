@@ -6,8 +6,8 @@ use url::Url;
 use super::{Content, Glance};
 use crate::call::{Call, Caller};
 use crate::record::{now, text};
-use crate::reply::{Outcome, Refusal, Reply};
-use crate::transfer::{Transfer, is_fetchable};
+use crate::reply::{Outcome, Refusal, Reply, Transfer};
+use crate::transfer::is_fetchable;
 
 const WEB_DOWNLOAD: &str = "web-download";
 
