@@ -120,3 +120,13 @@ pub fn now() -> String {
 pub fn now_without_zone() -> String {
     humantime::format_rfc3339_micros(SystemTime::now()).to_string().replace('Z', "")
 }
+
+/// An ID that is the same on every start.
+pub fn stable_id(name: &str) -> String {
+    hex::encode(<md5::Md5 as md5::Digest>::digest(name))
+}
+
+/// The same, with the dashes that other services write.
+pub fn stable_uuid(name: &str) -> String {
+    uuid::Uuid::try_parse(&stable_id(name)).unwrap_or_default().to_string()
+}

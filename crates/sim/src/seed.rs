@@ -5,9 +5,8 @@ use serde_json::{Value, json};
 
 use super::call::Caller;
 use super::cloud::Cloud;
-use super::keystone::stable_id;
 use super::neutron::{Kind, NETWORK, Neutron, ROUTER, SUBNET, SUBNET_POOL, addresses};
-use super::record::{Record, new_id};
+use super::record::{Record, new_id, stable_id};
 use super::reply::{Outcome, Refusal};
 
 pub const REGION: &str = "RegionOne";

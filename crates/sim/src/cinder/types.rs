@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-use crate::keystone::stable_uuid;
-use crate::record::Record;
+use crate::record::{Record, stable_uuid};
 use crate::reply::{Outcome, Refusal};
 
 const DEFAULT: &str = "__DEFAULT__";

@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::{Keystone, duplicate, expecting, forbidden};
+use super::Keystone;
+use super::errors::{duplicate, expecting, forbidden};
 use crate::call::{Call, Caller};
 use crate::record::{Record, new_hex_id};
 use crate::reply::{Outcome, Reply};

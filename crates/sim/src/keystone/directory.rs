@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::{DOMAIN_ID, Keystone, duplicate, expecting, forbidden, stable_id};
+use super::Keystone;
+use super::errors::{duplicate, expecting, forbidden};
+use super::state::DOMAIN_ID;
 use crate::call::{Call, Caller};
-use crate::record::{Record, new_hex_id};
+use crate::record::{Record, new_hex_id, stable_id};
 use crate::reply::{Outcome, Refusal, Reply};
 use crate::table::Table;
 

@@ -4,8 +4,10 @@ use std::time::SystemTime;
 
 use serde_json::Value;
 
+use super::errors::expecting;
+use super::state::DOMAIN_ID;
 use super::tokens::Token;
-use super::{DOMAIN_ID, DOMAIN_NAME, Keystone, expecting};
+use super::{DOMAIN_NAME, Keystone};
 use crate::call::Call;
 use crate::record::{Record, text};
 use crate::reply::{Outcome, Refusal};

@@ -1,40 +1,22 @@
 //! Keystone v3, with one domain.
 
 mod application_credentials;
+mod catalog;
 mod directory;
+mod errors;
 mod login;
+mod state;
 mod tokens;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Options;
 use super::call::{Call, Caller};
 use super::reply::{Outcome, Refusal, Reply};
-use super::table::Table;
-
-pub const DOMAIN_NAME: &str = "Default";
-const DOMAIN_ID: &str = "default";
-
-#[derive(Default, Serialize, Deserialize)]
-pub struct Keystone {
-    projects: Table,
-    users: Table,
-    application_credentials: Table,
-    /// The names of the roles, by project and then by user.
-    grants: BTreeMap<String, BTreeMap<String, BTreeSet<String>>>,
-    #[serde(skip)]
-    pub tokens: tokens::Tokens,
-}
-
-/// A region, as far as the catalog goes.
-pub struct Listed<'a> {
-    pub name: &'a str,
-    pub has_starlingx: bool,
-}
+pub use catalog::Listed;
+pub use state::{DOMAIN_NAME, Keystone};
 
 impl Keystone {
     pub fn answer(&mut self, call: &Call, regions: &[Listed], options: &Options) -> Outcome {
@@ -80,28 +62,4 @@ pub fn versions(call: &Call) -> Option<Reply> {
         ["v3"] => Some(Reply::json(200, json!({"version": version}))),
         _ => None,
     }
-}
-
-/// An ID that is the same on every start.
-pub fn stable_id(name: &str) -> String {
-    hex::encode(<md5::Md5 as md5::Digest>::digest(name))
-}
-
-/// The same, with the dashes that other services write.
-pub fn stable_uuid(name: &str) -> String {
-    uuid::Uuid::try_parse(&stable_id(name)).unwrap_or_default().to_string()
-}
-
-fn forbidden(action: &str) -> Refusal {
-    let message = "You are not authorized to perform the requested action";
-    Refusal::new(403, format!("{message}: identity:{action}."))
-}
-
-fn expecting(what: &str, place: &str) -> Refusal {
-    Refusal::new(400, format!("Expecting to find {what} in {place}."))
-}
-
-fn duplicate(kind: &str, name: &str) -> Refusal {
-    let message = "Conflict occurred attempting to store";
-    Refusal::new(409, format!("{message} {kind} - Duplicate entry found with name {name}."))
 }

@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Context;
-use crate::keystone::stable_uuid;
-use crate::record::Record;
+use crate::record::{Record, stable_uuid};
 use crate::reply::{Outcome, Refusal, Reply};
 
 // The microversions that changed flavors.

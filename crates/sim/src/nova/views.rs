@@ -5,9 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::{Context, lifecycle, schema};
-use crate::keystone::stable_id;
 use crate::neutron::Neutron;
-use crate::record::{Record, text};
+use crate::record::{Record, stable_id, text};
 
 // The microversions that changed the view.
 const EXTENDED: u32 = 3;
