@@ -15,6 +15,7 @@
 //! # }
 //! ```
 
+mod accounts;
 #[doc(hidden)]
 pub mod blueprint;
 mod call;
@@ -84,7 +85,7 @@ impl Account {
             domain: keystone::DOMAIN_NAME.into(),
             project: name.into(),
             username: name.into(),
-            password: seed::PASSWORD.into(),
+            password: accounts::PASSWORD.into(),
         }
     }
 }
@@ -102,12 +103,12 @@ impl Sim {
 
     /// The plain member of the project `demo`.
     pub fn account(&self) -> Account {
-        Account::seeded(seed::DEMO)
+        Account::seeded(accounts::DEMO)
     }
 
     /// The cloud's administrator.
     pub fn admin(&self) -> Account {
-        Account::seeded(seed::ADMIN)
+        Account::seeded(accounts::ADMIN)
     }
 
     /// Shell `export` lines that point an OpenStack client at the project `demo`.
@@ -120,7 +121,7 @@ impl Sim {
             ("USERNAME", member.username),
             ("PASSWORD", member.password),
             ("PROJECT_NAME", member.project),
-            ("PROJECT_ID", seed::project_id(seed::DEMO)),
+            ("PROJECT_ID", accounts::project_id(accounts::DEMO)),
             ("USER_DOMAIN_NAME", member.domain.clone()),
             ("PROJECT_DOMAIN_NAME", member.domain),
             ("ADMIN_USERNAME", admin.username),

@@ -3,27 +3,17 @@
 use ipnet::IpNet;
 use serde_json::{Value, json};
 
+use super::accounts::{ADMIN, DEMO, PASSWORD, project_id, user_id};
 use super::call::Caller;
 use super::cloud::Cloud;
 use super::neutron::{Kind, NETWORK, Neutron, ROUTER, SUBNET, SUBNET_POOL, addresses};
-use super::record::{Record, new_id, stable_id};
+use super::record::{Record, new_id};
 use super::reply::{Outcome, Refusal};
 
 pub const REGION: &str = "RegionOne";
-pub const ADMIN: &str = "admin";
-pub const DEMO: &str = "demo";
-pub const PASSWORD: &str = "sim-password";
 
 /// Set aside for benchmarks, so no cluster uses it, and large enough for thousands of routers.
 const EXTERNAL_RANGE: &str = "198.18.0.0/15";
-
-pub fn project_id(name: &str) -> String {
-    stable_id(&format!("project {name}"))
-}
-
-fn user_id(name: &str) -> String {
-    stable_id(&format!("user {name}"))
-}
 
 pub fn cloud() -> Outcome<Cloud> {
     let mut cloud = Cloud::default();

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::fields::VISIBILITIES;
-use super::{is_visible, view};
+use super::image::{is_visible, view};
 use crate::call::{Call, Caller};
 use crate::paging::Page;
 use crate::record::{Record, plain};

@@ -3,41 +3,18 @@
 mod content;
 mod data;
 mod fields;
+mod image;
 mod listing;
+mod state;
 
-use std::collections::BTreeSet;
-
-pub use content::Content;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::call::{Call, Caller};
-use super::paging::BORN;
-use super::record::{Record, new_id, now, now_without_zone};
+use super::record::{Record, now};
 use super::reply::{Outcome, Refusal, Reply};
-use super::seed;
-use super::table::Table;
-
-#[derive(Serialize, Deserialize)]
-pub struct Glance {
-    images: Table,
-    /// The images whose data had the wrong format. Glance leaves it in the store, in the way of any more.
-    #[serde(default)]
-    spoiled: BTreeSet<String>,
-}
-
-/// Every region has one public image, also one from a data file that knew no images.
-impl Default for Glance {
-    fn default() -> Self {
-        let mut content = Content::default();
-        content.absorb(&[0; 512]);
-        let fields =
-            json!({"name": "lab-image", "visibility": "public", "disk_format": "raw", "container_format": "bare"});
-        let mut images = Table::default();
-        images.insert(new_image(&seed::project_id(seed::ADMIN)).with(fields).with(content.into_fields()));
-        Self { images, spoiled: BTreeSet::new() }
-    }
-}
+pub use content::Content;
+use image::{new_image, view};
+pub use state::Glance;
 
 impl Glance {
     pub fn answer(&mut self, call: &Call, caller: &Caller) -> Outcome {
@@ -56,16 +33,6 @@ impl Glance {
             ("POST", ["images", id, "import"]) => self.begin_import(call, caller, id),
             _ => Err(Refusal::no_such_path()),
         }
-    }
-
-    pub fn find(&self, caller: &Caller, id: &str) -> Outcome<&Record> {
-        let image = self.images.get(id).filter(|image| is_visible(image, caller));
-        image.ok_or_else(|| Refusal::new(404, format!("No image found with ID {id}")))
-    }
-
-    fn find_to_change(&self, caller: &Caller, id: &str) -> Outcome<&Record> {
-        let image = Some(self.find(caller, id)?).filter(|image| caller.may_manage(image));
-        image.ok_or_else(|| Refusal::new(403, "You are not authorized to complete this action."))
     }
 
     fn create(&mut self, call: &Call, caller: &Caller) -> Outcome {
@@ -103,24 +70,4 @@ pub fn versions(call: &Call) -> Option<Reply> {
 
 pub fn is_upload(method: &str, path: &str) -> bool {
     method == "PUT" && path.trim_end_matches('/').ends_with("/file")
-}
-
-fn is_visible(image: &Record, caller: &Caller) -> bool {
-    caller.may_manage(image) || matches!(image.text("visibility"), "public" | "community")
-}
-
-fn new_image(project: &str) -> Record {
-    Record::of(json!({
-        "id": new_id(), "project_id": project, "owner": project, BORN: now_without_zone(),
-        "name": null, "status": "queued", "visibility": "shared", "protected": false, "os_hidden": false,
-        "disk_format": null, "container_format": null, "min_disk": 0, "min_ram": 0, "tags": [],
-        "size": null, "virtual_size": null, "checksum": null, "os_hash_algo": null, "os_hash_value": null,
-        "created_at": now(), "updated_at": now(),
-    }))
-}
-
-fn view(image: &Record) -> Value {
-    let path = format!("/v2/images/{}", image.id());
-    let links = json!({"file": format!("{path}/file"), "self": path, "schema": "/v2/schemas/image"});
-    image.clone().keeping(|key| key != BORN && key != "project_id").with(links).into()
 }
