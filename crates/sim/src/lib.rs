@@ -47,6 +47,7 @@ mod table;
 mod tag_filters;
 mod transfer;
 mod transitions;
+mod zones;
 
 use std::time::Duration;
 

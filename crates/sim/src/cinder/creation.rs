@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 use super::{Cinder, types, volumes};
 use crate::call::{Call, Caller};
 use crate::glance::Glance;
-use crate::nova::ZONES;
 use crate::paging::BORN;
 use crate::record::{Record, new_id, now_without_zone, plain};
 use crate::reply::{Outcome, Refusal, Reply};
+use crate::zones::ZONES;
 
 impl Cinder {
     pub(super) fn create(&mut self, glance: &Glance, call: &Call, caller: &Caller) -> Outcome {

@@ -3,29 +3,17 @@
 mod attachments;
 mod creation;
 mod snapshots;
+mod state;
 mod types;
 mod volumes;
 
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::call::{Call, Caller};
 use super::glance::Glance;
-use super::nova::ZONES;
-use super::quota_sets::QuotaSets;
 use super::reply::{Outcome, Refusal, Reply};
-use super::table::Table;
-use super::transitions::Transitions;
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Cinder {
-    volumes: Table,
-    snapshots: Table,
-    quotas: QuotaSets,
-    /// The volumes that are being created or deleted.
-    transitions: Transitions,
-}
+use super::zones::ZONES;
+pub use state::Cinder;
 
 impl Cinder {
     pub fn answer(&mut self, glance: &Glance, call: &Call, caller: &Caller) -> Outcome {

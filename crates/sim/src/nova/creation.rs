@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::{Context, Nova, Peers, ZONES, block_devices, flavors, key_pairs, schema, server_groups};
+use super::{Context, Nova, Peers, block_devices, flavors, key_pairs, schema, server_groups};
 use crate::neutron::PORT;
 use crate::paging::BORN;
 use crate::record::{Record, new_hex_id, new_id, now, now_without_zone, plain, text};
 use crate::reply::{Outcome, Refusal, Reply};
+use crate::zones::ZONES;
 
 pub const QUOTAS: [&str; 3] = ["instances", "cores", "ram"];
 

@@ -5,8 +5,7 @@ use serde_json::{Value, json};
 use super::Nova;
 use crate::record::{Record, text};
 use crate::reply::Reply;
-
-pub const ZONES: [&str; 3] = ["az1", "az2", "az3"];
+use crate::zones::ZONES;
 
 fn hosts_of(zone: &str) -> [String; 2] {
     [1, 2].map(|number| format!("{zone}-host{number}"))

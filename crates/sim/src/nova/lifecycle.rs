@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{Nova, Peers, ZONES, server_groups};
+use super::{Nova, Peers, server_groups};
 use crate::record::{Record, now, now_without_zone, text};
+use crate::zones::ZONES;
 
 const NO_HOST: &str = "No valid host was found. There are not enough hosts available.";
 

@@ -14,7 +14,6 @@ mod servers;
 mod ssh_key;
 mod views;
 
-pub use hosts::ZONES;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
