@@ -6,6 +6,9 @@ use std::time::Duration;
 
 use super::Service;
 
+/// The `N` of the newest microversion `2.N` that Nova knows.
+pub const MAX_COMPUTE_MICROVERSION: u32 = 104;
+
 /// Settings for [`Sim::start`](super::Sim::start). Take the default and change its fields.
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -53,7 +56,7 @@ impl Default for Options {
             public_url: None,
             without_extensions: Vec::new(),
             uplink_status_propagation: false,
-            compute_microversion: super::nova::LATEST,
+            compute_microversion: MAX_COMPUTE_MICROVERSION,
             soft_delete: false,
             web_download: false,
         }

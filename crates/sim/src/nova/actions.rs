@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
+use super::context::Context;
 use super::lifecycle::vm_state;
-use super::{Context, Nova, Peers};
+use super::{Nova, Peers};
 use crate::record::{Record, text};
 use crate::reply::{Outcome, Refusal, Reply};
 

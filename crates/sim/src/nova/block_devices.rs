@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Context, Peers, schema};
+use super::context::Context;
+use super::{Peers, schema};
 use crate::record::{Record, plain};
 use crate::reply::{Outcome, Refusal};
 

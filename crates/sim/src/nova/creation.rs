@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::{Context, Nova, Peers, block_devices, flavors, key_pairs, schema, server_groups};
+use super::context::Context;
+use super::{Nova, Peers, block_devices, flavors, key_pairs, schema, server_groups};
 use crate::neutron::PORT;
 use crate::paging::BORN;
 use crate::record::{Record, new_hex_id, new_id, now, now_without_zone, plain, text};

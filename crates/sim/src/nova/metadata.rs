@@ -1,25 +1,12 @@
 //! A server's metadata.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{Context, Nova, actions};
+use super::context::Context;
+use super::schema::check_metadata;
+use super::{Nova, actions};
 use crate::record::{Record, now};
 use crate::reply::{Outcome, Refusal, Reply};
-
-const MAX_ITEMS: usize = 128;
-
-pub fn check(metadata: &Value) -> Outcome<Record> {
-    let is_key = |key: &str| {
-        (1..=255).contains(&key.len()) && key.chars().all(|it| it.is_ascii_alphanumeric() || "-_:. ".contains(it))
-    };
-    let is_value = |value: &Value| value.as_str().is_some_and(|it| it.chars().count() <= 255);
-    let items = metadata.as_object().filter(|items| items.iter().all(|(key, value)| is_key(key) && is_value(value)));
-    let reason = "Keys must match '^[a-zA-Z0-9-_:. ]{1,255}$', and values be text of at most 255 characters";
-    if items.ok_or_else(|| Refusal::invalid_field("metadata", reason))?.len() > MAX_ITEMS {
-        return Err(Refusal::new(403, format!("Maximum number of metadata items exceeds {MAX_ITEMS}")));
-    }
-    Ok(Record::of(metadata.clone()))
-}
 
 impl Nova {
     pub(super) fn answer_for_metadata(&mut self, context: Context, server: &Record, path: &[&str]) -> Outcome {
@@ -30,8 +17,8 @@ impl Nova {
             ("GET", [key]) => {
                 return Ok(Reply::json(200, json!({"meta": {*key: items.take(key).ok_or_else(missing)?}})));
             }
-            ("POST", []) => items = check(&items.with(check(&call.body["metadata"])?).into())?,
-            ("PUT", []) => items = check(&call.body["metadata"])?,
+            ("POST", []) => items = check_metadata(&items.with(check_metadata(&call.body["metadata"])?).into())?,
+            ("PUT", []) => items = check_metadata(&call.body["metadata"])?,
             ("DELETE", [key]) => drop(items.take(key).ok_or_else(missing)?),
             _ => return Err(Refusal::no_such_path()),
         }

@@ -2,6 +2,7 @@
 
 mod actions;
 mod block_devices;
+mod context;
 mod creation;
 mod flavors;
 mod hosts;
@@ -12,48 +13,18 @@ mod schema;
 mod server_groups;
 mod servers;
 mod ssh_key;
+mod state;
 mod views;
 
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::call::{Call, Caller};
-use super::cinder::Cinder;
-use super::glance::Glance;
-use super::neutron::Neutron;
-use super::quota_sets::QuotaSets;
+use super::options::MAX_COMPUTE_MICROVERSION;
 use super::reply::{Outcome, Refusal, Reply};
-use super::table::Table;
-use super::transitions::Transitions;
 use super::{Service, microversion};
-
-pub const LATEST: u32 = 104;
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Nova {
-    key_pairs: Table,
-    servers: Table,
-    server_groups: Table,
-    quotas: QuotaSets,
-    /// The servers that have a task.
-    transitions: Transitions,
-}
-
-/// The services that Nova calls.
-pub struct Peers<'a> {
-    pub neutron: &'a mut Neutron,
-    pub cinder: &'a mut Cinder,
-    pub glance: &'a Glance,
-}
-
-/// A call, who made it, and the `N` of its microversion `2.N`.
-#[derive(Clone, Copy)]
-struct Context<'a> {
-    call: &'a Call<'a>,
-    caller: &'a Caller,
-    version: u32,
-}
+use context::Context;
+pub use context::Peers;
+pub use state::Nova;
 
 impl Nova {
     pub fn answer(&mut self, peers: &mut Peers, call: &Call, caller: &Caller) -> Outcome {
@@ -85,7 +56,7 @@ impl Nova {
 }
 
 fn highest(call: &Call) -> u32 {
-    call.options.compute_microversion.clamp(1, LATEST)
+    call.options.compute_microversion.clamp(1, MAX_COMPUTE_MICROVERSION)
 }
 
 fn version(call: &Call) -> Outcome<u32> {

@@ -4,7 +4,6 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::Value;
 
-use super::metadata;
 use crate::call::Call;
 use crate::record::{Record, text};
 use crate::reply::{Outcome, Refusal};
@@ -19,6 +18,7 @@ const HOSTNAME: u32 = 90;
 
 const MAX_TAGS: usize = 50;
 const MAX_USER_DATA: usize = 65535;
+const MAX_METADATA_ITEMS: usize = 128;
 
 pub fn envelope(call: &Call, key: &str) -> Outcome<Record> {
     call.envelope(key).ok_or_else(|| Refusal::invalid_field(key, &format!("'{key}' is a required property")))
@@ -58,7 +58,7 @@ pub fn check_server(fields: &Record, version: u32) -> Outcome<()> {
     if let Some((key, _)) = fields.fields().find(|(key, value)| !fits(key, value)) {
         return Err(Refusal::invalid_field(key, "Its value does not match the schema"));
     }
-    fields.has("metadata").then(|| metadata::check(fields.get("metadata"))).transpose().map(drop)
+    fields.has("metadata").then(|| check_metadata(fields.get("metadata"))).transpose().map(drop)
 }
 
 fn fits(key: &str, value: &Value) -> bool {
@@ -110,4 +110,17 @@ pub fn ports(fields: &Record, version: u32) -> Outcome<Vec<String>> {
         none if none == "none" && version >= NETWORKS_REQUIRED => Ok(Vec::new()),
         _ => Err(not_modelled()),
     }
+}
+
+pub fn check_metadata(metadata: &Value) -> Outcome<Record> {
+    let is_key = |key: &str| {
+        (1..=255).contains(&key.len()) && key.chars().all(|it| it.is_ascii_alphanumeric() || "-_:. ".contains(it))
+    };
+    let is_value = |value: &Value| value.as_str().is_some_and(|it| it.chars().count() <= 255);
+    let items = metadata.as_object().filter(|items| items.iter().all(|(key, value)| is_key(key) && is_value(value)));
+    let reason = "Keys must match '^[a-zA-Z0-9-_:. ]{1,255}$', and values be text of at most 255 characters";
+    if items.ok_or_else(|| Refusal::invalid_field("metadata", reason))?.len() > MAX_METADATA_ITEMS {
+        return Err(Refusal::new(403, format!("Maximum number of metadata items exceeds {MAX_METADATA_ITEMS}")));
+    }
+    Ok(Record::of(metadata.clone()))
 }

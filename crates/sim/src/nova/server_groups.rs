@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Context, schema};
+use super::context::Context;
+use super::schema;
 use crate::record::{Record, list, new_id, text};
 use crate::reply::{Outcome, Refusal, Reply};
 use crate::table::Table;

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use regex::{Regex, RegexBuilder};
 use serde_json::{Value, json};
 
-use super::{Context, Nova, Peers, schema, views};
+use super::context::Context;
+use super::{Nova, Peers, schema, views};
 use crate::paging::Page;
 use crate::record::Record;
 use crate::reply::{Outcome, Refusal, Reply};

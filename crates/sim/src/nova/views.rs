@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::{Context, lifecycle, schema};
+use super::context::Context;
+use super::{lifecycle, schema};
 use crate::neutron::Neutron;
 use crate::record::{Record, stable_id, text};
 
