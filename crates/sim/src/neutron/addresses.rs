@@ -56,3 +56,9 @@ pub fn free_block(range: IpNet, length: u8, taken: &[IpNet]) -> Option<IpNet> {
     }
     range.contains(&block).then_some(block)
 }
+
+/// Whether ports derive their address from their MAC address.
+pub fn is_autoconfigured(subnet: &Record) -> bool {
+    let modes = [subnet.text("ipv6_address_mode"), subnet.text("ipv6_ra_mode")];
+    modes.iter().any(|mode| matches!(*mode, "slaac" | "dhcpv6-stateless"))
+}

@@ -5,9 +5,8 @@ use std::net::IpAddr;
 
 use serde_json::{Value, json};
 
-use super::addresses::{address, cidr_of, holds, number, parse};
+use super::addresses::{address, cidr_of, holds, is_autoconfigured, number, parse};
 use super::errors::{invalid_attribute, invalid_input};
-use super::subnets::is_autoconfigured;
 use super::{Neutron, SUBNET};
 use crate::record::{Record, plain};
 use crate::reply::{Outcome, Refusal};

@@ -2,35 +2,22 @@
 
 use serde_json::{Value, json};
 
-use super::Kind;
-use super::errors::{forbidden, invalid_attribute, invalid_input};
-use crate::call::Caller;
-use crate::record::{Record, plain};
-use crate::reply::{Outcome, Refusal};
+use super::errors::{invalid_attribute, invalid_input};
+use crate::record::plain;
+use crate::reply::Outcome;
 
 const MAX_TEXT: usize = 255;
 
-static COMMON: [Attribute; 8] = [
-    text("description"),
-    optional("project_id").fixed(),
-    optional("tenant_id").fixed(),
-    computed("id"),
-    computed("tags"),
-    computed("created_at"),
-    computed("updated_at"),
-    computed("revision_number"),
-];
-
 pub struct Attribute {
-    name: &'static str,
-    shape: Shape,
-    required: bool,
-    fixed: bool,
-    admin_only: bool,
+    pub name: &'static str,
+    pub shape: Shape,
+    pub required: bool,
+    pub fixed: bool,
+    pub admin_only: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Shape {
+pub enum Shape {
     Text,
     Optional,
     Flag(bool),
@@ -99,7 +86,7 @@ impl Attribute {
         Self { admin_only: true, ..self }
     }
 
-    fn default(&self) -> Option<Value> {
+    pub fn default(&self) -> Option<Value> {
         match self.shape {
             Shape::Text => Some(json!("")),
             Shape::Optional | Shape::Number => Some(Value::Null),
@@ -109,7 +96,7 @@ impl Attribute {
         }
     }
 
-    fn convert(&self, value: &Value) -> Outcome<Value> {
+    pub fn convert(&self, value: &Value) -> Outcome<Value> {
         let shown = plain(value);
         let invalid = |reason: &str| invalid_attribute(self.name, &format!("'{shown}' {reason}"));
         match (self.shape, value) {
@@ -135,59 +122,4 @@ pub fn parse_flag(text: &str) -> Outcome<bool> {
         "false" | "0" => Ok(false),
         _ => Err(invalid_input(&format!("'{text}' cannot be converted to boolean"))),
     }
-}
-
-fn all(kind: &Kind) -> impl Iterator<Item = &'static Attribute> {
-    kind.attributes.iter().chain(&COMMON)
-}
-
-pub fn is_known(kind: &Kind, name: &str) -> bool {
-    all(kind).any(|attribute| attribute.name == name)
-}
-
-/// The fields of a POST, converted, with the defaults and the owner filled in.
-pub fn accept_create(kind: &Kind, caller: &Caller, fields: Record) -> Outcome<Record> {
-    let mut accepted = accept(kind, caller, &fields, "create")?;
-    for attribute in all(kind).filter(|attribute| !fields.has(attribute.name)) {
-        if attribute.required {
-            let reason = format!("Required attribute '{}' not specified", attribute.name);
-            return Err(Refusal::new(400, format!("Failed to parse request. {reason}")));
-        }
-        if let Some(default) = attribute.default() {
-            accepted.set(attribute.name, default);
-        }
-    }
-    let project = fields.given("project_id").or(fields.given("tenant_id")).unwrap_or(&caller.project);
-    if project != caller.project && !caller.is_admin() {
-        let message = "Specifying 'project_id' other than the authenticated project in request \
-                       is not allowed for the current user.";
-        return Err(Refusal::new(400, message));
-    }
-    Ok(accepted.with(json!({"project_id": project, "tenant_id": project})))
-}
-
-/// The fields of a PUT, converted.
-pub fn accept_update(kind: &Kind, caller: &Caller, fields: Record) -> Outcome<Record> {
-    accept(kind, caller, &fields, "update")
-}
-
-fn accept(kind: &Kind, caller: &Caller, fields: &Record, verb: &str) -> Outcome<Record> {
-    let mut accepted = Record::default();
-    for (name, value) in fields.fields() {
-        let attribute = all(kind).find(|attribute| attribute.name == name);
-        let attribute = attribute.ok_or_else(|| Refusal::new(400, format!("Unrecognized attribute(s) '{name}'")))?;
-        if verb == "update" && attribute.fixed {
-            return Err(Refusal::new(400, format!("Cannot update read-only attribute {name}")));
-        }
-        if attribute.shape == Shape::Computed {
-            return Err(Refusal::new(400, format!("Attribute '{name}' not allowed in POST")));
-        }
-        let value = attribute.convert(value)?;
-        if attribute.admin_only && !caller.is_admin() && attribute.default().as_ref() != Some(&value) {
-            let rule = format!("rule:{verb}_{}", kind.name);
-            return Err(forbidden(&format!("({rule} and {rule}:{name})")));
-        }
-        accepted.set(name, value);
-    }
-    Ok(accepted)
 }

@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
+use super::Neutron;
 use super::errors::{forbidden, invalid_attribute};
-use super::{Neutron, revise};
+use super::revisions::revise;
 use crate::call::Caller;
 use crate::record::Record;
 use crate::reply::Outcome;

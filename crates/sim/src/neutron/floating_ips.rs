@@ -4,9 +4,11 @@
 use serde_json::{Value, json};
 
 use super::allocation::Allocator;
+use super::associations::detached;
 use super::attributes::{computed, optional, text};
 use super::errors::bad_request;
-use super::{Kind, NETWORK, Neutron, PORT, interfaces, ports, revise};
+use super::revisions::revise;
+use super::{Kind, NETWORK, Neutron, PORT, port_records};
 use crate::call::Caller;
 use crate::record::{Record, plain};
 use crate::reply::{Outcome, Refusal};
@@ -36,36 +38,10 @@ pub static FLOATING_IP: Kind = Kind {
     },
 };
 
-/// Detaches the floating IPs of a port that is going away.
-pub fn release_port(neutron: &mut Neutron, port: &str) {
-    for id in neutron.floating_ips.ids_having("port_id", port) {
-        revise(&mut neutron.floating_ips, &id, detached());
-        neutron.transitions.begin(&id);
-    }
-}
-
-/// The status follows an association only after a while.
-pub fn report_status(neutron: &mut Neutron, id: &str) {
-    let is_attached = neutron.floating_ips.get(id).is_some_and(|it| it.given("port_id").is_some());
-    revise(&mut neutron.floating_ips, id, json!({"status": if is_attached { "ACTIVE" } else { "DOWN" }}));
-}
-
-impl Neutron {
-    /// The floating address that leads to this address of a port.
-    pub fn floating_address(&self, port: &str, fixed: &str) -> Option<&str> {
-        let mut attached = self.floating_ips.having("port_id", port).into_iter();
-        attached.find(|it| it.text("fixed_ip_address") == fixed).map(|it| it.text("floating_ip_address"))
-    }
-}
-
 fn view(neutron: &Neutron, floating_ip: Record) -> Record {
     let shown = ["name", "network_id", "mac_address", "admin_state_up", "status", "device_id", "device_owner"];
     let port = neutron.ports.get(floating_ip.text("port_id"));
     floating_ip.with(json!({"port_details": port.map(|port| port.clone().keeping(|key| shown.contains(&key)))}))
-}
-
-fn detached() -> Value {
-    json!({"port_id": null, "fixed_ip_address": null, "router_id": null})
 }
 
 fn create(neutron: &mut Neutron, caller: &Caller, mut record: Record) -> Outcome<()> {
@@ -84,7 +60,7 @@ fn create(neutron: &mut Neutron, caller: &Caller, mut record: Record) -> Outcome
     record.set("floating_ip_address", address["ip_address"].clone());
     let association = associate(neutron, caller, &record, &record)?;
     let addresses = allocator.port_fields(&fixed_ips);
-    let port = ports::service_port("", "network:floatingip", record.id(), addresses);
+    let port = port_records::service_port("", "network:floatingip", record.id(), addresses);
     neutron.ports.insert(port.with(json!({"status": "N/A"})));
     neutron.transitions.begin(record.id());
     neutron.floating_ips.insert(record.with(association).with(json!({"status": "DOWN"})));
@@ -131,7 +107,7 @@ fn router_between(neutron: &Neutron, external: &str, port: &Record, subnet: &str
     let neighbours = neutron.ports.having("network_id", port.text("network_id"));
     let router = neighbours
         .into_iter()
-        .filter(|it| interfaces::is_interface(it) && ports::is_on(it, subnet))
+        .filter(|it| port_records::is_interface(it) && port_records::is_on(it, subnet))
         .filter_map(|interface| neutron.routers.get(interface.text("device_id")))
         .find(|router| router.get("external_gateway_info")["network_id"] == external);
     router.map(|router| router.id().into()).ok_or_else(|| {

@@ -5,7 +5,9 @@ use serde_json::{Value, json};
 use super::allocation::Allocator;
 use super::attributes::parse_flag;
 use super::errors::{bad_request, forbidden, invalid_attribute};
-use super::{NETWORK, Neutron, bump, ports, revise};
+use super::port_records::{self, keeping_addresses};
+use super::revisions::{bump, revise};
+use super::{NETWORK, Neutron};
 use crate::call::Caller;
 use crate::record::{Record, list, plain};
 use crate::reply::{Outcome, Refusal};
@@ -63,16 +65,7 @@ fn plan_port(
     };
     // A client must not count on IPv4 coming first.
     fastrand::shuffle(&mut fixed_ips);
-    Ok(ports::service_port("", OWNER, router.id(), allocator.port_fields(&fixed_ips)))
-}
-
-/// Asking for a subnet in which the port has an address keeps that address.
-pub fn keeping_addresses(port: &Record, wanted: &[Value]) -> Vec<Value> {
-    let held = |entry: &Value| {
-        let mut addresses = port.list("fixed_ips").iter();
-        addresses.find(|it| entry["ip_address"].is_null() && it["subnet_id"] == entry["subnet_id"])
-    };
-    wanted.iter().map(|entry| held(entry).unwrap_or(entry).clone()).collect()
+    Ok(port_records::service_port("", OWNER, router.id(), allocator.port_fields(&fixed_ips)))
 }
 
 pub fn apply(neutron: &mut Neutron, router: &Record, gateway: Option<Gateway>) {

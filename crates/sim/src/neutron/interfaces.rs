@@ -5,16 +5,12 @@ use serde_json::{Value, json};
 use super::addresses::{cidr_of, holds, overlap, parse};
 use super::allocation::Allocator;
 use super::errors::bad_request;
-use super::{Neutron, PORT, SUBNET, bump, ports, revise};
+use super::port_records::{self, ROUTER_INTERFACE, is_interface};
+use super::revisions::{bump, revise};
+use super::{Neutron, PORT, SUBNET};
 use crate::call::Caller;
 use crate::record::{Record, plain, text};
 use crate::reply::{Outcome, Refusal};
-
-const OWNER: &str = "network:router_interface";
-
-pub fn is_interface(port: &Record) -> bool {
-    port.text("device_owner") == OWNER
-}
 
 pub fn of<'a>(neutron: &'a Neutron, router: &str) -> Vec<&'a Record> {
     neutron.ports.having("device_id", router).into_iter().filter(|it| is_interface(it)).collect()
@@ -67,7 +63,9 @@ fn port_for_subnet(neutron: &Neutron, caller: &Caller, router: &Record, id: &str
         .find(|port| is_ipv6(subnet) && port.text("network_id") == network && subnets_of(neutron, port).any(is_ipv6));
     Ok(match shared {
         Some(port) => port.clone().with(json!({"fixed_ips": ([port.list("fixed_ips"), &added].concat())})),
-        None => ports::service_port(router.project(), OWNER, router.id(), allocator.port_fields(&added)),
+        None => {
+            port_records::service_port(router.project(), ROUTER_INTERFACE, router.id(), allocator.port_fields(&added))
+        }
     })
 }
 
@@ -85,7 +83,7 @@ fn given_port(neutron: &Neutron, caller: &Caller, router: &Record, id: &str) -> 
         return Err(bad_request("router", "Router port must have at least one fixed IP"));
     }
     subnets_of(neutron, port).try_for_each(|subnet| check_overlap(neutron, router, subnet))?;
-    Ok(port.clone().with(json!({"device_id": router.id(), "device_owner": OWNER})))
+    Ok(port.clone().with(json!({"device_id": router.id(), "device_owner": ROUTER_INTERFACE})))
 }
 
 /// The gateway's subnets count too.
@@ -115,7 +113,7 @@ pub fn remove(neutron: &mut Neutron, caller: &Caller, router: &Record, body: &Va
     subnets.iter().try_for_each(|subnet| check_unused(neutron, router, subnet))?;
     let subnet = subnets.first().map_or("", |subnet| subnet.id());
     let reply = describe(router, port, subnet);
-    let (id, kept) = (port.id().to_owned(), ports::addresses_outside(port, subnet));
+    let (id, kept) = (port.id().to_owned(), port_records::addresses_outside(port, subnet));
     if subnets.len() < port.list("fixed_ips").len() {
         revise(&mut neutron.ports, &id, json!({"fixed_ips": kept}));
     } else {
@@ -133,7 +131,7 @@ fn by_port<'a>(neutron: &'a Neutron, router: &Record, id: &str, subnet: Option<&
         let message = format!("Router {} does not have an interface with id {id}", router.id());
         Refusal::typed(404, "RouterInterfaceNotFound", message)
     })?;
-    if let Some(subnet) = subnet.filter(|subnet| !ports::is_on(port, subnet)) {
+    if let Some(subnet) = subnet.filter(|subnet| !port_records::is_on(port, subnet)) {
         let message = format!("Subnet on port {id} does not match the requested subnet {subnet}.");
         return Err(Refusal::typed(400, "SubnetMismatchForPort", message));
     }
@@ -142,7 +140,7 @@ fn by_port<'a>(neutron: &'a Neutron, router: &Record, id: &str, subnet: Option<&
 
 fn by_subnet<'a>(neutron: &'a Neutron, caller: &Caller, router: &Record, id: &str) -> Outcome<Removal<'a>> {
     let subnet = neutron.find(&SUBNET, caller, id)?;
-    let port = of(neutron, router.id()).into_iter().find(|it| ports::is_on(it, id)).ok_or_else(|| {
+    let port = of(neutron, router.id()).into_iter().find(|it| port_records::is_on(it, id)).ok_or_else(|| {
         let message = format!("Router {} has no interface on subnet {id}", router.id());
         Refusal::typed(404, "RouterInterfaceNotFoundForSubnet", message)
     })?;

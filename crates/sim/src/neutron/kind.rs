@@ -36,3 +36,11 @@ impl Kind {
         Refusal::typed(404, self.missing.0, self.missing.1.replace("{id}", id))
     }
 }
+
+impl Neutron {
+    /// What the caller may not see is reported as missing.
+    pub fn find(&self, kind: &Kind, caller: &Caller, id: &str) -> Outcome<&Record> {
+        let found = (kind.table)(self).get(id).filter(|record| kind.shows(self, caller, record));
+        found.ok_or_else(|| kind.not_found(id))
+    }
+}

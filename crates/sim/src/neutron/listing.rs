@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::attributes::{is_known, parse_flag};
+use super::attributes::parse_flag;
 use super::errors::bad_request;
+use super::validation::is_known;
 use super::{Kind, Neutron};
 use crate::call::{Call, Caller};
 use crate::record::{Record, plain};

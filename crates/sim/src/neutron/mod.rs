@@ -2,6 +2,7 @@
 
 pub mod addresses;
 mod allocation;
+mod associations;
 mod attributes;
 mod bindings;
 mod errors;
@@ -12,35 +13,38 @@ mod interfaces;
 mod kind;
 mod listing;
 mod networks;
+mod port_records;
 mod port_security;
 mod ports;
 mod quotas;
+mod revisions;
 mod routers;
 mod routes;
 mod rules;
 mod security_groups;
+mod state;
 mod subnet_pools;
 mod subnets;
 mod tags;
+mod trunk_ports;
 mod trunks;
+mod validation;
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
+use serde_json::{Value, json};
+
+use super::call::{Call, Caller};
+use super::record::{Record, new_id};
+use super::reply::{Outcome, Refusal, Reply};
 pub use kind::Kind;
 pub use networks::NETWORK;
 pub use ports::PORT;
+use revisions::{check_revision, new_record, revise};
 pub use routers::ROUTER;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+pub use state::Neutron;
 pub use subnet_pools::SUBNET_POOL;
 pub use subnets::SUBNET;
-
-use super::call::{Call, Caller};
-use super::record::{Record, new_id, now};
-use super::reply::{Outcome, Refusal, Reply};
-use super::table::Table;
-use super::transitions::Transitions;
 
 static KINDS: [&Kind; 9] = [
     &NETWORK,
@@ -54,33 +58,13 @@ static KINDS: [&Kind; 9] = [
     &trunks::TRUNK,
 ];
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Neutron {
-    pub networks: Table,
-    pub subnets: Table,
-    pub subnet_pools: Table,
-    routers: Table,
-    ports: Table,
-    floating_ips: Table,
-    pub security_groups: Table,
-    rules: Table,
-    trunks: Table,
-    /// The trunk of each port that is a subport.
-    subports: BTreeMap<String, String>,
-    /// The limits that were set, by project and then by resource.
-    quotas: BTreeMap<String, BTreeMap<String, i64>>,
-    /// The router ports and floating IPs whose status is yet to follow a change.
-    transitions: Transitions,
-}
-
 impl Neutron {
     pub fn answer(&mut self, call: &Call, caller: &Caller) -> Outcome {
         let ["v2.0", path @ ..] = call.path else { return Err(Refusal::no_such_path()) };
         extensions::check_use(call, path)?;
         match (call.method, path) {
             ("GET", ["extensions", alias @ ..]) => extensions::answer(call, alias),
-            (_, ["quotas", project, rest @ ..]) => quotas::answer(self, call, caller, project, rest),
+            (_, ["quotas", project, rest @ ..]) => quotas::answer(self, &KINDS, call, caller, project, rest),
             (_, [collection, id, "tags", tag @ ..]) => tags::answer(self, kind_at(collection)?, call, caller, id, tag),
             (_, ["trunks", id, action]) => trunks::act(self, call, caller, id, action),
             ("PUT", ["routers", id, action]) => routers::act(self, call, caller, id, action),
@@ -107,7 +91,7 @@ impl Neutron {
                 self.show(201, kind, call, caller, &id)
             }
             ("PUT", [id]) => {
-                let changes = attributes::accept_update(kind, caller, envelope(call, kind)?)?;
+                let changes = validation::accept_update(kind, caller, envelope(call, kind)?)?;
                 let record = self.find_to_change(kind, call, caller, id, "update")?;
                 (kind.update)(self, caller, &record, changes)?;
                 self.show(200, kind, call, caller, id)
@@ -122,16 +106,10 @@ impl Neutron {
     }
 
     pub fn create(&mut self, kind: &Kind, caller: &Caller, id: &str, fields: Record) -> Outcome<()> {
-        let fields = attributes::accept_create(kind, caller, fields)?;
+        let fields = validation::accept_create(kind, caller, fields)?;
         let record = new_record(id, fields.project()).with(fields);
         quotas::check(self, kind, record.project(), 1)?;
         (kind.create)(self, caller, record)
-    }
-
-    /// What the caller may not see is reported as missing.
-    pub fn find(&self, kind: &Kind, caller: &Caller, id: &str) -> Outcome<&Record> {
-        let found = (kind.table)(self).get(id).filter(|record| kind.shows(self, caller, record));
-        found.ok_or_else(|| kind.not_found(id))
     }
 
     fn find_to_change(&self, kind: &Kind, call: &Call, caller: &Caller, id: &str, verb: &str) -> Outcome<Record> {
@@ -160,22 +138,7 @@ impl Neutron {
     pub fn settle(&mut self, transition: Duration) {
         for id in self.transitions.finish(transition) {
             revise(&mut self.ports, &id, json!({"status": "ACTIVE"}));
-            floating_ips::report_status(self, &id);
-        }
-    }
-
-    /// The table of a kind that can be tagged.
-    fn taggable(&mut self, kind: &Kind) -> Option<&mut Table> {
-        match kind.name {
-            "network" => Some(&mut self.networks),
-            "subnet" => Some(&mut self.subnets),
-            "subnetpool" => Some(&mut self.subnet_pools),
-            "router" => Some(&mut self.routers),
-            "port" => Some(&mut self.ports),
-            "floatingip" => Some(&mut self.floating_ips),
-            "security_group" => Some(&mut self.security_groups),
-            "trunk" => Some(&mut self.trunks),
-            _ => None,
+            associations::report_status(self, &id);
         }
     }
 }
@@ -196,43 +159,4 @@ fn envelope(call: &Call, kind: &Kind) -> Outcome<Record> {
         Value::Object(_) => Refusal::new(400, format!("Unable to find '{}' in request body", kind.name)),
         _ => Refusal::new(400, "Body contains invalid data"),
     })
-}
-
-fn check_revision(call: &Call, record: &Record) -> Outcome<()> {
-    let asked = call.header("if-match").and_then(|it| it.split_once("revision_number="));
-    let Some((_, asked)) = asked else { return Ok(()) };
-    let asked: i64 = asked.trim_matches(['"', ' ']).parse().map_err(|_| {
-        let reason = "Revision number etag must be in the format of revision_number=<int>";
-        errors::bad_request("if-match", reason)
-    })?;
-    let current = record.get("revision_number");
-    if current == asked {
-        return Ok(());
-    }
-    let message = format!("Constrained to {asked}, but current revision is {current}");
-    Err(Refusal::typed(412, "RevisionNumberConstraintFailed", message))
-}
-
-/// The attributes that every resource has.
-fn new_record(id: &str, project: &str) -> Record {
-    let now = now();
-    Record::of(json!({
-        "id": id, "project_id": project, "tenant_id": project, "description": "", "tags": [],
-        "created_at": now, "updated_at": now, "revision_number": 0,
-    }))
-}
-
-/// Applies changes, and counts a revision if they make a difference.
-fn revise(table: &mut Table, id: &str, changes: impl Into<Value>) {
-    let changes = Record::of(changes.into());
-    if table.get(id).is_some_and(|record| changes.fields().any(|(k, v)| record.get(k) != v)) {
-        table.patch(id, changes);
-        bump(table, id);
-    }
-}
-
-/// Counts a revision.
-fn bump(table: &mut Table, id: &str) {
-    let revision = table.get(id).and_then(|record| record.number("revision_number")).unwrap_or(0);
-    table.patch(id, json!({"revision_number": revision.saturating_add(1), "updated_at": now()}));
 }

@@ -4,7 +4,8 @@ use serde_json::json;
 
 use super::attributes::{computed, flag, list, number, open, text};
 use super::errors::{forbidden, invalid_input};
-use super::{Kind, Neutron, revise, security_groups};
+use super::revisions::revise;
+use super::{Kind, Neutron, security_groups};
 use crate::call::Caller;
 use crate::record::Record;
 use crate::reply::{Outcome, Refusal};

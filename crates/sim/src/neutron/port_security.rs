@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::Neutron;
 use super::addresses::parse;
 use super::errors::invalid_attribute;
+use super::port_records::checked_mac;
 use super::security_groups::SECURITY_GROUP;
 use crate::call::Caller;
 use crate::record::{Record, plain};
@@ -64,7 +65,7 @@ fn pairs(port: &Record) -> Outcome<Vec<Value>> {
         if parse::<IpAddr>(ip).is_none() && parse::<IpNet>(ip).is_none() {
             return Err(Refusal::new(400, format!("'{}' is not a valid IP address", plain(ip))));
         }
-        let mac = super::ports::checked_mac(given.get("mac_address").unwrap_or(port.get("mac_address")))?;
+        let mac = checked_mac(given.get("mac_address").unwrap_or(port.get("mac_address")))?;
         let pair = json!({"ip_address": ip, "mac_address": mac});
         if pairs.contains(&pair) {
             let message = format!("Request contains duplicate address pair: {pair}.");

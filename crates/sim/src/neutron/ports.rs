@@ -5,13 +5,13 @@ use serde_json::{Value, json};
 use super::allocation::Allocator;
 use super::attributes::{computed, flag, list, open, open_flag, optional, text};
 use super::errors::{forbidden, invalid_attribute};
-use super::gateways::keeping_addresses;
+use super::port_records::{checked_mac, keeping_addresses};
+use super::revisions::revise;
 use super::{
-    Kind, NETWORK, Neutron, bindings, floating_ips, networks, new_record, port_security, revise, security_groups, tags,
-    trunks,
+    Kind, NETWORK, Neutron, associations, bindings, networks, port_security, security_groups, tags, trunk_ports,
 };
 use crate::call::Caller;
-use crate::record::{Record, new_id, plain};
+use crate::record::{Record, plain};
 use crate::reply::{Outcome, Refusal};
 
 pub static PORT: Kind = Kind {
@@ -41,29 +41,11 @@ pub static PORT: Kind = Kind {
     is_shared: |neutron, caller, port| {
         neutron.networks.get(port.text("network_id")).is_some_and(|it| caller.may_manage(it))
     },
-    view: trunks::with_details,
+    view: trunk_ports::with_details,
     create,
     update,
     delete,
 };
-
-pub fn is_on(port: &Record, subnet: &str) -> bool {
-    port.list("fixed_ips").iter().any(|address| address["subnet_id"] == subnet)
-}
-
-pub fn addresses_outside(port: &Record, subnet: &str) -> Vec<Value> {
-    port.list("fixed_ips").iter().filter(|it| it["subnet_id"] != subnet).cloned().collect()
-}
-
-/// A port that Neutron makes for a router or a floating IP, from an allocator's fields.
-pub fn service_port(project: &str, owner: &str, device: &str, addresses: Record) -> Record {
-    new_record(&new_id(), project).with(addresses).with(json!({
-        "name": "", "device_owner": owner, "device_id": device, "status": "DOWN",
-        "admin_state_up": true, "port_security_enabled": false, "security_groups": [],
-        "allowed_address_pairs": [], "extra_dhcp_opts": [], "binding:vnic_type": "normal",
-        "revision_number": 1,
-    }))
-}
 
 fn create(neutron: &mut Neutron, caller: &Caller, mut port: Record) -> Outcome<()> {
     let network = neutron.find(&NETWORK, caller, port.text("network_id"))?;
@@ -121,15 +103,6 @@ fn check_policy(caller: &Caller, network: &Record, fields: &Record, verb: &str) 
     }
 }
 
-pub fn checked_mac(given: &Value) -> Outcome<String> {
-    let mac = plain(given).to_ascii_lowercase();
-    let is_byte = |part: &str| part.len() == 2 && part.bytes().all(|digit| digit.is_ascii_hexdigit());
-    if mac.len() == 17 && mac.split(':').all(is_byte) {
-        return Ok(mac);
-    }
-    Err(invalid_attribute("mac_address", &format!("'{mac}' is not a valid MAC address")))
-}
-
 fn free_mac(neutron: &Neutron, port: &Record) -> Outcome<String> {
     let (mac, network) = (checked_mac(port.get("mac_address"))?, port.text("network_id"));
     if neutron
@@ -167,7 +140,7 @@ fn delete(neutron: &mut Neutron, caller: &Caller, port: &Record) -> Outcome<()> 
     if owner.starts_with("compute:") && !caller.is_admin() {
         return Err(forbidden("rule:delete_port"));
     }
-    trunks::check_unused(neutron, port.id())?;
+    trunk_ports::check_unused(neutron, port.id())?;
     let is_held = neutron.routers.get(device).or(neutron.floating_ips.get(device)).is_some();
     if is_held && owner.starts_with("network:") {
         let message =
@@ -181,7 +154,7 @@ fn delete(neutron: &mut Neutron, caller: &Caller, port: &Record) -> Outcome<()> 
 impl Neutron {
     /// Removes a port, whoever holds it.
     pub fn remove_port(&mut self, id: &str) {
-        floating_ips::release_port(self, id);
+        associations::release_port(self, id);
         self.ports.remove(id);
     }
 }

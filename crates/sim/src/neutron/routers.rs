@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use super::attributes::{computed, flag, list, open, text};
-use super::{Kind, Neutron, gateways, interfaces, revise, routes};
+use super::revisions::revise;
+use super::{Kind, Neutron, gateways, interfaces, routes};
 use crate::call::{Call, Caller};
 use crate::record::Record;
 use crate::reply::{Outcome, Refusal, Reply};

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use super::addresses::{holds, parse};
 use super::errors::invalid_attribute;
-use super::{Neutron, interfaces, revise};
+use super::revisions::revise;
+use super::{Neutron, interfaces};
 use crate::record::Record;
 use crate::reply::{Outcome, Refusal};
 

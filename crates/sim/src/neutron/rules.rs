@@ -6,10 +6,11 @@ use ipnet::IpNet;
 use serde_json::{Value, json};
 
 use super::addresses::version;
-use super::attributes::{self, computed, number, open, optional, text};
+use super::attributes::{computed, number, open, optional, text};
 use super::errors::{invalid_attribute, invalid_input};
-use super::security_groups::{DEFAULT, SECURITY_GROUP};
-use super::{Kind, Neutron, bump, new_record, quotas};
+use super::revisions::{bump, new_record};
+use super::security_groups::{DEFAULT, RULE_NAME, SECURITY_GROUP};
+use super::{Kind, Neutron, quotas, validation};
 use crate::call::Caller;
 use crate::record::{Record, list, new_id, plain};
 use crate::reply::{Outcome, Refusal, Reply};
@@ -35,7 +36,7 @@ const PROTOCOLS: [(&str, u8); 16] = [
 const WITH_PORTS: [u8; 5] = [6, 17, 33, 132, 136];
 
 pub static RULE: Kind = Kind {
-    name: "security_group_rule",
+    name: RULE_NAME,
     path: "security-group-rules",
     missing: ("SecurityGroupRuleNotFound", "Security group rule {id} does not exist"),
     attributes: &[
@@ -62,30 +63,11 @@ pub static RULE: Kind = Kind {
     },
 };
 
-/// The rules with which a group starts.
-pub fn initial(group: &Record) -> Vec<Record> {
-    let is_default = group.text("name") == DEFAULT;
-    let rule = |direction, ethertype, remote: Option<&str>| {
-        new_record(&new_id(), group.project()).with(json!({
-            "security_group_id": group.id(), "direction": direction, "ethertype": ethertype,
-            "protocol": null, "port_range_min": null, "port_range_max": null, "description": null,
-            "remote_group_id": remote, "remote_ip_prefix": null, "normalized_cidr": null,
-            "remote_address_group_id": null, "belongs_to_default_sg": is_default,
-        }))
-    };
-    let mut rules = Vec::new();
-    for ethertype in ["IPv4", "IPv6"] {
-        rules.push(rule("egress", ethertype, None));
-        rules.extend(is_default.then(|| rule("ingress", ethertype, Some(group.id()))));
-    }
-    rules
-}
-
 /// Creates all of the rules, or none.
 pub fn create_in_bulk(neutron: &mut Neutron, caller: &Caller, items: &Value) -> Outcome {
     let accept = |item: &Value| {
         let fields = Record::of(item.get(RULE.name).unwrap_or(item).clone());
-        let fields = attributes::accept_create(&RULE, caller, fields)?;
+        let fields = validation::accept_create(&RULE, caller, fields)?;
         Ok(new_record(&new_id(), fields.project()).with(fields))
     };
     let rules = list(items).iter().map(accept).collect::<Outcome<Vec<_>>>()?;

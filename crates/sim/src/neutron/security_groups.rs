@@ -3,12 +3,15 @@
 use serde_json::json;
 
 use super::attributes::{computed, flag, text};
-use super::{Kind, Neutron, new_record, quotas, revise, rules};
+use super::revisions::{new_record, revise};
+use super::{Kind, Neutron, quotas};
 use crate::call::Caller;
 use crate::record::{Record, new_id};
 use crate::reply::{Outcome, Refusal};
 
 pub const DEFAULT: &str = "default";
+/// A new group's rules count against the quota of this name.
+pub const RULE_NAME: &str = "security_group_rule";
 
 pub static SECURITY_GROUP: Kind = Kind {
     name: "security_group",
@@ -39,7 +42,7 @@ pub fn ensure_default(neutron: &mut Neutron, project: &str) -> String {
 }
 
 fn insert(neutron: &mut Neutron, group: Record) {
-    for rule in rules::initial(&group) {
+    for rule in initial_rules(&group) {
         neutron.rules.insert(rule);
     }
     neutron.security_groups.insert(group.with(json!({"shared": false, "revision_number": 1})));
@@ -47,7 +50,7 @@ fn insert(neutron: &mut Neutron, group: Record) {
 
 fn create(neutron: &mut Neutron, _: &Caller, group: Record) -> Outcome<()> {
     check_name(&group)?;
-    quotas::check(neutron, &rules::RULE, group.project(), rules::initial(&group).len())?;
+    quotas::check_table(neutron, RULE_NAME, &neutron.rules, group.project(), initial_rules(&group).len())?;
     ensure_default(neutron, group.project());
     insert(neutron, group);
     Ok(())
@@ -84,4 +87,23 @@ fn delete(neutron: &mut Neutron, caller: &Caller, group: &Record) -> Outcome<()>
     neutron.rules.remove_having("remote_group_id", id);
     neutron.security_groups.remove(id);
     Ok(())
+}
+
+/// The rules with which a group starts.
+fn initial_rules(group: &Record) -> Vec<Record> {
+    let is_default = group.text("name") == DEFAULT;
+    let rule = |direction, ethertype, remote: Option<&str>| {
+        new_record(&new_id(), group.project()).with(json!({
+            "security_group_id": group.id(), "direction": direction, "ethertype": ethertype,
+            "protocol": null, "port_range_min": null, "port_range_max": null, "description": null,
+            "remote_group_id": remote, "remote_ip_prefix": null, "normalized_cidr": null,
+            "remote_address_group_id": null, "belongs_to_default_sg": is_default,
+        }))
+    };
+    let mut rules = Vec::new();
+    for ethertype in ["IPv4", "IPv6"] {
+        rules.push(rule("egress", ethertype, None));
+        rules.extend(is_default.then(|| rule("ingress", ethertype, Some(group.id()))));
+    }
+    rules
 }

@@ -5,10 +5,12 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::errors::{forbidden, invalid_input};
-use super::{Kind, Neutron, revise};
+use super::revisions::revise;
+use super::{Kind, Neutron};
 use crate::call::{Call, Caller};
 use crate::record::plain;
 use crate::reply::{Outcome, Refusal, Reply};
+use crate::table::Table;
 
 pub fn answer(neutron: &mut Neutron, kind: &Kind, call: &Call, caller: &Caller, id: &str, path: &[&str]) -> Outcome {
     if (kind.table)(neutron).get(id).is_none() && call.method == "PUT" && path.is_empty() {
@@ -64,4 +66,21 @@ pub fn checked(given: &Value) -> Outcome<BTreeSet<String>> {
         }
     }
     Ok(tags)
+}
+
+impl Neutron {
+    /// The table of a kind that can be tagged.
+    fn taggable(&mut self, kind: &Kind) -> Option<&mut Table> {
+        match kind.name {
+            "network" => Some(&mut self.networks),
+            "subnet" => Some(&mut self.subnets),
+            "subnetpool" => Some(&mut self.subnet_pools),
+            "router" => Some(&mut self.routers),
+            "port" => Some(&mut self.ports),
+            "floatingip" => Some(&mut self.floating_ips),
+            "security_group" => Some(&mut self.security_groups),
+            "trunk" => Some(&mut self.trunks),
+            _ => None,
+        }
+    }
 }

@@ -5,8 +5,7 @@ use std::net::IpAddr;
 use ipnet::IpNet;
 use serde_json::{Value, json};
 
-use super::{check_family, is_autoconfigured};
-use crate::neutron::addresses::{address, number, parse};
+use crate::neutron::addresses::{address, is_autoconfigured, number, parse, version};
 use crate::neutron::errors::{invalid_attribute, invalid_input};
 use crate::record::{Record, plain};
 use crate::reply::{Outcome, Refusal};
@@ -110,4 +109,12 @@ fn check_apart(pools: &[Value]) -> Outcome<()> {
         return Ok(());
     }
     Err(Refusal::typed(409, "OverlappingAllocationPools", "Found overlapping allocation pools."))
+}
+
+pub fn check_family(subnet: &Record, what: &str, shown: &str, address: IpAddr) -> Outcome<()> {
+    let wanted = subnet.get("ip_version");
+    if wanted == version(address) {
+        return Ok(());
+    }
+    Err(invalid_input(&format!("{what} '{shown}' does not match the ip_version '{wanted}'")))
 }

@@ -2,18 +2,18 @@
 
 mod layout;
 
-use std::net::IpAddr;
-
 use ipnet::IpNet;
 use serde_json::{Value, json};
 
-use super::addresses::{cidr_of, overlap, parse, version};
+use super::addresses::{cidr_of, is_autoconfigured, overlap, parse};
 use super::attributes::{computed, flag, list, number, open, optional, text};
 use super::errors::{bad_request, invalid_attribute, invalid_input};
-use super::{Kind, NETWORK, Neutron, SUBNET_POOL, bump, interfaces, networks, ports, revise};
+use super::revisions::{bump, revise};
+use super::{Kind, NETWORK, Neutron, SUBNET_POOL, networks, port_records};
 use crate::call::Caller;
 use crate::record::{Record, plain};
 use crate::reply::{Outcome, Refusal};
+use layout::check_family;
 
 const MAX_NAMESERVERS: usize = 5;
 
@@ -48,12 +48,6 @@ pub static SUBNET: Kind = Kind {
     update,
     delete,
 };
-
-/// Whether ports derive their address from their MAC address.
-pub fn is_autoconfigured(subnet: &Record) -> bool {
-    let modes = [subnet.text("ipv6_address_mode"), subnet.text("ipv6_ra_mode")];
-    modes.iter().any(|mode| matches!(*mode, "slaac" | "dhcpv6-stateless"))
-}
 
 fn create(neutron: &mut Neutron, caller: &Caller, mut subnet: Record) -> Outcome<()> {
     let network = neutron.find(&NETWORK, caller, subnet.text("network_id"))?;
@@ -94,14 +88,6 @@ fn parse_cidr(subnet: &Record, text: &str) -> Outcome<IpNet> {
     let cidr: IpNet = text.parse().map_err(|_| invalid_input(&format!("{text} is not in a CIDR format")))?;
     check_family(subnet, "cidr", text, cidr.addr())?;
     Ok(cidr.trunc())
-}
-
-fn check_family(subnet: &Record, what: &str, shown: &str, address: IpAddr) -> Outcome<()> {
-    let wanted = subnet.get("ip_version");
-    if wanted == version(address) {
-        return Ok(());
-    }
-    Err(invalid_input(&format!("{what} '{shown}' does not match the ip_version '{wanted}'")))
 }
 
 fn check_siblings(neutron: &Neutron, subnet: &Record, cidr: IpNet) -> Outcome<()> {
@@ -158,9 +144,9 @@ fn update(neutron: &mut Neutron, _: &Caller, subnet: &Record, mut changes: Recor
 fn delete(neutron: &mut Neutron, _: &Caller, subnet: &Record) -> Outcome<()> {
     let (id, network) = (subnet.id(), subnet.text("network_id"));
     let on_network = neutron.ports.having("network_id", network).into_iter();
-    let users: Vec<Record> = on_network.filter(|it| ports::is_on(it, id)).cloned().collect();
+    let users: Vec<Record> = on_network.filter(|it| port_records::is_on(it, id)).cloned().collect();
     // An address that a port took by itself is simply withdrawn.
-    if users.iter().any(|port| !is_autoconfigured(subnet) || interfaces::is_interface(port)) {
+    if users.iter().any(|port| !is_autoconfigured(subnet) || port_records::is_interface(port)) {
         let message = format!(
             "Unable to complete operation on subnet {id}: \
              One or more ports have an IP allocation from this subnet."
@@ -168,7 +154,7 @@ fn delete(neutron: &mut Neutron, _: &Caller, subnet: &Record) -> Outcome<()> {
         return Err(Refusal::typed(409, "SubnetInUse", message));
     }
     for port in users {
-        let kept: Vec<Value> = ports::addresses_outside(&port, id);
+        let kept: Vec<Value> = port_records::addresses_outside(&port, id);
         revise(&mut neutron.ports, port.id(), json!({"fixed_ips": kept}));
     }
     neutron.subnets.remove(id);
