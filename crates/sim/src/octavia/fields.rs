@@ -4,23 +4,14 @@ use std::net::IpAddr;
 
 use serde_json::{Value, json};
 
-use super::Kind;
-use crate::call::Call;
-use crate::record::{Record, list, text};
+use crate::record::{list, text};
 use crate::reply::{Outcome, Refusal};
-
-static COMMON: [Field; 4] = [
-    changeable("name", Shape::Text),
-    changeable("admin_state_up", Shape::Flag(true)),
-    changeable("tags", Shape::Texts),
-    fixed("project_id", Shape::Optional),
-];
 
 pub struct Field {
     pub name: &'static str,
     shape: Shape,
     required: bool,
-    changeable: bool,
+    pub changeable: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +44,7 @@ impl Field {
     }
 
     /// Null stands for the default.
-    fn convert(&self, value: &Value) -> Outcome<Value> {
+    pub fn convert(&self, value: &Value) -> Outcome<Value> {
         match value {
             Value::Null if !self.required => Ok(self.shape.default()),
             _ if self.shape.fits(value) => Ok(value.clone()),
@@ -83,23 +74,4 @@ impl Shape {
             Self::Number(least, most, _) => value.as_i64().is_some_and(|it| (least..=most).contains(&it)),
         }
     }
-}
-
-pub fn all(kind: &Kind) -> impl Iterator<Item = &'static Field> {
-    kind.fields.iter().chain(&COMMON)
-}
-
-/// The fields of a request. Those of a creation have their defaults filled in.
-pub fn accept(kind: &Kind, call: &Call, creating: bool) -> Outcome<Record> {
-    let given = call.envelope(kind.name);
-    let given = given.ok_or_else(|| Refusal::new(400, format!("Missing argument: \"{}\"", kind.name)))?;
-    let allowed = || all(kind).filter(|field| creating || field.changeable);
-    if let Some((name, _)) = given.fields().find(|(name, _)| allowed().all(|field| field.name != *name)) {
-        return Err(Refusal::new(400, format!("Unknown attribute for argument {}: {name}", kind.name)));
-    }
-    let mut accepted = Record::default();
-    for field in allowed().filter(|field| creating || given.has(field.name)) {
-        accepted.set(field.name, field.convert(given.get(field.name))?);
-    }
-    Ok(accepted)
 }

@@ -6,9 +6,10 @@ use std::net::IpAddr;
 use ipnet::IpNet;
 use serde_json::{Value, json};
 
+use super::errors::invalid;
 use super::fields::{PORT, Shape, changeable, fixed};
 use super::kind::inherited;
-use super::{Kind, LOAD_BALANCER, Octavia, invalid};
+use super::{Kind, LOAD_BALANCER, Octavia};
 use crate::call::Caller;
 use crate::neutron::Neutron;
 use crate::neutron::addresses::parse;

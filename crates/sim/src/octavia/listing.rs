@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{Kind, Octavia, Scope, fields, forbidden};
+use super::errors::forbidden;
+use super::scope::Scope;
+use super::{Kind, Octavia, validation};
 use crate::call::{Call, Caller};
 use crate::record::{Record, plain};
 use crate::reply::{Outcome, Refusal, Reply};
@@ -36,7 +38,7 @@ pub fn list(octavia: &Octavia, Scope { kind, pool }: Scope, call: &Call, caller:
 }
 
 fn is_known(kind: &Kind, key: &str) -> bool {
-    COMPUTED.contains(&key) || tag_filters::NAMES.contains(&key) || fields::all(kind).any(|field| field.name == key)
+    COMPUTED.contains(&key) || tag_filters::NAMES.contains(&key) || validation::all(kind).any(|field| field.name == key)
 }
 
 fn passes(record: &Record, key: &str, values: &[&str]) -> bool {

@@ -2,9 +2,10 @@
 
 use serde_json::json;
 
+use super::errors::{forbidden, invalid};
 use super::fields::{Shape, changeable, fixed};
 use super::kind::references;
-use super::{Kind, Octavia, forbidden, invalid};
+use super::{Kind, Octavia};
 use crate::call::{Call, Caller};
 use crate::neutron::{NETWORK, Neutron, PORT, SUBNET};
 use crate::record::{Record, new_id};

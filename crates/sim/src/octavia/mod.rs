@@ -2,6 +2,7 @@
 //!
 //! Every child has the `loadbalancer_id` of its tree, and a tree takes one change at a time.
 
+mod errors;
 mod fields;
 mod kind;
 mod listeners;
@@ -11,37 +12,28 @@ mod members;
 mod monitors;
 mod pools;
 mod provisioning;
+mod scope;
+mod state;
+mod validation;
 
+use serde_json::json;
+
+use super::call::{Call, Caller};
+use super::neutron::Neutron;
+use super::record::new_id;
+use super::reply::{Outcome, Refusal, Reply};
 use kind::Kind;
 use listeners::LISTENER;
 use load_balancers::{LOAD_BALANCER, OVN, PROVIDER};
 use members::MEMBER;
 use monitors::MONITOR;
 use pools::POOL;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
-
-use super::call::{Call, Caller};
-use super::neutron::Neutron;
-use super::record::{self, Record, new_id};
-use super::reply::{Outcome, Refusal, Reply};
-use super::table::Table;
-use super::transitions::Transitions;
+use provisioning::now;
+use scope::Scope;
+pub use state::Octavia;
 
 /// The `N` of the newest API version `v2.N`.
 const LATEST: u32 = 30;
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Octavia {
-    load_balancers: Table,
-    listeners: Table,
-    pools: Table,
-    monitors: Table,
-    members: Table,
-    /// The load balancers that are pending.
-    transitions: Transitions,
-}
 
 impl Octavia {
     pub fn answer(&mut self, neutron: &mut Neutron, call: &Call, caller: &Caller) -> Outcome {
@@ -86,7 +78,7 @@ impl Octavia {
             ("GET", [id]) => (200, id.to_string()),
             ("PUT", [id]) => {
                 let record = self.find_in(scope, caller, id)?.clone();
-                let changes = (kind.update)(self, &record, fields::accept(kind, call, false)?)?;
+                let changes = (kind.update)(self, &record, validation::accept(kind, call, false)?)?;
                 self.begin(kind, record.with(changes).with(json!({"updated_at": now()})), "PENDING_UPDATE")?;
                 (200, id.to_string())
             }
@@ -102,7 +94,7 @@ impl Octavia {
 
     /// Returns the new ID.
     fn create(&mut self, neutron: &mut Neutron, scope: Scope, call: &Call, caller: &Caller) -> Outcome<String> {
-        let (id, mut fields) = (new_id(), fields::accept(scope.kind, call, true)?);
+        let (id, mut fields) = (new_id(), validation::accept(scope.kind, call, true)?);
         if let Some(pool) = scope.pool {
             fields.set("pool_id", pool);
         }
@@ -113,30 +105,6 @@ impl Octavia {
         let tenant = json!({"tenant_id": record.project()});
         self.begin(scope.kind, record.with(tenant), "PENDING_CREATE").map(|()| id)
     }
-
-    /// Unlike Neutron, Octavia admits that another project's resource exists.
-    fn find(&self, kind: &Kind, caller: &Caller, id: &str) -> Outcome<&Record> {
-        let record = (kind.table)(self).get(id).ok_or_else(|| kind.not_found(id))?;
-        if caller.may_manage(record) { Ok(record) } else { Err(forbidden()) }
-    }
-
-    fn find_in(&self, Scope { kind, pool }: Scope, caller: &Caller, id: &str) -> Outcome<&Record> {
-        let record = Some(self.find(kind, caller, id)?).filter(|it| pool.is_none_or(|pool| it.text("pool_id") == pool));
-        record.ok_or_else(|| kind.not_found(id))
-    }
-
-    fn present(&self, kind: &Kind, call: &Call, record: &Record) -> Record {
-        let links = (kind.links)(self, record);
-        let is_shown = |key: &str| !matches!(key, "loadbalancer_id" | "listener_id" | "pool_id");
-        call.select_fields(record.clone().keeping(is_shown).with(links))
-    }
-}
-
-/// A collection. Members are listed under their pool.
-#[derive(Clone, Copy)]
-struct Scope<'a> {
-    kind: &'a Kind,
-    pool: Option<&'a str>,
 }
 
 pub fn versions(call: &Call) -> Option<Reply> {
@@ -147,16 +115,4 @@ pub fn versions(call: &Call) -> Option<Reply> {
         };
         Reply::json(200, json!({"versions": (0..=LATEST).map(version).collect::<Vec<_>>()}))
     })
-}
-
-fn now() -> String {
-    record::now().replace('Z', "")
-}
-
-fn forbidden() -> Refusal {
-    Refusal::new(403, "Policy does not allow this request to be performed.")
-}
-
-fn invalid(reason: &str) -> Refusal {
-    Refusal::new(400, format!("Validation failure: {reason}"))
 }

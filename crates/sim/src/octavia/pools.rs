@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
+use super::errors::invalid;
 use super::fields::{Shape, changeable, fixed};
 use super::kind::{inherited, references};
-use super::{Kind, LISTENER, LOAD_BALANCER, Octavia, invalid, listeners};
+use super::{Kind, LISTENER, LOAD_BALANCER, Octavia, listeners};
 use crate::call::Caller;
 use crate::neutron::Neutron;
 use crate::record::Record;

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::{Kind, LISTENER, LOAD_BALANCER, MEMBER, MONITOR, Octavia, POOL, now};
+use super::{Kind, LISTENER, LOAD_BALANCER, MEMBER, MONITOR, Octavia, POOL};
 use crate::neutron::Neutron;
-use crate::record::Record;
+use crate::record::{self, Record};
 use crate::reply::{Outcome, Refusal};
 
 const STATUS: &str = "provisioning_status";
@@ -94,4 +94,8 @@ fn check_idle(balancer: &Record, next: &str) -> Outcome<()> {
             Err(Refusal::new(409, format!("Invalid state {status} of loadbalancer resource {}", balancer.id())))
         }
     }
+}
+
+pub fn now() -> String {
+    record::now().replace('Z', "")
 }
