@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use ipnet::IpNet;
 use serde_json::json;
 
-use super::hosts::{FIRST_CONTROLLER, Host};
-use super::networking::{DataNetwork, NO_MAC, Network, Pool};
-use super::storage::Ceph;
+use super::hosts::FIRST_CONTROLLER;
+use super::inventory::{Ceph, DataNetwork, Host, Network, Pool, System};
+use super::networking::NO_MAC;
+use super::ptp;
 use super::wire::{bad, mac_of};
-use super::{System, ptp};
 use crate::blueprint::{self, Blueprint, Machine, Presence};
 use crate::record::new_id;
 use crate::reply::Outcome;

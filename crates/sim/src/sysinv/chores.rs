@@ -1,24 +1,7 @@
 //! Work of the platform's own, during which sysinv refuses to lock or unlock.
 
-use serde::Deserialize;
-
-use super::System;
-use super::hosts::Host;
+use super::inventory::{Chore, Host, System};
 use crate::reply::Outcome;
-
-/// What a StarlingX system can be busy with.
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Chore {
-    /// An application is being applied.
-    Application,
-    /// The storage backend is being configured.
-    Backend,
-    /// A backup is being taken.
-    Backup,
-    /// Ceph is restoring its copies.
-    CephRecovery,
-}
 
 impl System {
     pub(super) fn is_busy_with(&self, chore: Chore) -> bool {

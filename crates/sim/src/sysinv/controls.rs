@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use super::inventory::{Chore, System};
 use super::wire::{mac_of, missing};
-use super::{Chore, System};
 use crate::blueprint::Blueprint;
 use crate::reply::Outcome;
 use crate::{Error, Sim, seed};

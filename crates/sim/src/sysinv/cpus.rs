@@ -1,10 +1,8 @@
 //! What a host's cores are used for.
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::System;
-use super::hosts::Host;
+use super::inventory::{Cpu, Host, System};
 use super::wire::{bad, number_of};
 use crate::blueprint::Machine;
 use crate::record::{list, new_id, text};
@@ -16,23 +14,6 @@ const MAX_VSWITCH_CORES: i64 = 8;
 
 /// The physical cores of one socket, for each of [`FUNCTIONS`].
 type Counts = [i64; 4];
-
-/// One of the two threads of a core.
-#[derive(Serialize, Deserialize)]
-pub struct Cpu {
-    uuid: String,
-    number: u32,
-    node: usize,
-    core: u32,
-    thread: u32,
-    function: String,
-}
-
-impl Cpu {
-    pub fn is_vswitch(&self) -> bool {
-        self.function == "Vswitch"
-    }
-}
 
 impl System {
     pub(super) fn default_vswitch_cores(&self, machine: &Machine) -> i64 {

@@ -1,10 +1,8 @@
 //! A host's Kubernetes labels.
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::System;
-use super::hosts::Host;
+use super::inventory::{Host, Label, System};
 use super::wire::bad;
 use crate::record::new_id;
 use crate::reply::Outcome;
@@ -22,14 +20,6 @@ const NEEDING_A_LOCK: [&str; 11] = [
     "kube-memory-mgr-policy",
     "kube-topology-mgr-policy",
 ];
-
-#[derive(Serialize, Deserialize)]
-pub struct Label {
-    uuid: String,
-    key: String,
-    value: String,
-}
-part!(Label, "label");
 
 impl System {
     pub(super) fn add_labels(&mut self, id: &str, body: &Value, overwrite: bool) -> Outcome<Value> {

@@ -2,9 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::hosts::Host;
+use super::inventory::{Host, System, find};
 use super::wire::{bad, missing, no_route, require_uuid};
-use super::{System, find};
 use crate::call::Call;
 use crate::reply::Outcome;
 

@@ -1,10 +1,8 @@
 //! The memory of a host's NUMA nodes: the platform's share and huge pages. Sizes are in MiB.
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::System;
-use super::hosts::Host;
+use super::inventory::{Host, Memory, Pages, System};
 use super::wire::{Operation, patch};
 use crate::blueprint::Machine;
 use crate::record::new_id;
@@ -16,37 +14,6 @@ const DISK_BUFFERS: i64 = 1000;
 const CONTROLLER_RESERVE: i64 = 16_500;
 /// By how much the platform's share may exceed what the huge pages leave.
 const SLACK: i64 = 32;
-
-#[derive(Serialize, Deserialize)]
-pub struct Memory {
-    uuid: String,
-    node: u32,
-    total: i64,
-    platform: Option<i64>,
-    small: Pages,
-    large: Pages,
-    vswitch: Pages,
-    vswitch_size: i64,
-}
-part!(Memory, "memory node");
-
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct Pages {
-    now: i64,
-    /// What there will be after the next unlock.
-    pending: Option<i64>,
-}
-
-impl Pages {
-    fn next(self) -> i64 {
-        self.pending.unwrap_or(self.now)
-    }
-
-    /// The count that a patch is checked with. A pending 0 reads as none, so it does not free the pages.
-    fn with(self, asked: Option<i64>) -> i64 {
-        asked.or(self.pending.filter(|count| *count != 0)).unwrap_or(self.now)
-    }
-}
 
 /// What one patch asks for.
 #[derive(Default, PartialEq)]

@@ -14,24 +14,12 @@ macro_rules! refuse_if {
     };
 }
 
-/// Makes a struct with a `uuid` a [`Part`], under the noun by which refusals name it.
-macro_rules! part {
-    ($type:ty, $noun:literal) => {
-        impl $crate::sysinv::Part for $type {
-            const NOUN: &str = $noun;
-
-            fn uuid(&self) -> &str {
-                &self.uuid
-            }
-        }
-    };
-}
-
 mod bootstrap;
 mod chores;
 mod controls;
 mod cpus;
 mod hosts;
+mod inventory;
 mod labels;
 mod listing;
 mod memory;
@@ -43,39 +31,9 @@ mod storage;
 mod tests;
 mod wire;
 
-use serde::{Deserialize, Serialize};
-
-use super::blueprint::Machine;
 use super::call::Call;
 use super::reply::{Outcome, ROUTING, Refusal, Reply};
-pub use chores::Chore;
-use hosts::Host;
-use networking::{DataNetwork, Network, Pool};
-use storage::Ceph;
-
-#[derive(Serialize, Deserialize)]
-pub struct System {
-    uuid: String,
-    name: String,
-    is_all_in_one: bool,
-    mode: String,
-    vswitch_type: String,
-    networks: Vec<Network>,
-    pools: Vec<Pool>,
-    data_networks: Vec<DataNetwork>,
-    ceph: Option<Ceph>,
-    ptp_instances: Vec<ptp::Instance>,
-    ptp_interfaces: Vec<ptp::Interface>,
-    machines: Vec<Machine>,
-    hosts: Vec<Host>,
-    /// The highest `id` that a host has had.
-    last_host_id: u64,
-    /// Whether time alone finishes nothing.
-    #[serde(skip)]
-    is_held: bool,
-    #[serde(skip)]
-    chore: Option<Chore>,
-}
+pub use inventory::{Chore, System};
 
 impl System {
     pub fn answer(&mut self, call: &Call) -> Outcome {
@@ -133,39 +91,4 @@ impl System {
             _ => Err(wire::no_route()),
         }
     }
-
-    fn is_simplex(&self) -> bool {
-        self.mode == "simplex"
-    }
-
-    fn has_vswitch(&self) -> bool {
-        self.vswitch_type != "none"
-    }
-
-    /// The index of the host with this UUID or name.
-    fn find_host(&self, id: &str) -> Outcome<usize> {
-        let by_name = || self.hosts.iter().position(|host| host.fields.given("hostname") == Some(id));
-        self.hosts.iter().position(|host| host.uuid() == id).or_else(by_name).ok_or_else(|| wire::missing("host", id))
-    }
-
-    /// The index of the host that has the part with this UUID, and the part's index there.
-    fn find_part<T: Part>(&self, parts: fn(&Host) -> &Vec<T>, id: &str) -> Outcome<(usize, usize)> {
-        let within = |(at, host)| Some((at, parts(host).iter().position(|part| part.uuid() == id)?));
-        self.hosts.iter().enumerate().find_map(within).ok_or_else(|| wire::missing(T::NOUN, id))
-    }
-}
-
-/// Something that is found by its UUID.
-trait Part {
-    const NOUN: &str;
-
-    fn uuid(&self) -> &str;
-}
-
-fn position<T: Part>(parts: &[T], id: &str) -> Outcome<usize> {
-    parts.iter().position(|part| part.uuid() == id).ok_or_else(|| wire::missing(T::NOUN, id))
-}
-
-fn find<'a, T: Part>(parts: &'a [T], id: &str) -> Outcome<&'a T> {
-    position(parts, id).map(|at| &parts[at])
 }

@@ -2,38 +2,21 @@
 //!
 //! Both kinds take their `id` from one sequence.
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::System;
-use super::hosts::Host;
+use super::inventory::{Host, PtpInstance, PtpInterface, System};
 use super::wire::{Operation, bad};
 use crate::blueprint::Blueprint;
 use crate::record::new_id;
 use crate::reply::Outcome;
 
-#[derive(Serialize, Deserialize)]
-pub struct Instance {
-    pub id: usize,
-    uuid: String,
-    name: String,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Interface {
-    pub id: usize,
-    uuid: String,
-    name: String,
-    instance: usize,
-}
-
-pub fn of(blueprint: &Blueprint) -> Outcome<(Vec<Instance>, Vec<Interface>)> {
+pub fn of(blueprint: &Blueprint) -> Outcome<(Vec<PtpInstance>, Vec<PtpInterface>)> {
     let names = (1..).zip(&blueprint.ptp_instances);
-    let instances: Vec<_> = names.map(|(id, name)| Instance { id, uuid: new_id(), name: name.clone() }).collect();
+    let instances: Vec<_> = names.map(|(id, name)| PtpInstance { id, uuid: new_id(), name: name.clone() }).collect();
     let interfaces = (instances.len() + 1..).zip(&blueprint.ptp_interfaces).map(|(id, given)| {
         let instance = instances.iter().find(|it| it.name == given.instance);
         let instance = instance.ok_or_else(|| bad(format!("there is no PTP instance {:?}", given.instance)))?.id;
-        Ok(Interface { id, uuid: new_id(), name: given.name.clone(), instance })
+        Ok(PtpInterface { id, uuid: new_id(), name: given.name.clone(), instance })
     });
     let interfaces = interfaces.collect::<Outcome<_>>()?;
     Ok((instances, interfaces))
@@ -54,7 +37,7 @@ pub fn assign(taken: &mut Vec<usize>, known: &[usize], noun: &str, operation: &O
 
 impl System {
     pub(super) fn ptp_instance_views(&self, only: Option<&[usize]>) -> Vec<Value> {
-        let view = |it: &Instance| {
+        let view = |it: &PtpInstance| {
             let hosts: Vec<_> = self.hosts.iter().filter(|host| host.ptp.contains(&it.id)).map(Host::name).collect();
             json!({
                 "id": it.id, "uuid": it.uuid, "name": it.name, "type": "ptp-instance", "service": "ptp4l",
@@ -65,7 +48,7 @@ impl System {
     }
 
     pub(super) fn ptp_interface_views(&self, only: Option<&[usize]>) -> Vec<Value> {
-        let view = |it: &Interface| {
+        let view = |it: &PtpInterface| {
             let instance = self.ptp_instances.iter().find(|instance| instance.id == it.instance);
             let (mut hosts, mut interfaces) = (Vec::new(), Vec::new());
             for host in &self.hosts {

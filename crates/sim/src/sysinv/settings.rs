@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::System;
+use super::inventory::System;
 
 impl System {
     /// The key of a collection's list, and its items.

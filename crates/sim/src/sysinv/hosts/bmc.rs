@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::record::Record;
 use crate::reply::Outcome;
-use crate::sysinv::System;
+use crate::sysinv::inventory::System;
 use crate::sysinv::wire::bad;
 
 const FIELDS: [&str; 3] = ["bm_type", "bm_ip", "bm_username"];

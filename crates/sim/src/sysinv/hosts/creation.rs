@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::{CONTROLLERS, Host, Work, bmc};
+use super::{CONTROLLERS, bmc};
 use crate::record::Record;
 use crate::reply::Outcome;
-use crate::sysinv::System;
+use crate::sysinv::inventory::{Host, System, Work};
 use crate::sysinv::wire::{Fields, bad, mac_of};
 
 /// The text that a request may set.

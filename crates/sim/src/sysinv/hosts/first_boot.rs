@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sysinv::System;
+use crate::sysinv::inventory::System;
 
 const LOWEST_MHZ: &str = "800";
 const HIGHEST_MHZ: &str = "3000";

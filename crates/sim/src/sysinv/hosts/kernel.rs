@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Host, Work};
 use crate::reply::Outcome;
-use crate::sysinv::System;
+use crate::sysinv::inventory::{Host, System, Work};
 use crate::sysinv::wire::{bad, patch};
 
 impl System {

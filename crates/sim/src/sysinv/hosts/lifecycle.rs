@@ -2,39 +2,9 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::Host;
-use crate::sysinv::System;
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Work {
-    /// The first installation.
-    Boot,
-    Lock,
-    Unlock,
-    PowerOn,
-    PowerOff,
-    Reinstall,
-    Delete,
-    /// The ports report their virtual functions.
-    Ports,
-    Kernel,
-    AppArmor,
-    Partitions,
-    /// The platform's volume group takes in its new physical volumes.
-    Volumes,
-    FileSystems,
-    Ceph,
-}
-
-impl Work {
-    /// Those of which a host does one at a time.
-    pub(super) const ACTIONS: [Self; 6] =
-        [Self::Boot, Self::Lock, Self::Unlock, Self::PowerOn, Self::PowerOff, Self::Reinstall];
-}
+use crate::sysinv::inventory::{Host, System, Work};
 
 impl System {
     /// Finishes the work that has lasted for `transition`, unless the system is held.

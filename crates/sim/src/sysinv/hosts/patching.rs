@@ -2,12 +2,13 @@
 
 use serde_json::Value;
 
+use super::bmc;
 use super::creation::SETTINGS;
-use super::{Host, Work, bmc};
 use crate::record::Record;
 use crate::reply::{Outcome, Refusal};
+use crate::sysinv::inventory::{Host, System, Work};
+use crate::sysinv::ptp;
 use crate::sysinv::wire::{Operation, bad, loose_patch, mac_of};
-use crate::sysinv::{System, ptp};
 
 const IDENTITY: [&str; 3] = ["hostname", "personality", "subfunctions"];
 const NEEDING_A_LOCK: [&str; 6] =

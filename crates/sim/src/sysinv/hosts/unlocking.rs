@@ -1,8 +1,7 @@
 //! What a host must have before it is unlocked.
 
-use super::{Host, Work};
 use crate::reply::Outcome;
-use crate::sysinv::System;
+use crate::sysinv::inventory::{Host, System, Work};
 
 impl System {
     /// Checks an unlock, and makes the adjustments that come with one.

@@ -3,28 +3,16 @@
 use std::net::IpAddr;
 
 use ipnet::IpNet;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::modes::family;
-use super::{CONTROLLER_1, GATEWAY, Interface, Pool, is_dynamic};
+use super::{CONTROLLER_1, GATEWAY};
 use crate::record::new_id;
 use crate::reply::{Outcome, Refusal};
-use crate::sysinv::System;
-use crate::sysinv::hosts::Host;
+use crate::sysinv::inventory::{Address, Host, Interface, Pool, System, family, is_dynamic};
 use crate::sysinv::wire::Fields;
 
 /// The networks whose interfaces may be given addresses.
 pub const ADDRESSABLE: [&str; 7] = ["mgmt", "oam", "cluster-host", "data", "ironic", "storage", "admin"];
-
-#[derive(Serialize, Deserialize)]
-pub struct Address {
-    uuid: String,
-    pub(super) interface: String,
-    pub(super) address: IpNet,
-    pub(super) pool: Option<String>,
-}
-part!(Address, "address");
 
 /// The address in the field `name` with the request's prefix.
 pub fn with_prefix(given: &Fields, name: &str) -> Outcome<IpNet> {

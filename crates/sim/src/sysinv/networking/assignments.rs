@@ -1,32 +1,17 @@
 //! Which interface is on which platform network or data network.
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::modes::family;
-use super::{CONTROLLER_0, CONTROLLER_1, FLOATING, Interface, NO_MAC};
+use super::{CONTROLLER_0, CONTROLLER_1, FLOATING, NO_MAC};
 use crate::record::new_id;
 use crate::reply::Outcome;
-use crate::sysinv::hosts::{FIRST_CONTROLLER, Host};
+use crate::sysinv::hosts::FIRST_CONTROLLER;
+use crate::sysinv::inventory::{Assignment, Host, Interface, System, family, find, position};
 use crate::sysinv::wire::{Fields, as_bad};
-use crate::sysinv::{System, find, position};
 
 /// The networks that a host is on at most once, and on which a controller has an address set aside.
 const SINGLE: [&str; 6] = ["mgmt", "oam", "cluster-host", "pxeboot", "storage", "admin"];
 const VXLAN_OVERHEAD: i64 = 74;
-
-/// Networks never change, so an assignment keeps what it shows of its own.
-#[derive(Serialize, Deserialize)]
-pub struct Assignment {
-    uuid: String,
-    pub(super) interface: String,
-    pub(super) network: String,
-    network_id: usize,
-    name: String,
-    pub(super) kind: String,
-    pub(super) pool: Option<String>,
-}
-part!(Assignment, "assignment of a network");
 
 impl System {
     /// Needs no lock. An interface without a class becomes `platform` even if the request is then refused.

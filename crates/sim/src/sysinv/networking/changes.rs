@@ -2,14 +2,11 @@
 
 use serde_json::Value;
 
-use super::Interface;
-use super::interface::DEFAULT_MTU;
-use super::modes::Mode;
 use crate::record::text;
 use crate::reply::Outcome;
-use crate::sysinv::hosts::{Host, Work};
+use crate::sysinv::inventory::{DEFAULT_MTU, Host, Interface, Mode, System, Work};
+use crate::sysinv::ptp;
 use crate::sysinv::wire::{Fields, Operation, as_bad, bad, patch};
-use crate::sysinv::{System, ptp};
 
 const RATES: [&str; 2] = ["max_tx_rate", "max_rx_rate"];
 const BOND_FIELDS: [&str; 3] = ["aemode", "txhashpolicy", "primary_reselect"];

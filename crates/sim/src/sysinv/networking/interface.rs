@@ -1,74 +1,11 @@
-//! An interface, and how it stands to the others of its host.
+//! How an interface stands to the others of its host.
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::modes::Mode;
-use crate::record::{Record, new_id};
+use crate::record::Record;
 use crate::reply::Outcome;
-use crate::sysinv::System;
-use crate::sysinv::hosts::Host;
+use crate::sysinv::inventory::{Host, Interface, Mode, System};
 use crate::sysinv::wire::{as_bad, bad};
-
-pub const DEFAULT_MTU: i64 = 1500;
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Interface {
-    pub uuid: String,
-    pub name: String,
-    pub kind: String,
-    pub class: Option<String>,
-    pub mac: String,
-    pub mtu: i64,
-    /// The UUIDs of the interfaces below it.
-    pub uses: Vec<String>,
-    pub vlan: Option<i64>,
-    pub bond_mode: Option<String>,
-    pub hash_policy: Option<String>,
-    pub reselect: Option<String>,
-    pub vfs: Option<i64>,
-    pub vf_driver: Option<String>,
-    pub ptp_role: Option<String>,
-    pub max_tx_rate: Option<i64>,
-    pub max_rx_rate: Option<i64>,
-    #[serde(default)]
-    pub has_ovs_access: bool,
-    /// For IPv4 and for IPv6.
-    pub modes: [Mode; 2],
-    /// The IDs of its PTP interfaces.
-    pub ptp: Vec<usize>,
-}
-part!(Interface, "interface");
-
-impl Interface {
-    pub fn new(name: &str, kind: &str, mac: &str) -> Self {
-        Self {
-            uuid: new_id(),
-            name: name.into(),
-            kind: kind.into(),
-            mac: mac.into(),
-            mtu: DEFAULT_MTU,
-            ..Self::default()
-        }
-    }
-
-    /// Empty if it has none.
-    pub fn class(&self) -> &str {
-        self.class.as_deref().unwrap_or_default()
-    }
-
-    pub fn is_sriov(&self) -> bool {
-        self.class() == "pci-sriov"
-    }
-
-    pub fn takes_addresses(&self) -> bool {
-        matches!(self.class(), "platform" | "data")
-    }
-
-    pub fn has_ptp_role(&self) -> bool {
-        self.ptp_role.as_deref().is_some_and(|role| role != "none")
-    }
-}
 
 impl System {
     /// A missing interface is a 400, unlike anything else that is missing.

@@ -1,8 +1,8 @@
 //! The rules for an interface that stands on others, or that others stand on.
 
-use super::{Interface, NO_MAC};
+use super::NO_MAC;
 use crate::reply::Outcome;
-use crate::sysinv::hosts::Host;
+use crate::sysinv::inventory::{Host, Interface};
 use crate::sysinv::wire::bad;
 
 impl Host {

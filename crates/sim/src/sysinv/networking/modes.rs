@@ -1,38 +1,8 @@
 //! How an interface gets its addresses in each IP family.
 
-use std::net::IpAddr;
-
-use serde::{Deserialize, Serialize};
-
-use super::Interface;
 use super::addresses::ADDRESSABLE;
 use crate::reply::Outcome;
-use crate::sysinv::hosts::Host;
-use crate::sysinv::{System, find};
-
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Mode {
-    pub name: Option<String>,
-    pub pool: Option<String>,
-}
-
-impl Mode {
-    pub const OFF: &str = "disabled";
-    pub const FIELDS: [(&str, &str); 2] = [("ipv4_mode", "ipv4_pool"), ("ipv6_mode", "ipv6_pool")];
-
-    pub fn is(&self, name: &str) -> bool {
-        self.name.as_deref() == Some(name)
-    }
-
-    fn is_off(&self) -> bool {
-        self.name.is_none() || self.is(Self::OFF)
-    }
-}
-
-/// The index of an address's family among an interface's modes.
-pub fn family(ip: IpAddr) -> usize {
-    ip.is_ipv6().into()
-}
+use crate::sysinv::inventory::{Host, Interface, Mode, System, family, find};
 
 impl System {
     pub(super) fn check_modes(&self, host: &Host, new: &Interface, old: Option<&Interface>) -> Outcome<()> {

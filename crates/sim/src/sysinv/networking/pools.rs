@@ -3,11 +3,10 @@
 use ipnet::IpNet;
 use serde_json::{Value, json};
 
-use super::{Network, Pool};
 use crate::record::{Record, new_id};
 use crate::reply::Outcome;
+use crate::sysinv::inventory::{Network, Pool, System, find, position};
 use crate::sysinv::wire::{Fields, bad, loose_patch, missing, number_of};
-use crate::sysinv::{System, find, position};
 
 const ADDRESSES: [&str; 4] = ["floating_address", "controller0_address", "controller1_address", "gateway_address"];
 const SETTINGS: [&str; 5] = ["name", "network", "prefix", "order", "ranges"];

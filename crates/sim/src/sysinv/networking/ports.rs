@@ -1,30 +1,16 @@
 //! Ethernet ports, the interfaces that they start with, and their virtual functions.
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Interface, NO_MAC};
+use super::NO_MAC;
 use crate::blueprint::Machine;
 use crate::record::new_id;
 use crate::reply::Outcome;
-use crate::sysinv::System;
-use crate::sysinv::hosts::{Host, Work};
+use crate::sysinv::inventory::{Host, Interface, Port, System, Work};
 use crate::sysinv::wire::{Operation, bad};
 
 /// In Mbit/s. The VFs of a port may be promised nine tenths of it.
 const SPEED: i64 = 100_000;
-
-#[derive(Serialize, Deserialize)]
-pub struct Port {
-    uuid: String,
-    name: String,
-    mac: String,
-    interface: String,
-    is_boot: bool,
-    total_vfs: i64,
-    /// The count that the host has reported, which lags behind the interface's.
-    vfs: i64,
-}
 
 impl System {
     pub(in crate::sysinv) fn add_loopback(&mut self, at: usize) -> Outcome<()> {

@@ -1,31 +1,16 @@
 //! Static routes, which need no lock.
 
-use std::net::IpAddr;
-
-use ipnet::IpNet;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::FLOATING;
 use super::addresses::{ADDRESSABLE, with_prefix};
 use crate::record::new_id;
 use crate::reply::Outcome;
-use crate::sysinv::System;
-use crate::sysinv::hosts::Host;
+use crate::sysinv::inventory::{Host, Route, System};
 use crate::sysinv::wire::Fields;
 
 /// For one destination and metric.
 const MAX_PATHS: usize = 4;
-
-#[derive(Serialize, Deserialize)]
-pub struct Route {
-    uuid: String,
-    pub(super) interface: String,
-    destination: IpNet,
-    pub(super) gateway: IpAddr,
-    metric: i64,
-}
-part!(Route, "route");
 
 impl System {
     pub(in crate::sysinv) fn create_route(&mut self, body: &Value) -> Outcome<Value> {

@@ -1,8 +1,7 @@
 //! The rules for an interface's own settings.
 
-use super::Interface;
 use crate::reply::Outcome;
-use crate::sysinv::hosts::Host;
+use crate::sysinv::inventory::{Host, Interface};
 use crate::sysinv::wire::bad;
 
 const MAX_NAME: usize = 15;

@@ -1,55 +1,12 @@
 //! The storage backend, its cluster, and what Ceph asks of locks and unlocks.
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::blueprint::Backend;
-use crate::record::new_id;
 use crate::reply::Outcome;
-use crate::sysinv::System;
-use crate::sysinv::hosts::Host;
+use crate::sysinv::inventory::{Ceph, Host, System};
 
 /// The monitors that a standard system needs to be up.
 const QUORUM: usize = 2;
-
-/// The cluster, with its one tier and its one backend.
-#[derive(Serialize, Deserialize)]
-pub struct Ceph {
-    uuid: String,
-    pub(super) tier: String,
-    backend: String,
-    is_rook: bool,
-    pub(super) replication: usize,
-}
-part!(Ceph, "cluster");
-
-impl Ceph {
-    pub fn of(backend: &Backend) -> Outcome<Self> {
-        let Backend { kind, replication } = backend;
-        refuse_if!(!matches!(kind.as_str(), "ceph" | "ceph-rook"), "there is no storage backend {kind:?}");
-        refuse_if!(*replication == 0, "the replication factor must be at least 1");
-        let (is_rook, replication) = (kind == "ceph-rook", *replication as usize);
-        Ok(Self { uuid: new_id(), tier: new_id(), backend: new_id(), is_rook, replication })
-    }
-
-    fn least_replication(&self) -> usize {
-        (self.replication - 1).max(1)
-    }
-
-    pub fn backend_view(&self, is_configuring: bool) -> Value {
-        let state = if is_configuring { "configuring" } else { "configured" };
-        let kind = if self.is_rook { "ceph-rook" } else { "ceph" };
-        let [most, least] = [self.replication, self.least_replication()].map(|copies| copies.to_string());
-        let mut capabilities = json!({"replication": most, "min_replication": least});
-        if self.is_rook {
-            capabilities["deployment_model"] = "open".into();
-        }
-        json!({
-            "uuid": self.backend, "backend": kind, "name": format!("{kind}-store"), "state": state, "task": null,
-            "capabilities": capabilities,
-        })
-    }
-}
 
 impl System {
     /// The cluster, unless there is none or Rook runs it.

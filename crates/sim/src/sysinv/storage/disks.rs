@@ -1,14 +1,12 @@
 //! Disks and their partitions.
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::blueprint::Machine;
 use crate::record::new_id;
 use crate::reply::Outcome;
-use crate::sysinv::hosts::{Host, Work};
+use crate::sysinv::inventory::{Disk, Host, Partition, System, Work, position};
 use crate::sysinv::wire::{Fields, as_bad};
-use crate::sysinv::{System, position};
 
 const USER_GUID: &str = "ba5eba11-0000-1111-2222-000000000001";
 const LVM_GUID: &str = "e6d6d379-f507-44c2-a23c-238f2a3df928";
@@ -21,29 +19,6 @@ pub const READY: u8 = 0;
 pub const IN_USE: u8 = 1;
 const CREATING: u8 = 2;
 pub const ON_UNLOCK: u8 = 3;
-
-#[derive(Serialize, Deserialize)]
-pub struct Disk {
-    pub(super) uuid: String,
-    pub(super) path: String,
-    pub(super) node: String,
-    pub(super) size: i64,
-    pub(super) is_ssd: bool,
-    pub(super) is_root: bool,
-}
-part!(Disk, "disk");
-
-#[derive(Serialize, Deserialize)]
-pub struct Partition {
-    pub(super) uuid: String,
-    pub(super) disk: String,
-    pub(super) path: String,
-    pub(super) node: String,
-    pub(super) size: i64,
-    pub(super) status: u8,
-    is_users: bool,
-}
-part!(Partition, "partition");
 
 impl System {
     pub(in crate::sysinv) fn create_partition(&mut self, body: &Value) -> Outcome<Value> {

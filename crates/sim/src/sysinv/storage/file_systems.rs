@@ -1,12 +1,10 @@
 //! A host's file systems, whose sizes are in GiB.
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::record::new_id;
 use crate::reply::Outcome;
-use crate::sysinv::System;
-use crate::sysinv::hosts::{Host, Work};
+use crate::sysinv::inventory::{FileSystem, Host, System, Work};
 use crate::sysinv::wire::{Fields, as_bad, bad, patch};
 
 const BUILT_IN: [(&str, i64); 7] =
@@ -22,17 +20,6 @@ const CREATING: &str = "Creating";
 const DELETING: &str = "Deleting";
 const CREATING_ON_UNLOCK: &str = "Creating (on unlock)";
 const DELETING_ON_UNLOCK: &str = "Deleting (on unlock)";
-
-#[derive(Serialize, Deserialize)]
-pub struct FileSystem {
-    uuid: String,
-    name: String,
-    size: i64,
-    state: String,
-    /// What Rook uses it for.
-    pub functions: Vec<String>,
-}
-part!(FileSystem, "file system");
 
 impl System {
     pub(in crate::sysinv) fn resize_file_systems(&mut self, id: &str, body: &Value) -> Outcome<()> {

@@ -1,25 +1,15 @@
 //! Ceph's monitors.
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::stors::{CONFIGURED, state_for};
 use crate::record::new_id;
 use crate::reply::Outcome;
-use crate::sysinv::System;
-use crate::sysinv::hosts::{Host, Work};
+use crate::sysinv::inventory::{Host, Monitor, System, Work};
 use crate::sysinv::wire::{Fields, as_bad, bad, patch};
 
 const DEFAULT_GIB: i64 = 20;
 const MAX_GIB: i64 = 40;
-
-#[derive(Serialize, Deserialize)]
-pub struct Monitor {
-    uuid: String,
-    pub(super) gib: i64,
-    state: String,
-}
-part!(Monitor, "Ceph monitor");
 
 impl System {
     /// The controllers and `storage-0` get theirs without asking.

@@ -1,13 +1,11 @@
 //! Ceph's OSDs and the disks that hold their journals, which sysinv calls stors.
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::record::new_id;
 use crate::reply::Outcome;
-use crate::sysinv::hosts::{Host, Work};
+use crate::sysinv::inventory::{Host, Journal, Stor, System, Work, find};
 use crate::sysinv::wire::{Fields, as_bad, bad, patch};
-use crate::sysinv::{System, find};
 
 pub const CONFIGURED: &str = "configured";
 const ON_UNLOCK: &str = "configuring-on-unlock";
@@ -17,30 +15,6 @@ const ROOK_DELETING: &str = "deleting-with-app";
 /// The default and the least, and the most.
 const JOURNAL_MIB: i64 = 1024;
 const MAX_JOURNAL_MIB: i64 = 51_200;
-
-#[derive(Serialize, Deserialize)]
-pub struct Stor {
-    uuid: String,
-    disk: String,
-    pub state: String,
-    /// Only an OSD has a tier and a journal.
-    tier: Option<String>,
-    journal: Option<Journal>,
-}
-part!(Stor, "stor");
-
-#[derive(Clone, Serialize, Deserialize)]
-struct Journal {
-    /// The UUID of a journal stor, or the OSD's own.
-    location: String,
-    size: i64,
-}
-
-impl Stor {
-    pub(super) fn is_osd(&self) -> bool {
-        self.journal.is_some()
-    }
-}
 
 /// The state in which a change to Ceph on this host starts.
 pub fn state_for(host: &Host) -> &'static str {

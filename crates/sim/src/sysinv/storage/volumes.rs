@@ -1,52 +1,16 @@
 //! LVM's volume groups and physical volumes.
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::PLATFORM_GROUP;
 use super::disks::{IN_USE, ON_UNLOCK, READY};
-use super::{PLATFORM_GROUP, Partition};
 use crate::record::{Record, new_id};
 use crate::reply::Outcome;
-use crate::sysinv::hosts::{Host, Work};
+use crate::sysinv::inventory::{Device, Host, Partition, PhysicalVolume, System, VolumeGroup, Work, find};
 use crate::sysinv::wire::{Fields, as_bad, bad, patch};
-use crate::sysinv::{System, find};
 
 const NOVA: &str = "nova-local";
 const CINDER: &str = "cinder-volumes";
-
-#[derive(Serialize, Deserialize)]
-pub struct VolumeGroup {
-    uuid: String,
-    name: String,
-    capabilities: Record,
-    is_provisioned: bool,
-}
-part!(VolumeGroup, "volume group");
-
-#[derive(Serialize, Deserialize)]
-pub struct PhysicalVolume {
-    uuid: String,
-    /// The name of its group.
-    group: String,
-    device: Device,
-    is_provisioned: bool,
-}
-
-/// A disk or a partition.
-#[derive(Serialize, Deserialize)]
-struct Device {
-    uuid: String,
-    path: String,
-    node: String,
-    size: i64,
-    is_disk: bool,
-}
-
-impl Device {
-    fn of(it: &Partition) -> Self {
-        Self { uuid: it.uuid.clone(), path: it.path.clone(), node: it.node.clone(), size: it.size, is_disk: false }
-    }
-}
 
 impl System {
     pub(in crate::sysinv) fn create_volume_group(&mut self, body: &Value) -> Outcome<Value> {

@@ -5,7 +5,7 @@ mod neighbours;
 mod served;
 mod table;
 
-use super::System;
+use super::inventory::System;
 use crate::blueprint::*;
 
 macro_rules! tables {
