@@ -44,7 +44,7 @@ check shellcheck --external-sources "${shell_files[@]}"
 check go_format tests/neighbours
 check go_in gardener vet ./...
 check helm lint --strict charts/rootstock
-check hack/import_circles.py src
+check hack/import_circles.py src crates/openstack/src crates/sim/src
 
 if ((${#failed[@]})); then
     printf 'failed: %s\n' "${failed[@]}" >&2
