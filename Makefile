@@ -39,8 +39,8 @@ docs: ## Write docs/flags.md from the code
 crds: ## Write the chart's copies of the Cluster API and StarlingX CRDs
 	hack/crds.sh
 
-clusterctl: ## Write a local repository for clusterctl, naming IMAGE, into CLUSTERCTL_OUT
-	hack/clusterctl.sh $(IMAGE) $(CLUSTERCTL_OUT)
+clusterctl: ## Write a local repository for clusterctl, naming IMAGE, into CLUSTERCTL_OUT, as the release CLUSTERCTL_VERSION
+	hack/clusterctl.sh $(IMAGE) $(CLUSTERCTL_OUT) $(CLUSTERCTL_VERSION)
 
 generate: ## Write the registrations for REGISTRY into OUT
 	hack/generate.py --image $(IMAGE) --chart $(CHART_REPOSITORY)/rootstock:$(VERSION) --out $(OUT)

@@ -26,7 +26,7 @@ data:
   # One line break holds no certificate, which leaves the system's roots in use.
   cacert: "${OPENSTACK_CLOUD_CACERT_B64:=Cg==}"
 ---
-apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
 kind: OpenStackCluster
 metadata:
   name: ${CLUSTER_NAME}
@@ -41,10 +41,11 @@ spec:
   externalNetwork:
     id: "${OPENSTACK_EXTERNAL_NETWORK_ID}"
   managedSecurityGroups:
-    # Suits any CNI. To be stricter, turn it off and list the CNI's ports in allNodesSecurityGroupRules.
+    # Suits any CNI. To be stricter, turn it off and list the CNI's ports in clusterNodesSecurityGroupRules.
     allowAllInClusterTraffic: true
-  apiServerLoadBalancer:
-    enabled: true
+  apiServer:
+    managedLoadBalancer:
+      enabled: true
 ---
 apiVersion: controlplane.cluster.x-k8s.io/v1beta2
 kind: KubeadmControlPlane
@@ -78,7 +79,7 @@ spec:
         extraArgs:
           - {name: cloud-provider, value: external}
 ---
-apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
 kind: OpenStackMachineTemplate
 metadata:
   name: ${CLUSTER_NAME}-control-plane
@@ -86,7 +87,7 @@ spec:
   template:
     spec:
       image: {filter: {name: "${OPENSTACK_IMAGE_NAME}"}}
-      flavor: "${OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR}"
+      flavor: {filter: {name: "${OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR}"}}
       sshKeyName: "${OPENSTACK_SSH_KEY_NAME}"
 ---
 apiVersion: cluster.x-k8s.io/v1beta2
@@ -130,7 +131,7 @@ spec:
             - {name: provider-id, value: "openstack:///{{ instance_id }}"}
             - {name: cloud-provider, value: external}
 ---
-apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
 kind: OpenStackMachineTemplate
 metadata:
   name: ${CLUSTER_NAME}-workers
@@ -138,5 +139,5 @@ spec:
   template:
     spec:
       image: {filter: {name: "${OPENSTACK_IMAGE_NAME}"}}
-      flavor: "${OPENSTACK_NODE_MACHINE_FLAVOR}"
+      flavor: {filter: {name: "${OPENSTACK_NODE_MACHINE_FLAVOR}"}}
       sshKeyName: "${OPENSTACK_SSH_KEY_NAME}"

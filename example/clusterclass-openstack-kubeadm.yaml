@@ -8,7 +8,7 @@ metadata:
 spec:
   infrastructure:
     templateRef:
-      apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+      apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
       kind: OpenStackClusterTemplate
       name: openstack-kubeadm
   controlPlane:
@@ -18,7 +18,7 @@ spec:
       name: openstack-kubeadm
     machineInfrastructure:
       templateRef:
-        apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+        apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
         kind: OpenStackMachineTemplate
         name: openstack-kubeadm
   workers:
@@ -31,7 +31,7 @@ spec:
             name: openstack-kubeadm
         infrastructure:
           templateRef:
-            apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+            apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
             kind: OpenStackMachineTemplate
             name: openstack-kubeadm
   variables:
@@ -47,7 +47,7 @@ spec:
     - name: cluster
       definitions:
         - selector:
-            apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+            apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
             kind: OpenStackClusterTemplate
             matchResources: {infrastructureCluster: true}
           jsonPatches:
@@ -65,7 +65,7 @@ spec:
     - name: machines
       definitions:
         - selector:
-            apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+            apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
             kind: OpenStackMachineTemplate
             matchResources:
               controlPlane: true
@@ -74,20 +74,20 @@ spec:
             - {op: add, path: /spec/template/spec/image/filter/name, valueFrom: {variable: image}}
             - {op: add, path: /spec/template/spec/sshKeyName, valueFrom: {variable: sshKey}}
         - selector:
-            apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+            apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
             kind: OpenStackMachineTemplate
             matchResources: {controlPlane: true}
           jsonPatches:
-            - {op: add, path: /spec/template/spec/flavor, valueFrom: {variable: controlPlaneFlavor}}
+            - {op: add, path: /spec/template/spec/flavor/filter/name, valueFrom: {variable: controlPlaneFlavor}}
         - selector:
-            apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+            apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
             kind: OpenStackMachineTemplate
             matchResources:
               machineDeploymentClass: {names: [worker]}
           jsonPatches:
-            - {op: add, path: /spec/template/spec/flavor, valueFrom: {variable: workerFlavor}}
+            - {op: add, path: /spec/template/spec/flavor/filter/name, valueFrom: {variable: workerFlavor}}
 ---
-apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
 kind: OpenStackClusterTemplate
 metadata:
   name: openstack-kubeadm
@@ -97,10 +97,11 @@ spec:
       identityRef: {name: patched, cloudName: patched}
       managedSecurityGroups:
         allowAllInClusterTraffic: true
-      apiServerLoadBalancer:
-        enabled: true
+      apiServer:
+        managedLoadBalancer:
+          enabled: true
 ---
-apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
 kind: OpenStackMachineTemplate
 metadata:
   name: openstack-kubeadm
@@ -108,7 +109,7 @@ spec:
   template:
     spec:
       image: {filter: {name: patched}}
-      flavor: patched
+      flavor: {filter: {name: patched}}
 ---
 apiVersion: controlplane.cluster.x-k8s.io/v1beta2
 kind: KubeadmControlPlaneTemplate

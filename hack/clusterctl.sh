@@ -1,20 +1,24 @@
 #!/usr/bin/env bash
 # Writes clusterctl's release files into FOLDER, laid out as a local repository.
+# VERSION is upstream's, since clusterctl moves clusters only to a provider whose version is not lower.
 set -euo pipefail
 
-usage="usage: clusterctl.sh IMAGE FOLDER"
+usage="usage: clusterctl.sh IMAGE FOLDER [VERSION]"
 image=${1:?$usage}
 out=${2:?$usage}
+version=${3:-v0.15.0}
+[[ $version =~ ^v0\.1[45]\.[0-9]+(-[0-9a-z.]+)?$ ]] || {
+    echo "error: '$version' is no version of upstream's v0.14 or v0.15." >&2
+    exit 2
+}
 [[ $out == /* ]] || out=$PWD/$out
 
 cd "$(dirname "$0")/.."
 source hack/tools.sh
 require helm
 
-version=$(sed -n 's/^version: //p' charts/rootstock/Chart.yaml)
-IFS=. read -r major minor _ <<<"$version"
 namespace=capo-system
-release=$out/infrastructure-openstack/v$version
+release=$out/infrastructure-openstack/$version
 
 components=$(helm template rootstock charts/rootstock --namespace $namespace \
     --values hack/clusterctl-values.yaml --set-string "image.repository=$image")
@@ -36,9 +40,9 @@ cat >"$release/metadata.yaml" <<END
 apiVersion: clusterctl.cluster.x-k8s.io/v1alpha3
 kind: Metadata
 releaseSeries:
-  - major: $major
-    minor: $minor
-    contract: v1beta1
+  - {major: 0, minor: 1, contract: v1beta1}
+  - {major: 0, minor: 14, contract: v1beta1}
+  - {major: 0, minor: 15, contract: v1beta2}
 END
 
 echo "$release/infrastructure-components.yaml"

@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 write() {
     # Held back until the build has succeeded, so that a failure leaves the file as it was.
     local manifests
-    manifests=$(cargo run --locked --quiet -- crds --controllers="$3")
+    manifests=$(cargo run --locked --quiet -- crds --controllers="$3" --webhook-service=rootstock/rootstock-webhook)
     printf '%s\n' "# Written by \`make crds\`, from $2." "$manifests" >"charts/rootstock/$1"
 }
 

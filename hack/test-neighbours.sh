@@ -53,7 +53,10 @@ provide_cluster_api() {
     release_provider cluster-api cluster-api $module core
     release_provider bootstrap-kubeadm cluster-api $module bootstrap/kubeadm
     release_provider control-plane-kubeadm cluster-api $module controlplane/kubeadm
-    release_provider infrastructure-openstack capo $module-provider-openstack
+    release_provider capo-0.14 capo $module-provider-openstack
+    [[ -n ${ROOTSTOCK_TEST_CAPO:-} ]] || { ignore v0_15 ROOTSTOCK_TEST_CAPO && return; }
+    mkdir "$ROOTSTOCK_TEST_PROVIDERS/capo-0.15"
+    ln -s "$(realpath "$ROOTSTOCK_TEST_CAPO")" "$ROOTSTOCK_TEST_PROVIDERS/capo-0.15/"
 }
 
 provide_starlingx() {

@@ -1,11 +1,11 @@
 //! What one run of a controller works with.
 
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::compute::Identity;
+use super::compute::{Freshness, Identity, Listings};
 use super::image::{UploadSlot, UploadTurns};
 use crate::engine::Journal;
 use crate::openstack::{Cloud, Connector, Intents};
@@ -23,6 +23,10 @@ pub struct Context {
     pub upload: UploadSlot,
     /// The object's, once it has been read. `kubectl describe` finds events by it.
     pub uid: OnceLock<String>,
+    /// Without it, the run shares no listing with others.
+    pub freshness: Option<Freshness>,
+    /// When the listing that the run has gone by was begun.
+    pub listed_at: OnceLock<Instant>,
 }
 
 #[derive(Default)]
@@ -34,6 +38,7 @@ pub struct Settings {
     pub identity: Option<Identity>,
     /// Used where what an object names does not exist.
     pub fallback_identity: Option<Identity>,
+    pub listings: Listings,
     pub upload_turns: UploadTurns,
     pub image_allowed_ranges: Vec<ipnet::IpNet>,
 }
@@ -58,6 +63,8 @@ impl Context {
             last_cloud: Arc::default(),
             upload: UploadSlot::default(),
             uid: OnceLock::new(),
+            freshness: None,
+            listed_at: OnceLock::new(),
         }
     }
 }

@@ -17,7 +17,9 @@ pub mod compute;
 pub(crate) mod context;
 pub(crate) mod names;
 pub(crate) mod orphans;
+pub(crate) mod preflight;
 pub(crate) mod server;
+pub(crate) mod webhook;
 
 mod cluster;
 pub(crate) mod conditions;
@@ -27,6 +29,7 @@ mod image;
 mod ip_pool;
 mod lookup;
 pub(crate) mod machine;
+mod machine_template;
 pub(crate) mod object_scope;
 mod owner;
 mod pause;

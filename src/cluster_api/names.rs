@@ -10,6 +10,7 @@ pub const WATCH_FILTER_LABEL: &str = "cluster.x-k8s.io/watch-filter";
 pub const PAUSED: &str = "cluster.x-k8s.io/paused";
 pub const MANAGED_BY: &str = "cluster.x-k8s.io/managed-by";
 pub const DELETE_FOR_MOVE: &str = "clusterctl.cluster.x-k8s.io/delete-for-move";
+pub const CLONED_FROM: &str = "cluster.x-k8s.io/cloned-from-name";
 pub const SPEC_HASH: &str = "infrastructure.cluster.x-k8s.io/spec-hash";
 
 // Annotations, because upstream's schemas have no such fields, and because a move drops the status.

@@ -10,5 +10,5 @@ pub mod text;
 
 pub use graph::Graph;
 pub use journal::{Entry, Journal, Outcome};
-pub use plan::{Action, Change, Field, Plan};
+pub use plan::{Action, Change, Field, Need, Plan};
 pub use run::{Failure, Stopped, TaskError};

@@ -139,6 +139,29 @@ impl fmt::Display for Field {
     }
 }
 
+/// How much of a quota the creates take.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Need {
+    pub quota: String,
+    pub amount: usize,
+    /// `None` if no limit is known.
+    pub free: Option<usize>,
+}
+
+impl Need {
+    pub fn shortfall(&self) -> Option<String> {
+        let (Self { quota, amount, .. }, free) = (self, self.free.filter(|free| *free < self.amount)?);
+        Some(format!("the project's {quota} quota has room for {free} more, and this needs {amount}"))
+    }
+}
+
+impl fmt::Display for Need {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.quota, self.amount)?;
+        self.free.iter().try_for_each(|free| write!(f, " of {free} free"))
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Plan {
     pub changes: Vec<Change>,
@@ -151,6 +174,9 @@ pub struct Plan {
     /// Where the cloud differs from the spec and is left so. Each is among the warnings too.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub drift: Vec<String>,
+    /// Of this plan and the others in its project.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub needs: Vec<Need>,
     /// Upstream would change something that is left as it is.
     #[serde(skip)]
     pub leaves_differences: bool,
@@ -181,6 +207,10 @@ impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.changes.iter().try_for_each(|change| writeln!(f, "{change}"))?;
         self.status_changes.iter().try_for_each(|field| writeln!(f, "  ~ {field}"))?;
+        if !self.needs.is_empty() {
+            let needs: Vec<_> = self.needs.iter().map(Need::to_string).collect();
+            writeln!(f, "Quota for all plans in this project: {}", needs.join(", "))?;
+        }
         self.warnings.iter().try_for_each(|warning| writeln!(f, "Warning: {}", one_line(warning)))?;
         self.blockers.iter().try_for_each(|blocker| writeln!(f, "Blocked: {}", one_line(blocker)))?;
         if self.changes.is_empty() {

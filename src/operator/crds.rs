@@ -20,14 +20,7 @@ pub fn crd<K: Resource<DynamicType = ()>>(
     names["singular"] = json!(kind.to_lowercase());
     names["listKind"] = json!(format!("{kind}List"));
     names["kind"] = json!(kind);
-    let mut version = json!({"name": K::version(&()), "served": true, "storage": true});
-    if schema["properties"].get("status").is_some() {
-        version["subresources"] = json!({"status": {}});
-    }
-    if let Some(columns) = columns {
-        version["additionalPrinterColumns"] = columns;
-    }
-    version["schema"] = json!({"openAPIV3Schema": schema});
+    let version = version(&K::version(&()), true, columns, schema);
     json!({
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
@@ -36,15 +29,37 @@ pub fn crd<K: Resource<DynamicType = ()>>(
     })
 }
 
+pub fn version(name: &str, is_stored: bool, columns: Option<Value>, schema: Value) -> Value {
+    let mut version = json!({"name": name, "served": true, "storage": is_stored});
+    if schema["properties"].get("status").is_some() {
+        version["subresources"] = json!({"status": {}});
+    }
+    if let Some(columns) = columns {
+        version["additionalPrinterColumns"] = columns;
+    }
+    version["schema"] = json!({"openAPIV3Schema": schema});
+    version
+}
+
 pub fn full_name<K: Resource<DynamicType = ()>>() -> String {
     format!("{}.{}", K::plural(&()), K::group(&()))
+}
+
+/// A kind's schema.
+pub fn schema<K: JsonSchema>() -> Value {
+    let mut root = part::<K>();
+    json_patch::merge(&mut root, &json!({"required": null}));
+    root["properties"]["apiVersion"] = json!({"type": "string"});
+    root["properties"]["kind"] = json!({"type": "string"});
+    root["properties"]["metadata"] = json!({"type": "object"});
+    root
 }
 
 /// A type's schema in the subset of JSON Schema that a CRD takes.
 ///
 /// kube's own conversion marks each optional field `nullable`. The API server then stores a manifest's `null`,
 /// where upstream's CRDs drop it or put the default in its place.
-pub fn schema<K: JsonSchema>() -> Value {
+pub fn part<K: JsonSchema>() -> Value {
     let mut settings = SchemaSettings::draft07();
     settings.inline_subschemas = true;
     settings.meta_schema = None;
@@ -54,12 +69,7 @@ pub fn schema<K: JsonSchema>() -> Value {
         .into_generator();
     let mut root = generator.into_root_schema_for::<K>();
     root.remove("title");
-    root.remove("required");
-    let mut root = root.to_value();
-    root["properties"]["apiVersion"] = json!({"type": "string"});
-    root["properties"]["kind"] = json!({"type": "string"});
-    root["properties"]["metadata"] = json!({"type": "object"});
-    root
+    root.to_value()
 }
 
 /// Undoes both of the ways in which an `Option` admits `null`.

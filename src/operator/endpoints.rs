@@ -1,4 +1,6 @@
-//! The HTTP endpoints for probes and metrics.
+//! The HTTP endpoints for probes, metrics and the webhook.
+
+use std::path::Path;
 
 use axum::Router;
 use axum::http::StatusCode;
@@ -6,6 +8,7 @@ use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
 use tokio::net::TcpListener;
 
+use super::tls::TlsListener;
 use super::{Error, Runtime};
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
@@ -27,14 +30,19 @@ pub fn metrics(runtime: &Runtime) -> Router {
 }
 
 /// Serves for ever. `address` is as Go takes it: `:8080` is every interface, and `0` is off.
-pub async fn serve(endpoint: &str, address: &str, routes: Router) -> Error {
+///
+/// With a folder of `certificates`, it serves HTTPS.
+pub async fn serve(endpoint: &str, address: &str, certificates: Option<&Path>, routes: Router) -> Error {
     if matches!(address, "0" | "") {
         return std::future::pending().await;
     }
     let serve = async {
         let listener = bind(address).await?;
         tracing::info!(endpoint, address = %listener.local_addr()?, "listening");
-        axum::serve(listener, routes).await
+        match certificates {
+            Some(folder) => axum::serve(TlsListener::new(listener, folder)?, routes).await,
+            None => axum::serve(listener, routes).await,
+        }
     };
     let cause = serve.await.err().map_or_else(|| "the server ended".into(), |error| error.to_string());
     Error(format!("cannot serve {endpoint} on {address}: {cause}"))

@@ -13,6 +13,7 @@ pub(crate) mod metrics;
 pub(crate) mod objects;
 pub(crate) mod requests;
 pub(crate) mod runner;
+mod tls;
 pub(crate) mod writes;
 
 use std::sync::Arc;

@@ -25,6 +25,7 @@ pub mod orphans;
 pub mod ownership;
 pub mod pattern;
 pub mod port;
+pub mod quota;
 pub mod router;
 pub mod security_group;
 pub mod server;

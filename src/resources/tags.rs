@@ -37,6 +37,10 @@ pub async fn complete<T: CloudResource>(
     Ok(())
 }
 
+pub fn are_set(resource: &impl CloudResource, wanted: &[String]) -> bool {
+    completed(resource, wanted).is_none()
+}
+
 /// The tags that a resource has once `complete` is done.
 pub fn after(resource: &impl CloudResource, wanted: &[String]) -> Vec<String> {
     let mut tags = completed(resource, wanted).unwrap_or_else(|| resource.header().tags().into());

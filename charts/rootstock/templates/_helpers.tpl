@@ -18,6 +18,12 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 {{ join "," $names }}
 {{- end }}
 
+{{/* Empty unless the chart installs a CRD that has two versions. */}}
+{{- define "rootstock.webhook" -}}
+{{- $names := include "rootstock.clusterAPI" . | splitList "," -}}
+{{ if and (or (has "openstackcluster" $names) (has "openstackmachine" $names)) .Values.clusterAPI.installCRDs }}true{{ end }}
+{{- end }}
+
 {{/* Empty unless the Host controller runs. */}}
 {{- define "rootstock.starlingx" -}}
 {{ if and (has "host" .Values.controllers) (not (has "host" (.Values.disableControllers | default list))) }}true{{ end }}
@@ -72,7 +78,7 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 {{- $_ := set $object.metadata "labels" (merge (include "rootstock.labels" (last .) | fromYaml) ($object.metadata.labels | default dict)) }}
 {{- if eq $object.kind "CustomResourceDefinition" }}
 {{- /* Deleting a CRD deletes its objects, and with them the clusters or hosts. */}}
-{{- $_ := set $object.metadata "annotations" (dict "helm.sh/resource-policy" "keep") }}
+{{- $_ := set $object.metadata "annotations" (merge (dict "helm.sh/resource-policy" "keep") ($object.metadata.annotations | default dict)) }}
 {{- end }}
 {{- toYaml $object }}
 {{- end }}

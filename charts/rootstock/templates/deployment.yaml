@@ -9,6 +9,7 @@
 {{- fail (printf "clusterAPI.%s and starlingx.%s set the same flag, so they must be equal" $key $key) }}
 {{- end }}
 {{- end }}
+{{- $webhook := include "rootstock.webhook" . }}
 {{- $shared := or $clusterAPI $starlingx }}
 apiVersion: apps/v1
 kind: Deployment
@@ -117,6 +118,9 @@ spec:
             {{- if $shared.caCertsSecret }}
             - --ca-certs=/etc/rootstock/ca/ca.crt
             {{- end }}
+            {{- if $webhook }}
+            - --webhook-bind-address=:{{ $clusterAPI.webhook.port }}
+            {{- end }}
             {{- if $starlingx }}
             - --host-concurrency={{ $starlingx.concurrency }}
             - --host-config=/etc/manager/config.yaml
@@ -153,6 +157,10 @@ spec:
               containerPort: {{ include "rootstock.metricsPort" . }}
             - name: health
               containerPort: {{ include "rootstock.healthPort" . }}
+            {{- if $webhook }}
+            - name: webhook
+              containerPort: {{ $clusterAPI.webhook.port }}
+            {{- end }}
           livenessProbe:
             httpGet:
               path: /healthz
@@ -181,6 +189,11 @@ spec:
               mountPath: /etc/rootstock/ca
               readOnly: true
             {{- end }}
+            {{- if $webhook }}
+            - name: webhook
+              mountPath: /etc/rootstock/webhook
+              readOnly: true
+            {{- end }}
             {{- if $starlingx }}
             # The whole folder, since the kubelet never updates a file that is mounted by subPath.
             - name: host-config
@@ -195,6 +208,11 @@ spec:
           secret:
             secretName: {{ . | quote }}
             items: [{key: ca.crt, path: ca.crt}]
+        {{- end }}
+        {{- if $webhook }}
+        - name: webhook
+          secret:
+            secretName: rootstock-webhook
         {{- end }}
         {{- if $starlingx }}
         - name: host-config

@@ -47,13 +47,18 @@ rules:
   {{- end }}
   {{- if $machine }}
   - apiGroups: [infrastructure.cluster.x-k8s.io]
-    resources: [openstackclusters]
+    resources: [openstackclusters, openstackmachinetemplates]
     verbs: [get, list, watch]
+  - apiGroups: [infrastructure.cluster.x-k8s.io]
+    resources: [openstackmachinetemplates/status]
+    verbs: [patch]
   {{- end }}
-  {{- if $server }}
+  {{- if or $server $machine }}
   - apiGroups: [openstack.k-orc.cloud]
     resources: [images]
     verbs: [get, list, watch]
+  {{- end }}
+  {{- if $server }}
   - apiGroups: [ipam.cluster.x-k8s.io]
     resources: [ipaddressclaims]
     verbs: [get, list, watch, create, patch, delete]

@@ -32,3 +32,17 @@ impl Resource for Volume {
     const MANY: &'static str = "volumes";
     const LABEL: &'static str = "volume";
 }
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct VolumeType {
+    pub id: String,
+    pub name: String,
+}
+
+impl Resource for VolumeType {
+    const SERVICE: Service = Service::Cinder;
+    const PATH: &'static [&'static str] = &["types"];
+    const ONE: &'static str = "volume_type";
+    const MANY: &'static str = "volume_types";
+    const LABEL: &'static str = "volume type";
+}

@@ -83,6 +83,11 @@ impl Cloud {
         self.login.invalidate();
     }
 
+    /// The same for two that have logged in with the same credentials, as long as one of them lives.
+    pub fn session_id(&self) -> usize {
+        Arc::as_ptr(&self.session).addr()
+    }
+
     pub fn region(&self) -> &str {
         &self.region
     }

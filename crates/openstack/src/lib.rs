@@ -18,6 +18,7 @@ mod forward;
 mod gate;
 mod intents;
 mod keystone;
+mod limits;
 mod redact;
 mod request;
 mod session;

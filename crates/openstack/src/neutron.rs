@@ -106,6 +106,18 @@ pub struct Port {
     pub fixed_ips: Vec<FixedIp>,
     #[serde(default, deserialize_with = "null_as_default")]
     pub security_groups: Vec<String>,
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub mac_address: String,
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub allowed_address_pairs: Vec<AddressPair>,
+    pub port_security_enabled: Option<bool>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize, serde::Serialize)]
+pub struct AddressPair {
+    pub ip_address: String,
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub mac_address: String,
 }
 
 #[derive(Debug, Clone, Deserialize)]

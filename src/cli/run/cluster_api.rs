@@ -1,7 +1,10 @@
 //! The flags of the Cluster API controllers, spelt as upstream's.
 
+use std::path::PathBuf;
+
 use super::shared::{self, given};
-use crate::cluster_api::{Controller, Options};
+use crate::cluster_api::{Controller, Options, webhook};
+use crate::operator::{Error, endpoints};
 
 const HEADING: &str = "Cluster API";
 
@@ -23,9 +26,20 @@ pub struct Args {
     /// Loopback and link-local ranges from which images may be downloaded all the same
     #[arg(long, help_heading = HEADING, value_delimiter = ',', value_name = "CIDRS")]
     image_allowed_ranges: Vec<ipnet::IpNet>,
+    /// Where the webhook that converts to and from v1beta2 is served, such as :9443; 0 turns it off
+    #[arg(long, help_heading = HEADING, default_value = "0", value_name = "ADDRESS")]
+    webhook_bind_address: String,
+    /// The folder with the webhook's tls.crt and tls.key
+    #[arg(long, help_heading = HEADING, default_value = "/etc/rootstock/webhook", value_name = "FOLDER")]
+    webhook_cert_dir: PathBuf,
 }
 
 impl Args {
+    /// Every replica serves it, whether it leads or not.
+    pub async fn serve_webhook(&self) -> Error {
+        endpoints::serve("webhook", &self.webhook_bind_address, Some(&self.webhook_cert_dir), webhook::routes()).await
+    }
+
     pub fn options(&self, shared: &shared::Args, controllers: Vec<Controller>) -> anyhow::Result<Options> {
         Ok(Options {
             namespace: shared.namespace(),

@@ -53,8 +53,9 @@ async fn serve(args: &Args) -> anyhow::Result<()> {
         tokio::time::sleep(MAX_SHUTDOWN).await;
     };
     tokio::select! {
-        error = endpoints::serve("probes", &args.health_bind_address, endpoints::probes(&runtime)) => Err(error.into()),
-        error = endpoints::serve("metrics", &args.metrics_bind_address, endpoints::metrics(&runtime)) => Err(error.into()),
+        error = endpoints::serve("probes", &args.health_bind_address, None, endpoints::probes(&runtime)) => Err(error.into()),
+        error = endpoints::serve("metrics", &args.metrics_bind_address, None, endpoints::metrics(&runtime)) => Err(error.into()),
+        error = args.cluster_api.serve_webhook() => Err(error.into()),
         () = overdue => Err(anyhow!("the controllers did not stop within {MAX_SHUTDOWN:?}")),
         result = lead(args, &runtime) => result,
     }

@@ -29,10 +29,13 @@ pub struct OpenStackClusterSpec {
     /// An existing network for the machines.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub network: Option<NetworkParam>,
-    /// Existing subnets for the machines, one for each IP family at most.
+    /// Existing subnets for the machines. Each machine gets an address in each, unless there is a `primarySubnet`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schemars(length(max = 2), extend("x-kubernetes-list-type" = "atomic"))]
+    #[schemars(length(max = rules::MAX_SUBNETS), extend("x-kubernetes-list-type" = "atomic"))]
     pub subnets: Vec<SubnetParam>,
+    /// The one subnet of the network for new machines and a new load balancer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub primary_subnet: Option<SubnetParam>,
     /// An existing router, in place of a new one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub router: Option<RouterParam>,
@@ -95,7 +98,7 @@ pub struct OpenStackClusterSpec {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct SubnetSpec {
-    /// Its IPv4 range.
+    /// Its range.
     pub cidr: String,
     /// The DNS servers that it announces.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -29,7 +29,7 @@ pub struct Condition {
     #[schemars(length(min = 1, max = 256))]
     pub reason: Option<String>,
     /// The cause, for people.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "is_blank")]
     #[schemars(length(min = 1, max = 10240))]
     pub message: Option<String>,
     /// When the status last changed.
@@ -120,4 +120,9 @@ impl Serialize for TransitionTime {
 fn lenient_time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Timestamp, D::Error> {
     let moment = String::deserialize(deserializer)?.parse().unwrap_or_default();
     Ok(Timestamp::UNIX_EPOCH.max(moment))
+}
+
+/// Upstream v0.15 leaves empty messages on servers and pools, which this shape refuses.
+fn is_blank(message: &Option<String>) -> bool {
+    message.as_deref().is_none_or(str::is_empty)
 }

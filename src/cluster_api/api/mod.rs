@@ -1,4 +1,5 @@
-//! The objects of Cluster API provider OpenStack v0.14, and ORC's `Image`.
+//! The objects of Cluster API provider OpenStack v0.15, and ORC's `Image`. Those that have two versions are
+//! in the shape of `v1beta1`.
 //!
 //! The comments on the types become the CRDs' descriptions. Whatever the schemas accept decodes, so every
 //! integer is an `i64`, and a set of strings that the schema leaves open has room for other values.
@@ -23,6 +24,7 @@ mod security_group;
 mod server;
 mod storage;
 mod template;
+pub mod versions;
 
 pub use cluster::*;
 pub use cluster_status::*;

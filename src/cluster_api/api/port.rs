@@ -65,6 +65,9 @@ pub struct ResolvedPortSpecFields {
     /// Turns off security groups and anti-spoofing; by default as the network says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub disable_port_security: Option<bool>,
+    /// The opposite of `disablePortSecurity`, as upstream spells it from v0.15. Only an OpenStackServer has both.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub enable_port_security: Option<bool>,
     /// Whether a virtual function follows the link state of its physical one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub propagate_uplink_status: Option<bool>,
@@ -72,6 +75,13 @@ pub struct ResolvedPortSpecFields {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["name"]))]
     pub value_specs: Vec<ValueSpec>,
+}
+
+impl ResolvedPortSpecFields {
+    /// By either spelling. `None` leaves it to the network.
+    pub fn has_port_security(&self) -> Option<bool> {
+        self.disable_port_security.map(|disabled| !disabled).or(self.enable_port_security)
+    }
 }
 
 /// An address for a port.

@@ -2,6 +2,9 @@
 
 use serde::Serialize;
 
+/// A rule that compares two lists of subnets has to count through them.
+pub const MAX_SUBNETS: usize = 32;
+
 #[derive(Serialize)]
 pub struct Rule {
     rule: &'static str,
@@ -42,6 +45,17 @@ pub const CLUSTER: &[Rule] = &[
     rule(
         "!self.?disableExternalNetwork.orValue(false) || self.?disableAPIServerFloatingIP.orValue(false)",
         "disableExternalNetwork needs disableAPIServerFloatingIP to be true as well",
+    ),
+];
+
+pub const CLUSTER_V1BETA2: &[Rule] = &[
+    rule(
+        "self.?enableExternalNetwork.orValue(true) || !self.?bastion.?floatingIP.hasValue()",
+        "bastion.floatingIP needs an external network, but enableExternalNetwork is false",
+    ),
+    rule(
+        "self.?enableExternalNetwork.orValue(true) || !self.?apiServer.?enableFloatingIP.orValue(true)",
+        "enableExternalNetwork false needs apiServer.enableFloatingIP to be false as well",
     ),
 ];
 

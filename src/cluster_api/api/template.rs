@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
-use super::{GROUP, OpenStackClusterSpec, OpenStackMachineSpec};
+use super::{Condition, GROUP, OpenStackClusterSpec, OpenStackMachineSpec};
 
 kind! {
     /// The pattern for the OpenStackMachines of a control plane or a MachineDeployment.
@@ -25,8 +25,23 @@ pub struct OpenStackMachineTemplateSpec {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct OpenStackMachineTemplateResource {
+    /// The copy's labels and annotations.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub metadata: Option<TemplateMetadata>,
     /// The copy's spec.
     pub spec: OpenStackMachineSpec,
+}
+
+/// What Cluster API puts on each copy of a template.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct TemplateMetadata {
+    /// Its labels.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub labels: BTreeMap<String, String>,
+    /// Its annotations.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub annotations: BTreeMap<String, String>,
 }
 
 /// What an autoscaler needs to know of nodes that do not exist yet.
@@ -40,6 +55,9 @@ pub struct OpenStackMachineTemplateStatus {
     /// What runs on a node.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node_info: Option<NodeInfo>,
+    /// Whether the cloud could be asked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<Condition>,
 }
 
 /// What runs on a node.
@@ -103,6 +121,9 @@ pub struct OpenStackClusterTemplateSpec {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct OpenStackClusterTemplateResource {
+    /// The copy's labels and annotations.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub metadata: Option<TemplateMetadata>,
     /// The copy's spec.
     pub spec: OpenStackClusterSpec,
 }

@@ -10,8 +10,11 @@ use crate::resources::{CloudResource, tags};
 
 pub(super) async fn find(scope: &ClusterScope<'_>, cluster: &mut Cluster) -> Result<(), Error> {
     let (spec, before) = (&cluster.spec, cluster.status.network.as_ref());
-    let found =
-        resolve(scope.cloud(), "spec", spec.network.as_ref(), &spec.subnets, before).await.and_then(check_families);
+    let found = async {
+        let found = resolve(scope.cloud(), "spec", spec.network.as_ref(), &spec.subnets, before).await?;
+        with_primary_first(scope.cloud(), found, spec.primary_subnet.as_ref()).await
+    }
+    .await;
     cluster.status.network = Some(report(cluster, NETWORK_READY, "OpenStackError", found)?);
     if cluster.spec.router.is_some() {
         let router = given_router(scope, cluster).await;
@@ -61,13 +64,21 @@ pub(super) async fn resolve(
     Ok(NetworkStatusWithSubnets { network: NetworkStatus::of(&network, &[]), subnets })
 }
 
-fn check_families(found: NetworkStatusWithSubnets) -> Result<NetworkStatusWithSubnets, Error> {
-    let ipv6 = found.subnets.iter().filter(|subnet| subnet.cidr.contains(':')).count();
-    if ipv6 <= 1 && found.subnets.len() - ipv6 <= 1 {
-        return Ok(found);
+/// A load balancer takes the first.
+async fn with_primary_first(
+    cloud: &Cloud,
+    mut found: NetworkStatusWithSubnets,
+    param: Option<&SubnetParam>,
+) -> Result<NetworkStatusWithSubnets, Error> {
+    const FIELD: &str = "spec.primarySubnet";
+    let Some(param) = param else { return Ok(found) };
+    let primary: Subnet = Lookup::new(FIELD, param).within("network_id", &found.network.id).one(cloud).await?;
+    if primary.network_id != found.network.id {
+        return Err(Error::spec(FIELD, format!("{} is not on network {:?}", primary.title(), found.network.name)));
     }
-    let all: Vec<_> = found.subnets.iter().map(|subnet| format!("{} ({})", subnet.cidr, subnet.id)).collect();
-    Err(Error::spec("spec.subnets", format!("choose one IPv4 and one IPv6 subnet at most, of {}", all.join(", "))))
+    found.subnets.retain(|subnet| subnet.id != primary.id());
+    found.subnets.insert(0, subnet_status(&primary, &[]));
+    Ok(found)
 }
 
 pub(super) async fn given_router(scope: &ClusterScope<'_>, cluster: &Cluster) -> Result<Option<Router>, Error> {

@@ -2,9 +2,10 @@
 
 use futures::future::{join_all, try_join_all};
 
+use super::listing::Listing;
 use super::observed::{Observed, PortClue, has_port, recorded_port};
 use super::server_request::{self, Parts};
-use super::{InstanceSpec, InstanceStatus, port_request};
+use super::{InstanceSpec, InstanceStatus, address_pairs, port_request};
 use crate::cluster_api::api::{OpenStackServerStatus, PortStatus, ResolvedPortSpec, ResolvedServerSpec};
 use crate::cluster_api::names::given;
 use crate::cluster_api::{Error, ErrorKind};
@@ -46,6 +47,32 @@ impl Build {
         spec: &InstanceSpec,
         status: &mut OpenStackServerStatus,
     ) -> Result<Self, Error> {
+        Self::observe_in(cloud, spec, status, None).await
+    }
+
+    /// As `observe`, if the listing shows a server to which nothing is to be done.
+    pub async fn idle(
+        cloud: &Cloud,
+        spec: &InstanceSpec,
+        status: &OpenStackServerStatus,
+        listing: &Listing,
+    ) -> Option<Self> {
+        let mut noted = status.clone();
+        let build = Self::observe_in(cloud, spec, &mut noted, Some(listing)).await.ok()?;
+        let is_complete = |build: &PortBuild| build.port.current().is_some_and(|port| tags::are_set(port, &build.tags));
+        let is_idle = build.server.is_some()
+            && build.repairs.is_empty()
+            && build.ports.iter().all(|port| port.as_ref().is_some_and(is_complete))
+            && address_pairs::are_applied(&spec.server, &build.resolved);
+        (is_idle && noted == *status).then_some(build)
+    }
+
+    async fn observe_in(
+        cloud: &Cloud,
+        spec: &InstanceSpec,
+        status: &mut OpenStackServerStatus,
+        listing: Option<&Listing>,
+    ) -> Result<Self, Error> {
         let resolved = status.resolved.clone().filter(|resolved| !resolved.ports.is_empty());
         let resolved = resolved.ok_or_else(|| Error::spec("status.resolved", "the spec has not been resolved yet"))?;
         let scope = super::spec::scope(cloud, spec);
@@ -55,7 +82,7 @@ impl Build {
             takes_ours_anywhere: false,
         });
         let Observed { servers, ports, volumes } =
-            Observed::read(&scope, spec, &clues.collect::<Vec<_>>(), status).await?;
+            Observed::read(&scope, spec, &clues.collect::<Vec<_>>(), status, listing).await?;
         let mut build = Self {
             scope,
             resolved,
@@ -163,7 +190,11 @@ impl Build {
         if port.is_none() && !self.creates_server() {
             return Ok(None);
         }
-        let (spec, owner, is_trunk) = (port_request::spec(wanted), &self.scope.owner, wanted.trunk == Some(true));
+        let has_trusted_field = port.is_none()
+            && port_request::is_trusted(wanted)
+            && self.scope.cloud.has_network_extension(port_request::TRUSTED_EXTENSION).await?;
+        let (spec, owner, is_trunk) =
+            (port_request::spec(wanted, has_trusted_field), &self.scope.owner, wanted.trunk == Some(true));
         let trunk = match &port {
             Some(port) if is_trunk => trunk::of_port(&self.scope.cloud, port).await?,
             _ => None,
@@ -197,6 +228,7 @@ impl Build {
         // Both run to their end, so that no create is abandoned half-way.
         let (ports, volumes) = tokio::join!(self.apply_ports(status, journal), self.apply_volumes(journal));
         let (ports, volumes) = (ports?, volumes?);
+        address_pairs::follow(&self.scope.cloud, &spec.server, status, &ports, journal).await?;
         let server = match (&self.server, creation) {
             (Some(server), _) => server.clone(),
             (None, Some(creation)) => {
@@ -232,7 +264,7 @@ impl Build {
     /// Neutron's own words name neither the network nor a way out.
     async fn refused_groups(&self, index: usize, error: &resources::Error) -> Option<Error> {
         let port = self.resolved.ports.get(index)?;
-        let inherits = port.options.disable_port_security.is_none() && !port.security_groups.is_empty();
+        let inherits = port.options.has_port_security().is_none() && !port.security_groups.is_empty();
         if !inherits || !matches!(error.cloud_kind()?, Kind::Invalid | Kind::Conflict) {
             return None;
         }

@@ -40,13 +40,15 @@
 //! # }
 //! ```
 
+mod address_pairs;
 mod build;
 mod identity;
 mod instance;
+mod listing;
 mod observed;
 mod port_request;
 mod removal;
-mod resolve;
+pub(super) mod resolve;
 mod resolve_ports;
 mod server_request;
 mod spec;
@@ -56,6 +58,7 @@ use std::sync::LazyLock;
 pub(crate) use self::build::Build;
 pub use self::identity::Identity;
 pub use self::instance::{InstanceStatus, ManagementPort};
+pub(crate) use self::listing::{Freshness, Listings};
 pub(crate) use self::removal::Removal;
 pub use self::spec::{InstanceSpec, merge_tags};
 use super::api::{Image, NodeAddress, OpenStackServerStatus};

@@ -6,6 +6,7 @@
 use futures::future::try_join_all;
 
 use super::InstanceSpec;
+use super::listing::Listing;
 use crate::cluster_api::Error;
 use crate::cluster_api::api::OpenStackServerStatus;
 use crate::cluster_api::names::given;
@@ -41,19 +42,28 @@ impl Observed {
         spec: &InstanceSpec,
         clues: &[PortClue<'_>],
         status: &OpenStackServerStatus,
+        listing: Option<&Listing>,
     ) -> Result<Self, Error> {
         let recorded = given(&status.instance_id);
         let wanted_volumes = spec.volumes(None);
-        let ports = clues
-            .iter()
-            .enumerate()
-            .map(async |(index, clue)| scope.candidates::<Port>(&[&clue.name], recorded_port(status, index)).await);
-        let name = [&*spec.name];
-        let (servers, ports, volumes) = tokio::try_join!(
-            scope.candidates::<Server>(&name, recorded),
-            try_join_all(ports.collect::<Vec<_>>()),
-            named_volumes(scope, &wanted_volumes)
-        )?;
+        let (servers, ports, volumes) = match listing {
+            Some(listing) => tokio::try_join!(
+                listing.servers(&spec.name),
+                try_join_all(Vec::from_iter(clues.iter().map(|clue| listing.ports(&clue.name)))),
+                try_join_all(Vec::from_iter(wanted_volumes.iter().map(|volume| listing.volumes(&volume.name))))
+            )?,
+            None => {
+                let port = async |(index, clue): (usize, &PortClue<'_>)| {
+                    scope.candidates::<Port>(&[&clue.name], recorded_port(status, index)).await
+                };
+                let name = [&*spec.name];
+                tokio::try_join!(
+                    scope.candidates::<Server>(&name, recorded),
+                    try_join_all(Vec::from_iter(clues.iter().enumerate().map(port))),
+                    named_volumes(scope, &wanted_volumes)
+                )?
+            }
+        };
         let may_be_its = |id: &str| servers.iter().any(|server| server.id() == id && !scope.is_anothers(server));
         let ports = ports.into_iter().zip(clues).enumerate().map(|(index, (mut found, clue))| {
             let is_recorded = |port: &Port| Some(port.id()) == recorded_port(status, index);

@@ -41,7 +41,7 @@ impl Removal {
         if !cloud.offers(Service::Cinder) {
             (spec.server.root_volume, spec.server.additional_block_devices) = (None, Vec::new());
         }
-        let Observed { servers, ports, volumes } = Observed::read(&scope, &spec, &clues, status).await?;
+        let Observed { servers, ports, volumes } = Observed::read(&scope, &spec, &clues, status, None).await?;
         let refusals = servers.refusals().chain(ports.iter().flat_map(Resolution::refusals));
         let refusals = refusals.map(|refusal| format!("{refusal}, so it stays")).collect();
         let mut ports = ports.into_iter().map(Resolution::for_deletion).collect::<Result<Vec<_>, _>>()?.concat();

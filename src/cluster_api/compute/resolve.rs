@@ -27,7 +27,7 @@ pub(super) async fn complete(
     };
     let (ports, flavor, group, image) = tokio::join!(
         ports,
-        fill(&mut resolved.flavor_id, flavor_id(cloud, server)),
+        fill(&mut resolved.flavor_id, flavor_id(cloud, &server.flavor_id, &server.flavor)),
         fill(&mut resolved.server_group_id, server_group_id(cloud, server)),
         fill(&mut resolved.image_id, image_id(cloud, &server.image, image)),
     );
@@ -58,7 +58,7 @@ async fn fill(
     Ok(())
 }
 
-async fn image_id(cloud: &Cloud, param: &ImageParam, image: Option<&Image>) -> Result<Option<String>, Error> {
+pub async fn image_id(cloud: &Cloud, param: &ImageParam, image: Option<&Image>) -> Result<Option<String>, Error> {
     if let Some(id) = given(&param.id) {
         return Ok(Some(id.into()));
     }
@@ -93,11 +93,11 @@ fn id_of_object(name: &str, image: Option<&Image>) -> Result<String, Error> {
     }
 }
 
-async fn flavor_id(cloud: &Cloud, server: &OpenStackServerSpec) -> Result<Option<String>, Error> {
-    if let Some(id) = given(&server.flavor_id) {
+pub async fn flavor_id(cloud: &Cloud, id: &Option<String>, name: &Option<String>) -> Result<Option<String>, Error> {
+    if let Some(id) = given(id) {
         return Ok(Some(id.into()));
     }
-    let name = given(&server.flavor).ok_or_else(|| Error::spec("spec.flavor", "give a flavor or a flavorID"))?;
+    let name = given(name).ok_or_else(|| Error::spec("spec.flavor", "give a flavor or a flavorID"))?;
     let mut found: Vec<Flavor> = cloud.list(&[]).await?;
     found.retain(|flavor| flavor.name == name);
     Ok(Some(the_one("spec.flavor", "flavor", &format!("name={name:?}"), found, |one| one.id.clone())?.id))

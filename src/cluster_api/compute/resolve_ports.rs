@@ -44,6 +44,9 @@ async fn one(
     port: &PortOpts,
     server_groups: &[String],
 ) -> Result<ResolvedPortSpec, Error> {
+    if port.options.enable_port_security.is_some_and(|enabled| Some(enabled) == port.options.disable_port_security) {
+        return Err(Error::spec(&field(index), "enablePortSecurity and disablePortSecurity contradict each other"));
+    }
     let network_id = network_id(cloud, index, port).await?;
     let mut fixed_ips = Vec::new();
     for (position, fixed) in port.fixed_ips.iter().enumerate() {
@@ -54,7 +57,7 @@ async fn one(
         fixed_ips.push(ResolvedFixedIp { subnet, ip_address: given(&fixed.ip_address).map(Into::into) });
     }
     let security_groups = match &port.security_groups[..] {
-        _ if port.options.disable_port_security == Some(true) => Vec::new(),
+        _ if port.options.has_port_security() == Some(false) => Vec::new(),
         [] => server_groups.into(),
         own => security_groups(cloud, &field(index), own).await?,
     };

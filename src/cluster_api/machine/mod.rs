@@ -59,6 +59,7 @@ async fn ensure(cx: &Context, subject: &mut Subject, family: &Family) -> Result<
     let identity = family.identity(subject).unwrap_or(&server.spec.identity_ref).clone();
     let followed = server_of::follow(cx, &mut server, &subject.object, &identity).await;
     note(subject, "OpenStackError", followed)?;
+    server_of::follow_template(cx, &mut server, &subject.object).await?;
     let Some(instance_id) = mirror(subject, family, &server) else { return Ok(Next::AtResync) };
     let mut next = Next::AtResync;
     if family.role == Role::ControlPlane {

@@ -8,11 +8,12 @@ use crate::cluster_api::Error;
 use crate::cluster_api::api::core::Cluster;
 use crate::cluster_api::api::{
     FixedIp, IdentityRef, NetworkParam, OpenStackCluster, OpenStackClusterSpec, OpenStackClusterStatus,
-    OpenStackMachine, OpenStackMachineSpec, OpenStackServer, OpenStackServerSpec, PortOpts, SecurityGroupParam,
+    OpenStackMachine, OpenStackMachineSpec, OpenStackMachineTemplate, OpenStackServer, OpenStackServerSpec, PortOpts,
+    SecurityGroupParam,
 };
 use crate::cluster_api::compute::merge_tags;
 use crate::cluster_api::context::Context;
-use crate::cluster_api::names::{CLUSTER_LABEL, WATCH_FILTER_LABEL, given, instance_annotation};
+use crate::cluster_api::names::{CLONED_FROM, CLUSTER_LABEL, WATCH_FILTER_LABEL, given, instance_annotation};
 use crate::cluster_api::object_scope::Reconciled;
 use crate::operator::objects::Object;
 
@@ -67,7 +68,8 @@ fn complete_port(
     let network = status.network.as_ref().filter(|_| port.network.is_none());
     if let Some(network) = network {
         port.network = Some(NetworkParam { id: Some(network.network.id.clone()), filter: None });
-        let subnets = cluster.subnets.iter().filter(|_| !is_managed);
+        let subnets = cluster.subnets.iter().filter(|_| !is_managed && cluster.primary_subnet.is_none());
+        let subnets = subnets.chain(&cluster.primary_subnet);
         port.fixed_ips = subnets.map(|subnet| FixedIp { subnet: Some(subnet.clone()), ip_address: None }).collect();
     } else if port.network.is_none() && port.fixed_ips.iter().all(|fixed| fixed.subnet.is_none()) {
         return Err(Error::spec("spec.ports", "a port names no network, and the cluster's status has none"));
@@ -96,9 +98,13 @@ pub fn object(
     owner: &impl Reconciled,
     cluster_name: &str,
     name: &str,
-    spec: OpenStackServerSpec,
+    mut spec: OpenStackServerSpec,
     annotation: Option<(&str, String)>,
 ) -> OpenStackServer {
+    // In both spellings, so that it survives a hand-back to any release of upstream.
+    for port in &mut spec.ports {
+        port.options.enable_port_security = port.options.has_port_security();
+    }
     let filter = owner.label(WATCH_FILTER_LABEL).map(|value| (WATCH_FILTER_LABEL, value));
     let labels =
         filter.into_iter().chain([(CLUSTER_LABEL, cluster_name)]).map(|(key, value)| (key.into(), value.into()));
@@ -189,6 +195,24 @@ pub async fn follow(
             patch["metadata"]["labels"][WATCH_FILTER_LABEL] = json!(filter);
         }
         (patch != json!({})).then_some(patch)
+    };
+    Ok(cx.objects.edit(server, behind).await.map(drop)?)
+}
+
+/// Passes on the address pairs of the template that a machine was copied from. The machine's own spec cannot change.
+pub async fn follow_template(
+    cx: &Context,
+    server: &mut OpenStackServer,
+    machine: &OpenStackMachine,
+) -> Result<(), Error> {
+    let name = machine.annotation(CLONED_FROM).filter(|_| !machine.spec.ports.is_empty()).unwrap_or_default();
+    let Some(template) = cx.objects.get::<OpenStackMachineTemplate>(machine.home(), name).await? else { return Ok(()) };
+    let behind = |server: &OpenStackServer| {
+        let mut ports = server.spec.ports.clone();
+        for (port, wanted) in ports.iter_mut().zip(&template.spec.template.spec.ports) {
+            port.options.allowed_address_pairs.clone_from(&wanted.options.allowed_address_pairs);
+        }
+        (ports != server.spec.ports).then(|| json!({"spec": {"ports": ports}}))
     };
     Ok(cx.objects.edit(server, behind).await.map(drop)?)
 }

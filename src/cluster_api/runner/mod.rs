@@ -24,6 +24,8 @@ pub async fn start(runtime: &Runtime, options: Options) -> Result<(), Error> {
         ..Settings::default()
     });
     let worker = |controller| Worker { controller, options: options.clone(), settings: settings.clone() };
-    let workers: Vec<_> = BTreeSet::from_iter(options.controllers.clone()).into_iter().map(worker).collect();
+    let mut controllers = BTreeSet::from_iter(options.controllers.clone());
+    controllers.extend(controllers.contains(&Controller::Machine).then_some(Controller::MachineTemplate));
+    let workers: Vec<_> = controllers.into_iter().map(worker).collect();
     runner::run::<Worker>(runtime, "Cluster API", options.namespace, workers).await
 }

@@ -4,16 +4,15 @@ use std::time::Duration;
 
 use futures::future::{BoxFuture, FutureExt};
 use kube::api::ApiResource;
-use schemars::JsonSchema;
-use serde_json::Value;
 
 use crate::cluster_api::Error;
 use crate::cluster_api::api::core::{Cluster, IpAddress, IpAddressClaim, Machine};
 use crate::cluster_api::api::definitions::Kind;
-use crate::cluster_api::api::{Image, OpenStackCluster, OpenStackFloatingIpPool, OpenStackMachine, OpenStackServer};
+use crate::cluster_api::api::{
+    Image, OpenStackCluster, OpenStackFloatingIpPool, OpenStackMachine, OpenStackMachineTemplate, OpenStackServer,
+};
 use crate::cluster_api::context::{Context, Next};
 use crate::cluster_api::object_scope::{self, Reconciled};
-use crate::operator::crds;
 use crate::operator::runner::kind;
 
 /// A controller, by the kind that it serves.
@@ -30,6 +29,8 @@ pub enum Controller {
     Machine,
     /// The Image of the OpenStack Resource Controller. Leave it out where that is installed.
     Image,
+    /// OpenStackMachineTemplate, whose capacity it finds. It runs whenever [`Self::Machine`] does.
+    MachineTemplate,
 }
 
 /// Options of the Cluster API controllers.
@@ -83,22 +84,23 @@ impl Options {
             // Upstream has one worker, which one pool on a dead cloud can hold.
             Controller::FloatingIpPool => 4,
             // An upload holds no worker.
-            Controller::Image => 4,
+            Controller::Image | Controller::MachineTemplate => 4,
         }
     }
 }
 
 impl Controller {
-    /// Each after those whose results it needs.
+    /// Those that can be chosen by name, each after those whose results it needs.
     pub(crate) const ALL: [Self; 5] = [Self::Image, Self::Cluster, Self::FloatingIpPool, Self::Machine, Self::Server];
 
     pub(crate) fn served(self) -> Served {
         match self {
-            Self::Cluster => Served::of::<OpenStackCluster>("cluster"),
-            Self::Machine => Served::of::<OpenStackMachine>("machine"),
-            Self::Server => Served::of::<OpenStackServer>("server"),
-            Self::FloatingIpPool => Served::of::<OpenStackFloatingIpPool>("pool"),
-            Self::Image => Served::of::<Image>("image"),
+            Self::Cluster => Served::of::<OpenStackCluster>("cluster", Kind::Cluster),
+            Self::Machine => Served::of::<OpenStackMachine>("machine", Kind::Machine),
+            Self::Server => Served::of::<OpenStackServer>("server", Kind::Server),
+            Self::FloatingIpPool => Served::of::<OpenStackFloatingIpPool>("pool", Kind::Pool),
+            Self::Image => Served::of::<Image>("image", Kind::Image),
+            Self::MachineTemplate => Served::of::<OpenStackMachineTemplate>("template", Kind::MachineTemplate),
         }
     }
 
@@ -114,6 +116,7 @@ impl Controller {
             Self::Cluster => &[Kind::Identity, Kind::Server, Kind::Cluster, Kind::ClusterTemplate],
             Self::Machine => &[Kind::Identity, Kind::Server, Kind::Cluster, Kind::Machine, Kind::MachineTemplate],
             Self::Image => &[Kind::Image],
+            Self::MachineTemplate => &[Kind::MachineTemplate],
         }
     }
 
@@ -122,11 +125,18 @@ impl Controller {
         match self {
             Self::Cluster => vec![kind::<Cluster>(), kind::<Machine>(), kind::<OpenStackServer>()],
             Self::Machine => {
-                vec![kind::<Cluster>(), kind::<Machine>(), kind::<OpenStackCluster>(), kind::<OpenStackServer>()]
+                vec![
+                    kind::<Cluster>(),
+                    kind::<Machine>(),
+                    kind::<OpenStackCluster>(),
+                    kind::<OpenStackServer>(),
+                    kind::<OpenStackMachineTemplate>(),
+                ]
             }
             Self::Server => vec![kind::<Cluster>(), kind::<Image>(), kind::<IpAddressClaim>(), kind::<IpAddress>()],
             Self::FloatingIpPool => vec![kind::<Cluster>(), kind::<IpAddressClaim>(), kind::<IpAddress>()],
             Self::Image => Vec::new(),
+            Self::MachineTemplate => vec![kind::<Cluster>(), kind::<OpenStackCluster>(), kind::<Image>()],
         }
     }
 
@@ -146,17 +156,17 @@ pub(crate) struct Served {
     /// What it is called in ownership marks and in a plan's data.
     pub short_name: &'static str,
     pub finalizer: &'static str,
-    pub schema: fn() -> Value,
+    pub definition: Kind,
     run: for<'a> fn(&'a Context, &'a str, &'a str) -> BoxFuture<'a, Result<Next, Error>>,
 }
 
 impl Served {
-    fn of<K: Reconciled + JsonSchema + 'static>(short_name: &'static str) -> Self {
+    fn of<K: Reconciled + 'static>(short_name: &'static str, definition: Kind) -> Self {
         Self {
             kind: kind::<K>(),
             short_name,
             finalizer: K::FINALIZER,
-            schema: crds::schema::<K>,
+            definition,
             run: |cx, namespace, name| object_scope::run::<K>(cx, namespace, name).boxed(),
         }
     }

@@ -8,6 +8,7 @@ use kube::api::{ApiResource, DynamicObject};
 use parking_lot::Mutex;
 
 use super::{Controller, Options};
+use crate::cluster_api::compute::Freshness;
 use crate::cluster_api::context::{Context, Next, Settings};
 use crate::cluster_api::image::UploadSlot;
 use crate::cluster_api::names::WATCH_FILTER_LABEL;
@@ -33,6 +34,7 @@ pub(super) struct Memory {
     warnings: Warnings,
     /// When the last run ended, if it went well and no other has begun.
     idle_since: Mutex<Option<Instant>>,
+    last_end: Mutex<Option<Instant>>,
 }
 
 impl runner::Controller for Worker {
@@ -59,6 +61,7 @@ impl runner::Controller for Worker {
                 "/status/controlPlaneSecurityGroup",
                 "/status/workerSecurityGroup",
             ],
+            "OpenStackMachineTemplate" => &["/spec"],
             _ => &["/spec", "/status"],
         }
     }
@@ -80,15 +83,22 @@ impl runner::Controller for Worker {
 
     async fn run(&self, context: &ReconcileContext, memory: &Memory) -> Option<Duration> {
         let cx = Context::new(context.objects.clone(), context.runtime.connector.clone(), self.settings.clone());
-        let cx = Context { last_cloud: memory.last_cloud.clone(), upload: memory.upload.clone(), ..cx };
+        let since = memory.last_end.lock().map_or(context.woken, |end| end.max(context.woken));
+        // As long as the resyncs of one period are spread over.
+        let freshness = Some(Freshness { since, max_age: self.options.sync_period / 10 });
+        let cx = Context { last_cloud: memory.last_cloud.clone(), upload: memory.upload.clone(), freshness, ..cx };
         *memory.idle_since.lock() = None;
         let result = self.controller.run(&cx, &context.key.namespace, &context.key.name).await;
         *memory.idle_since.lock() = result.is_ok().then(Instant::now);
+        *memory.last_end.lock() = Some(Instant::now());
         context.count(
             result.as_ref().map_or_else(|error| if error.is_wait() { "waiting" } else { "failed" }, |_| "succeeded"),
         );
         publish(context, memory, &cx, &result).await;
+        // The period counts from the listing, so that those who have shared one come back together.
+        let age = cx.listed_at.get().filter(|_| matches!(result, Ok(Next::AtResync))).map(Instant::elapsed);
         let delay = delay(context, self.options.sync_period, &result);
+        let delay = delay.map(|delay| delay - age.unwrap_or_default().min(delay / 2));
         let again_in = delay.map(tracing::field::debug);
         match &result {
             Ok(_) => tracing::debug!(again_in, "reconciled"),

@@ -60,7 +60,10 @@ async fn ensure(cx: &Context, server: &mut Server, cloud: &Cloud) -> Result<Next
     let mut spec = instance_spec(server);
     let resolved = resolve(cx, server, cloud, &spec).await;
     note(server, "InvalidMachineSpec", resolved)?;
-    let build = Build::observe(cloud, &spec, &mut server.status).await;
+    let build = match Box::pin(found_idle(cx, server, cloud, &spec)).await {
+        Some(build) => Ok(build),
+        None => Build::observe(cloud, &spec, &mut server.status).await,
+    };
     let build = note(server, "OpenStackError", build.and_then(|build| build.check_not_lost().map(|()| build)))?;
     server.add_finalizer(cx, &[project_of(cloud)]).await?;
     server.save(cx).await?;
@@ -80,6 +83,14 @@ async fn ensure(cx: &Context, server: &mut Server, cloud: &Cloud) -> Result<Next
     let annotation = instance_annotation(&server.object, instance.id());
     server.add_finalizer(cx, &[annotation]).await?;
     attached.and(next)
+}
+
+async fn found_idle(cx: &Context, server: &Server, cloud: &Cloud, spec: &InstanceSpec) -> Option<Build> {
+    given(&server.status.instance_id).filter(|_| cx.intents.awaited().is_none())?;
+    let listing = cx.settings.listings.get(cloud, cx.freshness?)?;
+    let build = Build::idle(cloud, spec, &server.status, &listing).await?;
+    cx.listed_at.get_or_init(|| listing.started);
+    Some(build)
 }
 
 async fn delete(cx: &Context, server: &mut Server, cloud: &Cloud) -> Result<Next, Error> {

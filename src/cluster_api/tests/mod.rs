@@ -6,6 +6,7 @@ mod endpoints;
 mod layouts;
 mod machines;
 mod networks;
+mod newer_fields;
 mod ownership;
 mod plans;
 mod rules;

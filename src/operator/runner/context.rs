@@ -30,6 +30,8 @@ pub struct ReconcileContext {
     pub key: ObjectKey,
     /// Each read signs the object up for a run at the next change of what was read.
     pub objects: Objects,
+    /// When a change last called for this run.
+    pub woken: Instant,
     pub(super) backoff: Arc<Backoff>,
     pub(super) started: Instant,
 }

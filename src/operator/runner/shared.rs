@@ -34,6 +34,7 @@ impl<M> Shared<M> {
     pub fn context(&self, key: ObjectKey) -> ReconcileContext {
         let objects = Objects::new(Arc::new(ApiServer(self.runtime.client.clone())));
         ReconcileContext {
+            woken: self.wakers.last_wake(&key).unwrap_or_else(Instant::now),
             runtime: self.runtime.clone(),
             key,
             objects,

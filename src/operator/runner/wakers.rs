@@ -2,8 +2,10 @@
 //!
 //! Readers sign up by reading, so no controller has to say how its objects are linked to others.
 
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+use std::time::Instant;
 
 use futures::channel::mpsc;
 use kube::api::{ApiResource, DynamicObject};
@@ -41,8 +43,14 @@ pub(super) struct Wakers<M>(Mutex<State<M>>);
 struct State<M> {
     senders: HashMap<ApiResource, Sender>,
     readers: HashMap<ObjectKey, HashSet<Task>>,
-    /// Each with the number of times that it has been started.
-    memories: HashMap<Task, (Arc<M>, u64)>,
+    memories: HashMap<Task, Known<M>>,
+}
+
+#[derive(Default)]
+struct Known<M> {
+    memory: Arc<M>,
+    starts: u64,
+    last_wake: Cell<Option<Instant>>,
 }
 
 fn stub(task: &Task) -> DynamicObject {
@@ -57,7 +65,7 @@ impl<M: Default> Wakers<M> {
     /// Runs the task soon, and keeps it in mind until it is forgotten.
     pub fn start(&self, task: &Task) {
         let mut state = self.state();
-        state.memories.entry(task.clone()).or_default().1 += 1;
+        state.memories.entry(task.clone()).or_default().starts += 1;
         if let Some(sender) = state.senders.get_mut(&task.kind) {
             sender.known.apply_watcher_event(&Event::Apply(stub(task)));
         }
@@ -65,7 +73,7 @@ impl<M: Default> Wakers<M> {
     }
 
     pub fn starts(&self, task: &Task) -> u64 {
-        self.state().memories.get(task).map_or(0, |(_, starts)| *starts)
+        self.state().memories.get(task).map_or(0, |known| known.starts)
     }
 
     pub fn forget(&self, task: &Task) {
@@ -74,7 +82,7 @@ impl<M: Default> Wakers<M> {
 
     pub fn forget_if(&self, task: &Task, judge_starts: impl Fn(u64) -> bool) {
         let mut state = self.state();
-        if !state.memories.get(task).is_some_and(|(_, starts)| judge_starts(*starts)) {
+        if !state.memories.get(task).is_some_and(|known| judge_starts(known.starts)) {
             return;
         }
         state.memories.remove(task);
@@ -89,7 +97,7 @@ impl<M: Default> Wakers<M> {
 
     /// `None` once the task has been forgotten.
     pub fn memory(&self, task: &Task) -> Option<Arc<M>> {
-        self.state().memories.get(task).map(|(memory, _)| memory.clone())
+        self.state().memories.get(task).map(|known| known.memory.clone())
     }
 
     pub fn note_read(&self, task: &Task, key: &ObjectKey) {
@@ -117,8 +125,15 @@ impl<M: Default> Wakers<M> {
     }
 }
 
+impl<M> Wakers<M> {
+    pub fn last_wake(&self, task: &Task) -> Option<Instant> {
+        self.0.lock().memories.get(task)?.last_wake.get()
+    }
+}
+
 impl<M> State<M> {
     fn wake(&self, task: &Task) {
+        self.memories.get(task).iter().for_each(|known| known.last_wake.set(Some(Instant::now())));
         if let Some(sender) = self.senders.get(&task.kind) {
             // It fails only while the controller shuts down.
             let _ = sender.requests.unbounded_send(ObjectRef::from_obj_with(&stub(task), task.kind.clone()));

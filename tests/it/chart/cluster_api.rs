@@ -20,16 +20,23 @@ pub fn render_for(controllers: &str, settings: &[&str]) -> Vec<Value> {
     render_with(&[&[&format!("controllers={{{controllers}}}"), "gardener.version=null"], settings].concat())
 }
 
-pub async fn printed_for(controllers: &str) -> String {
-    Run::of(rootstock().args(["crds", "--controllers", controllers])).await.succeeded().stdout
+pub async fn printed_for(controllers: &str, namespace: &str) -> String {
+    let webhook = format!("--webhook-service={namespace}/rootstock-webhook");
+    Run::of(rootstock().args(["crds", "--controllers", controllers, &webhook])).await.succeeded().stdout
 }
 
-/// The CRDs, policies and bindings, without their metadata and in no order.
+/// The CRDs, policies and bindings, without their metadata and CA, and in no order.
 pub fn definitions(objects: &[Value]) -> BTreeSet<String> {
     let is_definition = |object: &&Value| {
         object["kind"].as_str().is_some_and(|kind| kind == "CustomResourceDefinition" || kind.starts_with("Validating"))
     };
-    let describe = |object: &Value| format!("{} {} {}", object["kind"], object["metadata"]["name"], object["spec"]);
+    let describe = |object: &Value| {
+        let mut spec = object["spec"].clone();
+        spec.pointer_mut("/conversion/webhook/clientConfig")
+            .and_then(Value::as_object_mut)
+            .map(|it| it.remove("caBundle"));
+        format!("{} {} {spec}", object["kind"], object["metadata"]["name"])
+    };
     objects.iter().filter(is_definition).map(describe).collect()
 }
 
@@ -37,19 +44,21 @@ pub fn definitions(objects: &[Value]) -> BTreeSet<String> {
 async fn the_chart_carries_the_current_crds() {
     let file = fs::read_to_string(Path::new(CHART).join(CRDS)).unwrap();
     let (_header, manifests) = file.split_once('\n').unwrap();
-    assert!(manifests == printed_for(&CONTROLLERS.join(",")).await, "{CRDS} is stale: run `make crds`");
+    assert!(manifests == printed_for(&CONTROLLERS.join(","), "rootstock").await, "{CRDS} is stale: run `make crds`");
 }
 
 #[tokio::test]
 #[ignore = "needs helm; run by make test"]
 async fn each_controller_gets_the_definitions_that_the_program_prints_for_it() {
     for controller in CONTROLLERS {
-        let (objects, printed) = (render_for(controller, &[]), documents(&printed_for(controller).await));
+        let (objects, printed) = (render_for(controller, &[]), documents(&printed_for(controller, NAMESPACE).await));
         assert!(!printed.is_empty() && definitions(&objects) == definitions(&printed), "{controller}");
         for crd in objects.iter().filter(|object| object["kind"] == "CustomResourceDefinition") {
             assert_eq!(crd["metadata"]["annotations"]["helm.sh/resource-policy"], "keep");
-            let contract = crd["metadata"]["labels"]["cluster.x-k8s.io/v1beta1"].as_str();
-            assert_eq!(contract, (controller != "image").then_some("v1beta1"));
+            for version in ["v1beta1", "v1beta2"] {
+                let contract = crd["metadata"]["labels"][format!("cluster.x-k8s.io/{version}")].as_str();
+                assert_eq!(contract, (controller != "image").then_some(version));
+            }
         }
     }
     assert!(definitions(&render_for("openstackserver", &["clusterAPI.installCRDs=false"])).is_empty());
@@ -125,7 +134,14 @@ fn each_controller_gets_its_own_rights_and_no_others() {
     let servers = "infrastructure.cluster.x-k8s.io/openstackservers[] get,list,watch,create,patch,delete";
     let further: [&[&str]; 5] = [
         &[machines, servers],
-        &[machines, servers, "infrastructure.cluster.x-k8s.io/openstackclusters[] get,list,watch"],
+        &[
+            machines,
+            servers,
+            "infrastructure.cluster.x-k8s.io/openstackclusters[] get,list,watch",
+            "infrastructure.cluster.x-k8s.io/openstackmachinetemplates[] get,list,watch",
+            "infrastructure.cluster.x-k8s.io/openstackmachinetemplates/status[] patch",
+            "openstack.k-orc.cloud/images[] get,list,watch",
+        ],
         &[
             "openstack.k-orc.cloud/images[] get,list,watch",
             "ipam.cluster.x-k8s.io/ipaddressclaims[] get,list,watch,create,patch,delete",

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::cluster_api::{definitions, printed_for};
 use super::{VERSION, strings};
@@ -16,12 +16,11 @@ async fn the_local_repository_meets_the_contract() {
     let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/hack/clusterctl.sh"));
     let output = script.args(["registry.example.com/mine", "out"]).current_dir(&folder).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let release = folder.path().join(format!("out/infrastructure-openstack/v{VERSION}"));
+    let release = folder.path().join("out/infrastructure-openstack/v0.15.0");
     let read = |name| fs::read_to_string(release.join(name)).unwrap();
 
-    let [major, minor] =
-        [env!("CARGO_PKG_VERSION_MAJOR"), env!("CARGO_PKG_VERSION_MINOR")].map(|it| it.parse::<u32>().unwrap());
-    let series = json!([{"major": major, "minor": minor, "contract": "v1beta1"}]);
+    let series = [(1, "v1beta1"), (14, "v1beta1"), (15, "v1beta2")]
+        .map(|(minor, contract)| json!({"major": 0, "minor": minor, "contract": contract}));
     assert_eq!(
         documents(&read("metadata.yaml")),
         [json!({"apiVersion": "clusterctl.cluster.x-k8s.io/v1alpha3", "kind": "Metadata", "releaseSeries": series})]
@@ -36,9 +35,16 @@ async fn the_local_repository_meets_the_contract() {
         assert_eq!(metadata["labels"]["cluster.x-k8s.io/provider"], "infrastructure-openstack", "{metadata}");
         assert!(metadata.get("namespace").is_none_or(|namespace| namespace == "capo-system"), "{metadata}");
     }
+    let certificate = only(&objects, "Certificate");
+    assert_eq!(certificate["spec"]["issuerRef"]["name"], only(&objects, "Issuer")["metadata"]["name"]);
+    let source = format!("capo-system/{}", certificate["metadata"]["name"].as_str().unwrap());
+    let is_injected = |object: &&_| {
+        Value::pointer(object, "/metadata/annotations/cert-manager.io~1inject-ca-from") == Some(&json!(source))
+    };
+    assert_eq!(objects.iter().filter(is_injected).count(), 4);
     let controllers = "openstackcluster,openstackmachine,openstackserver,openstackfloatingippool";
     assert_eq!(container(&objects)["name"], "manager");
     assert_eq!(container(&objects)["image"], format!("registry.example.com/mine:{VERSION}"));
     assert_eq!(strings(&container(&objects)["args"])[1], format!("--controllers={controllers}"));
-    assert!(definitions(&objects) == definitions(&documents(&printed_for(controllers).await)));
+    assert!(definitions(&objects) == definitions(&documents(&printed_for(controllers, "capo-system").await)));
 }

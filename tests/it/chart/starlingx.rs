@@ -15,14 +15,14 @@ pub const CRDS: &str = "starlingx-crds.yaml";
 async fn the_chart_carries_the_current_crds() {
     let file = std::fs::read_to_string(Path::new(CHART).join(CRDS)).unwrap();
     let (_header, manifests) = file.split_once('\n').unwrap();
-    assert!(manifests == printed_for("host").await, "{CRDS} is stale: run `make crds`");
+    assert!(manifests == printed_for("host", "unused").await, "{CRDS} is stale: run `make crds`");
 }
 
 #[tokio::test]
 #[ignore = "needs helm; run by make test"]
 async fn the_crds_outlive_the_release_and_can_be_left_to_upstream() {
     let objects = render_for("host", &[]);
-    assert!(definitions(&objects) == definitions(&documents(&printed_for("host").await)));
+    assert!(definitions(&objects) == definitions(&documents(&printed_for("host", "unused").await)));
     let crds = objects.iter().filter(|object| object["kind"] == "CustomResourceDefinition");
     let policies: Vec<_> = crds.map(|crd| &crd["metadata"]["annotations"]["helm.sh/resource-policy"]).collect();
     assert_eq!(policies, ["keep"; 2]);

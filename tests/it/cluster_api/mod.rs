@@ -4,5 +4,5 @@
 
 mod compute;
 mod leftovers;
-mod project;
+pub mod project;
 mod seed;

@@ -41,7 +41,8 @@ impl Controller {
 
 /// Writes `tls.crt` and `tls.key`, for webhooks on loopback.
 fn write_certificate(folder: &Path) {
-    let certificate = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+    let names = ["127.0.0.1", "capo-webhook-service.capo-system.svc"].map(String::from);
+    let certificate = rcgen::generate_simple_self_signed(names).unwrap();
     std::fs::write(folder.join("tls.crt"), certificate.cert.pem()).unwrap();
     std::fs::write(folder.join("tls.key"), certificate.signing_key.serialize_pem()).unwrap();
 }

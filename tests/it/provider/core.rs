@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::template::{self, CLUSTER, KEY};
 use crate::support::cloud::Service::{Nova, Octavia};
 use crate::support::cloud::{Tenant, TestCloud, text};
-use crate::support::management::{Management, Space, merged};
+use crate::support::management::{Management, Space, in_v1beta1, merged};
 use crate::support::shoot::public_key;
 
 const CLUSTER_LABEL: &str = "cluster.x-k8s.io/cluster-name";
@@ -29,7 +29,7 @@ impl Core {
         let tenant = cloud.project(&[]).await;
         tenant.create(Nova, "/os-keypairs", "keypair", json!({"name": KEY, "public_key": public_key(1)})).await;
         let space = management.space(&format!("team-{:08x}", fastrand::u32(..)), &tenant).await;
-        let objects = template::fill(text_of_template, &tenant).await;
+        let objects: Vec<_> = template::fill(text_of_template, &tenant).await.into_iter().map(in_v1beta1).collect();
         for object in &objects {
             let kind = text(&object["kind"]);
             if kind.starts_with("OpenStack") || ["Secret", "Cluster"].contains(&kind) {

@@ -3,6 +3,7 @@
 mod core;
 mod moving;
 mod on_files;
+mod preflight;
 mod template;
 
 mod seed {

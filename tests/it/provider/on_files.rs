@@ -1,12 +1,23 @@
 //! `plan`, `reconcile` and `delete` on a cluster's files, with no management cluster.
 
-mod on_any_cloud {
-    use serde_json::{Value, json};
+use serde_json::{Value, json};
 
+use crate::support::program::{Run, rootstock};
+
+pub async fn run(folder: &tempfile::TempDir, objects: &[Value], line: &str) -> Run {
+    let list = json!({"apiVersion": "v1", "kind": "List", "items": objects});
+    std::fs::write(folder.path().join("in.json"), list.to_string()).unwrap();
+    let mut command = rootstock();
+    Run::of(command.current_dir(folder.path()).args(line.split(' ')).args(["-f", "in.json", "--log-level=debug"])).await
+}
+
+mod on_any_cloud {
+    use serde_json::json;
+
+    use super::run;
     use crate::provider::template::{self, KEY};
     use crate::support::cloud::Service::Nova;
     use crate::support::cloud::{Tenant, TestCloud};
-    use crate::support::program::{Run, rootstock};
     use crate::support::shoot::public_key;
 
     async fn tenant(cloud: &TestCloud) -> Tenant {
@@ -15,24 +26,16 @@ mod on_any_cloud {
         tenant
     }
 
-    async fn run(folder: &tempfile::TempDir, objects: &[Value], line: &str) -> Run {
-        let list = json!({"apiVersion": "v1", "kind": "List", "items": objects});
-        std::fs::write(folder.path().join("in.json"), list.to_string()).unwrap();
-        let mut command = rootstock();
-        Run::of(command.current_dir(folder.path()).args(line.split(' ')).args(["-f", "in.json", "--log-level=debug"]))
-            .await
-    }
-
     #[tokio::test]
     async fn a_filled_template_is_planned_as_it_is_and_its_machines_are_not_made() {
         let (cloud, folder) = (TestCloud::start().await, tempfile::tempdir().unwrap());
         let tenant = tenant(&cloud).await;
         let given = tenant.snapshot().await;
-        for text in template::stock() {
+        for text in template::stock().into_iter().chain(template::flavors()) {
             let objects = template::fill(&text, &tenant).await;
             let plan = run(&folder, &objects, "plan").await.succeeded().wrote_nothing();
             let count = |kind: &str| plan.changes().iter().filter(|it| it.starts_with(&format!("+ {kind} \""))).count();
-            let balancers = usize::from(text.contains("apiServerLoadBalancer"));
+            let balancers = usize::from(text.contains("LoadBalancer"));
             let kinds =
                 ["network", "subnet", "router", "security group", "server", "port", "load balancer", "pool member"];
             assert_eq!(kinds.map(count), [1, 1, 1, 2, 2, 2, balancers, balancers], "{}", plan.stdout);

@@ -26,6 +26,13 @@ pub fn ours() -> String {
     include_str!("../../../example/cluster-template.yaml").into()
 }
 
+/// Those of ours that need no ClusterClass.
+pub fn flavors() -> [String; 3] {
+    let read =
+        |name| std::fs::read_to_string(format!("{}/example/cluster-template{name}.yaml", env!("CARGO_MANIFEST_DIR")));
+    ["", "-without-lb", "-flatcar"].map(|name| read(name).unwrap())
+}
+
 pub async fn fill(template: &str, tenant: &Tenant) -> Vec<Value> {
     let public = tenant.id_of("network", "public").await;
     let value = |variable: &Captures| match &variable[1] {
@@ -37,7 +44,7 @@ pub async fn fill(template: &str, tenant: &Tenant) -> Vec<Value> {
         "OPENSTACK_EXTERNAL_NETWORK_ID" => public.clone(),
         "OPENSTACK_DNS_NAMESERVERS" => "192.0.2.53".into(),
         "OPENSTACK_FAILURE_DOMAIN" => "az2".into(),
-        "OPENSTACK_IMAGE_NAME" => "lab-image".into(),
+        "OPENSTACK_IMAGE_NAME" | "OPENSTACK_FLATCAR_IMAGE_NAME" => "lab-image".into(),
         "OPENSTACK_SSH_KEY_NAME" => KEY.into(),
         flavor if flavor.ends_with("_FLAVOR") => "m1.tiny".into(),
         _ => variable.get(2).map_or("1", |default| default.as_str()).into(),

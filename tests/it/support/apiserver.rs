@@ -7,6 +7,7 @@ mod apply;
 mod daemon;
 mod etcd;
 mod install;
+mod webhook;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -6,6 +6,7 @@ mod cases;
 mod crds;
 mod space;
 
+use rootstock::cluster_api::api::versions::{self, Version};
 use serde_json::{Value, json};
 
 pub(crate) use self::cases::cases;
@@ -93,4 +94,9 @@ impl Tenant {
 pub fn merged(mut base: Value, patch: Value) -> Value {
     json_patch::merge(&mut base, &patch);
     base
+}
+
+/// For an API server that has the CRDs of upstream v0.14. Other kinds stay as they are.
+pub fn in_v1beta1(object: Value) -> Value {
+    if Version::of(&object).is_some() { versions::convert(object, Version::V1beta1).unwrap() } else { object }
 }

@@ -33,7 +33,7 @@ impl Operator {
     pub async fn listening(mut self) -> Self {
         wait_until("the operator listens", async || {
             assert_eq!(self.child.try_wait().unwrap(), None, "the operator has ended");
-            self.logged("listening").len() == 2
+            self.logged("listening").iter().filter(|line| line["endpoint"] != "webhook").count() == 2
         })
         .await;
         self

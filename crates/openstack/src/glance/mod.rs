@@ -51,6 +51,16 @@ impl Image {
         self.others.get(name).and_then(Value::as_str).unwrap_or_default()
     }
 
+    /// In GiB.
+    pub fn min_disk(&self) -> i64 {
+        self.others.get("min_disk").and_then(Value::as_i64).unwrap_or_default()
+    }
+
+    /// In MiB.
+    pub fn min_ram(&self) -> i64 {
+        self.others.get("min_ram").and_then(Value::as_i64).unwrap_or_default()
+    }
+
     /// An image stays `queued` until the import that Glance has accepted gets its turn.
     pub fn has_import_task(&self) -> bool {
         ["os_glance_import_task", "os_glance_importing_to_stores"].iter().any(|name| !self.property(name).is_empty())

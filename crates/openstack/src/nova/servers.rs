@@ -69,6 +69,17 @@ pub struct Address {
 pub struct Flavor {
     pub id: String,
     pub name: String,
+    /// A list leaves out this field and those below.
+    #[serde(default)]
+    pub vcpus: i64,
+    /// In MiB.
+    #[serde(default)]
+    pub ram: i64,
+    /// In GiB. With 0, the disk is as large as the image.
+    #[serde(default)]
+    pub disk: i64,
+    #[serde(rename = "OS-FLV-EXT-DATA:ephemeral", default)]
+    pub ephemeral: i64,
 }
 
 #[derive(Debug, Clone, Deserialize)]

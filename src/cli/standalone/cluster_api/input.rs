@@ -2,17 +2,17 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use k8s_openapi::api::core::v1::{Namespace, Secret};
 use serde_json::{Value, json};
 
+use super::checker::Checker;
 use super::{core, record, templates};
 use crate::cli::output::note;
 use crate::cli::standalone::args::{Args, Goal};
 use crate::cli::standalone::credentials;
 use crate::cli::standalone::environment::Environment;
-use crate::cli::standalone::manifests::{METADATA, Manifests, TOP, check_names, namespace, stored_secret};
-use crate::cli::standalone::schema::Findings;
+use crate::cli::standalone::manifests::{Manifests, check_names, namespace, stored_secret};
 use crate::cli::standalone::state_file::Access;
 use crate::cluster_api::Controller;
 use crate::cluster_api::api::core::{Cluster, IpAddress, IpAddressClaim, Machine};
@@ -209,33 +209,4 @@ fn credentials_of(Subject { key, document, .. }: &Subject) -> Option<ObjectKey> 
         true => ObjectKey::new::<OpenStackClusterIdentity>("", name),
         false => ObjectKey::new::<Secret>(&key.namespace, name),
     })
-}
-
-/// No API server has checked a file, and a misspelt `rootVolume` must not pass for "no volume".
-struct Checker {
-    api_version: String,
-    schema: Value,
-    findings: Findings,
-}
-
-impl Checker {
-    fn new(controller: Controller) -> Self {
-        let (served, any) =
-            (controller.served(), |fields: &[&str]| fields.iter().map(|it| (*it, json!({}))).collect::<Value>());
-        let mut schema = json!({"type": "object", "required": ["metadata", "spec"], "properties": any(TOP)});
-        schema["properties"]["metadata"] = json!({"type": "object", "properties": any(METADATA)});
-        schema["properties"]["spec"] = (served.schema)()["properties"]["spec"].take();
-        Self { api_version: served.kind.api_version, schema, findings: Findings::default() }
-    }
-
-    fn check(&mut self, mut object: Value) -> anyhow::Result<Value> {
-        ensure!(object["apiVersion"] == self.api_version, "apiVersion must be {}", self.api_version);
-        self.findings.check(&self.schema, &mut object, "");
-        let unknown =
-            self.findings.unknown.drain(..).map(|(path, hint)| format!("there is no such field: {path}{hint}"));
-        match unknown.chain(self.findings.problems.drain(..)).collect::<Vec<_>>() {
-            none if none.is_empty() => Ok(object),
-            problems => bail!("{}", crate::engine::text::summarise(&problems)),
-        }
-    }
 }

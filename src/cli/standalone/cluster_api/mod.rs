@@ -1,7 +1,9 @@
 //! The standalone run for Cluster API's kinds. A plan is the same run, with a dry run in place of the cloud's writes.
 
+mod checker;
 mod core;
 mod input;
+mod preflight;
 mod record;
 mod rounds;
 mod sim_fixtures;
@@ -22,6 +24,7 @@ use super::results::{self, Planned, Results};
 use crate::cli::cluster_args;
 use crate::cli::output::note;
 use crate::cluster_api::api::core::Cluster;
+use crate::cluster_api::api::versions::{self, Version};
 use crate::cluster_api::{Controller, ErrorKind};
 use crate::engine::{Field, Plan};
 use crate::openstack::DryRun;
@@ -80,10 +83,13 @@ async fn dry_run(
         if let Some((before, after)) = before.zip(object).filter(|_| shows_objects && goal == Goal::Exists) {
             plan.status_changes = object_changes(&before, &after);
         }
-        plan.hide(|text| dry_run.is_placeholder(text));
         Ok(plan)
     };
-    Ok(input.subjects.iter().zip(before).map(plan).collect())
+    let mut plans: Vec<_> = input.subjects.iter().zip(before).map(plan).collect();
+    let clouds = input.subjects.iter().map(|subject| rounds.cloud(subject));
+    preflight::add(clouds.zip(&mut plans).filter_map(|(cloud, plan)| cloud.zip(plan.as_mut().ok()))).await;
+    plans.iter_mut().flatten().for_each(|plan| plan.hide(|text| dry_run.is_placeholder(text)));
+    Ok(plans)
 }
 
 /// Conditions are left out: they only tell of the rest.
@@ -123,7 +129,7 @@ pub async fn apply(
     let ran = rounds.run(goal, timeout.unwrap_or(DEFAULT_TIMEOUT)).await;
     for subject in &input.subjects {
         let Outcome { changes, error, unfinished, object, .. } = rounds.outcome(subject, goal);
-        let mut document = subject.document.clone();
+        let mut document = in_version(subject.document.clone(), Some(Version::V1beta1))?;
         record::restore(&mut document, &object.as_ref().map(record::of).unwrap_or_default());
         let text = match error.map(|error| error.to_string()).or(unfinished) {
             None => results::success(&subject.key.to_string(), goal.verb(), &changes) + &addresses(&document) + "\n",
@@ -133,9 +139,17 @@ pub async fn apply(
                 String::new()
             }
         };
-        results.add(&text, [document])?;
+        results.add(&text, [in_version(document, Version::of(&subject.document))?])?;
     }
     ran
+}
+
+/// A kind with one version stays as it is.
+fn in_version(object: Value, version: Option<Version>) -> anyhow::Result<Value> {
+    match Version::of(&object).and(version) {
+        Some(version) => versions::convert(object, version).map_err(anyhow::Error::msg),
+        None => Ok(object),
+    }
 }
 
 /// Files also hold what a server only refers to, such as its Image. So only a record shows that one is meant.

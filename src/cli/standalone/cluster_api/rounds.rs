@@ -21,7 +21,7 @@ use crate::cluster_api::api::core::Machine;
 use crate::cluster_api::context::{Context, Next, Settings};
 use crate::cluster_api::{Controller, Error, ErrorKind, conditions};
 use crate::engine::{Change, Journal};
-use crate::openstack::{Connector, DryRun};
+use crate::openstack::{Cloud, Connector, DryRun};
 use crate::operator::objects::{ObjectKey, Objects, Overlay};
 
 const AT_ONCE: usize = 10;
@@ -186,6 +186,12 @@ impl<'a> Rounds<'a> {
         let tasks = self.tasks.iter_mut().zip(&due).filter(|(_, due)| **due && !stop.is_cancelled());
         futures::stream::iter(tasks).for_each_concurrent(AT_ONCE, |(task, _)| task.run(store, is_dry)).await;
         Ok(due.contains(&true))
+    }
+
+    /// The session that a subject, or the server made for it, has used.
+    pub fn cloud(&self, subject: &Subject) -> Option<Cloud> {
+        let tasks = [self.keys.get(&subject.key), self.servers.get(&subject.key)].into_iter().flatten();
+        tasks.filter_map(|index| self.tasks[*index].cx.last_cloud.lock().clone()).next()
     }
 
     pub fn outcome(&self, subject: &Subject, goal: Goal) -> Outcome {

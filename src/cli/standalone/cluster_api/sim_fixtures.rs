@@ -82,7 +82,7 @@ impl<'a> Fixtures<'a> {
                 let image = ObjectKey::new::<Image>(&key.namespace, text(&spec["image"]["imageRef"]["name"]));
                 region.for_server(spec, store.objects().read(&image).is_some()).await?;
             }
-            Controller::Machine => {}
+            Controller::Machine | Controller::MachineTemplate => {}
         }
         store.set(key, Some(object));
         Ok(())

@@ -3,6 +3,7 @@
 mod case;
 mod flags;
 mod identity;
+mod listing;
 mod newer_schema;
 mod on_any_cloud;
 mod pause;
@@ -67,7 +68,11 @@ async fn servers_and_pools() {
     cases!(
         &management,
         &operator,
-        [flags::only_the_chosen_namespace_and_label_are_served, flags::ca_certs_serve_a_secret_that_brings_none]
+        [
+            flags::only_the_chosen_namespace_and_label_are_served,
+            flags::ca_certs_serve_a_secret_that_brings_none,
+            listing::a_restart_lists_the_project_and_still_finds_what_has_changed
+        ]
     )
     .await;
     cases!(&management, &operator, [newer_schema::an_object_that_does_not_decode_harms_only_itself]).await;

@@ -10,7 +10,8 @@ use crate::neighbours::run_with_input;
 use crate::support::apiserver::wait_until;
 use crate::support::cloud::Service::Nova;
 use crate::support::cloud::{Tenant, text};
-use crate::support::management::{Space, condition};
+use crate::support::helm::documents;
+use crate::support::management::{Space, condition, in_v1beta1};
 use crate::support::program::{Run, rootstock};
 use crate::support::shoot::public_key;
 
@@ -27,23 +28,34 @@ pub struct Cluster<'a> {
 }
 
 impl<'a> Cluster<'a> {
-    /// `flavor` is clusterctl's: empty, or `topology`.
+    /// `flavor` is clusterctl's, or the path of a template.
     pub async fn create(home: &Initialised, tenant: &'a Tenant, workload: &Workload, flavor: &str) -> Self {
         tenant.create(Nova, "/os-keypairs", "keypair", json!({"name": "admin", "public_key": public_key(1)})).await;
         let space = home.management.space(&format!("team-{:08x}", fastrand::u32(..)), tenant).await;
         space.apply("Secret", &format!("{NAME}-kubeconfig"), workload.kubeconfig_secret(NAME)).await;
         let mut generate = home.clusterctl();
         generate.args(["generate", "cluster", NAME, "--kubernetes-version=v1.34.0", "--worker-machine-count=1"]);
-        generate.args(["--flavor", flavor, "--target-namespace", &space.name]).envs([
+        generate.args([if flavor.starts_with('/') { "--from" } else { "--flavor" }, flavor]);
+        generate.args(["--control-plane-machine-count=1", "--target-namespace", &space.name]).envs([
             ("OPENSTACK_CLOUD_YAML_B64", &*STANDARD.encode(tenant.clouds().to_string())),
             ("OPENSTACK_EXTERNAL_NETWORK_ID", &tenant.id_of("network", "public").await),
             ("OPENSTACK_DNS_NAMESERVERS", "192.0.2.53"),
             ("OPENSTACK_IMAGE_NAME", "lab-image"),
+            ("OPENSTACK_FLATCAR_IMAGE_NAME", "lab-image"),
+            ("FLATCAR_IMAGE_NAME", "lab-image"),
+            ("OPENSTACK_IMAGE_NAME_UPGRADE_FROM", "lab-image"),
+            ("OPENSTACK_CLOUD", "openstack"),
+            ("OPENSTACK_CLOUD_CACERT_B64", "Cg=="),
+            ("OPENSTACK_FAILURE_DOMAIN", "az1"),
             ("OPENSTACK_SSH_KEY_NAME", "admin"),
             ("OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR", "m1.tiny"),
             ("OPENSTACK_NODE_MACHINE_FLAVOR", "m1.tiny"),
         ]);
-        let (manifests, has_topology) = (Run::of(&mut generate).await.succeeded().stdout, !flavor.is_empty());
+        let (mut manifests, has_topology) =
+            (Run::of(&mut generate).await.succeeded().stdout, flavor.contains("topology"));
+        if home.version.starts_with("v0.14") {
+            manifests = documents(&manifests).into_iter().map(|it| format!("---\n{}\n", in_v1beta1(it))).collect();
+        }
         if !has_topology {
             let plan = run_with_input(rootstock().args(["plan", "-f", "-"]), &manifests).await.succeeded();
             assert_eq!(plan.changes().iter().filter(|change| change.starts_with("+ server")).count(), 2);

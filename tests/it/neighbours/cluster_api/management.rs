@@ -24,6 +24,8 @@ const PROVIDERS: [[&str; 3]; 3] = [
 pub struct Initialised {
     _managers: Vec<Controller>,
     pub management: Management,
+    /// Of the infrastructure provider.
+    pub version: String,
     folder: TempDir,
 }
 
@@ -35,17 +37,18 @@ pub fn repository() -> TempDir {
 }
 
 impl Initialised {
-    pub async fn with_rootstock() -> Self {
+    pub async fn with_rootstock(version: &str) -> Self {
         let (folder, mut script) =
             (repository(), Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/hack/clusterctl.sh")));
-        let ours = Run::of(script.arg("registry.example.com/mine").arg(folder.path())).await.succeeded().stdout;
+        let ours =
+            Run::of(script.arg("registry.example.com/mine").arg(folder.path()).arg(version)).await.succeeded().stdout;
         Self::start(folder, Path::new(ours.trim())).await
     }
 
     /// `components` are those of the infrastructure provider, whose manager is left for the caller to start.
     pub async fn start(folder: TempDir, components: &Path) -> Self {
         let server = ApiServer::start().await;
-        let providers = PROVIDERS.map(|names| Provider::publish(names, folder.path()));
+        let providers = PROVIDERS.map(|names| Provider::publish(names[0], names, folder.path()));
         let mut entries = Vec::from(providers.each_ref().map(|provider| provider.config.clone()));
         entries.push(json!({"name": "openstack", "type": "InfrastructureProvider", "url": components}));
         // With its own URL, clusterctl would download cert-manager if it did not find it.
@@ -54,7 +57,7 @@ impl Initialised {
         for kind in ["Issuer", "Certificate"] {
             server.apply(&cert_manager_crd(kind)).await;
         }
-        let version = components.parent().unwrap().file_name().unwrap().display();
+        let version = components.parent().unwrap().file_name().unwrap().display().to_string();
         let init = ["init", &format!("--infrastructure=openstack:{version}")];
         Run::of(clusterctl(&server, folder.path()).args(init)).await.succeeded();
 
@@ -63,7 +66,12 @@ impl Initialised {
             managers.push(provider.start(&server, folder.path()).await);
         }
         let chart = server.pod_of(&documents(&fs::read_to_string(components).unwrap()), "capo-system").await;
-        Self { _managers: managers, management: Management { server, chart, secrets: Default::default() }, folder }
+        Self {
+            _managers: managers,
+            management: Management { server, chart, secrets: Default::default() },
+            version,
+            folder,
+        }
     }
 
     pub async fn start_manager(&self, provider: &Provider) -> Controller {
@@ -89,7 +97,10 @@ impl Initialised {
 fn clusterctl(server: &ApiServer, folder: &Path) -> Command {
     let mut command = program("clusterctl");
     command.env("KUBECONFIG", server.admin_kubeconfig()).env("HOME", folder);
-    command.envs(["CLUSTERCTL_DISABLE_VERSIONCHECK", "CLUSTER_TOPOLOGY"].map(|name| (name, "true")));
+    command.envs(
+        ["CLUSTERCTL_DISABLE_VERSIONCHECK", "CLUSTER_TOPOLOGY", "EXP_KUBEADM_BOOTSTRAP_FORMAT_IGNITION"]
+            .map(|name| (name, "true")),
+    );
     command.arg("--config").arg(folder.join("clusterctl.yaml"));
     command
 }

@@ -13,11 +13,13 @@ use self::management::Initialised;
 use self::workload::Workload;
 use crate::support::cloud::TestCloud;
 
+const VERSION: &str = "v0.15.0";
+
 #[tokio::test]
 #[ignore = "needs Cluster API's managers and clusterctl; run by make test-neighbours"]
 async fn clusters_come_up_scale_roll_heal_move_and_go() {
     let (source, target, cloud) =
-        tokio::join!(Initialised::with_rootstock(), Initialised::with_rootstock(), TestCloud::start());
+        tokio::join!(Initialised::with_rootstock(VERSION), Initialised::with_rootstock(VERSION), TestCloud::start());
     let (mut first, mut second) = tokio::join!(source.management.operator(&[]), target.management.operator(&[]));
     let sites =
         join_all(["", "topology"].map(async |flavor| (cloud.project(&[]).await, Workload::start().await, flavor)))
@@ -46,4 +48,40 @@ async fn clusters_come_up_scale_roll_heal_move_and_go() {
         () = Box::pin(lives) => {}
     }
     tokio::join!(first.stop(), second.stop());
+}
+
+/// Each comes up unchanged, and leaves nothing.
+async fn converge(templates: &[String]) {
+    let (home, workload, cloud) =
+        tokio::join!(Initialised::with_rootstock(VERSION), Workload::start(), TestCloud::start());
+    let mut operator = home.management.operator(&[]).await;
+    let tenants = join_all(templates.iter().map(|_| cloud.project(&[]))).await;
+    let lives = templates.iter().zip(&tenants).map(async |(template, tenant)| {
+        let cluster = Cluster::create(&home, tenant, &workload, template).await;
+        for template in cluster.space.list("OpenStackMachineTemplate").await {
+            let has_capacity = |it: &serde_json::Value| it["status"]["capacity"]["cpu"] == "1";
+            let name = crate::support::cloud::text(&template["metadata"]["name"]);
+            cluster.space.wait("OpenStackMachineTemplate", name, "has its capacity", has_capacity).await;
+        }
+        cluster.delete().await;
+    });
+    tokio::select! {
+        _ = join_all(tenants.iter().map(|tenant| workload.run_kubelets(tenant))) => unreachable!(),
+        _ = join_all(lives) => {}
+    }
+    operator.stop().await;
+}
+
+#[tokio::test]
+#[ignore = "needs Cluster API's managers and clusterctl; run by make test-neighbours"]
+async fn our_other_flavors_converge() {
+    Box::pin(converge(&["without-lb", "flatcar"].map(String::from))).await;
+}
+
+#[tokio::test]
+#[ignore = "needs ROOTSTOCK_TEST_CAPO, a release of upstream v0.15; run by make test-neighbours"]
+async fn the_templates_of_v0_15_converge() {
+    let folder = provider::built("capo-0.15").join("templates");
+    let path = |flavor| format!("{}/cluster-template{flavor}.yaml", folder.display());
+    Box::pin(converge(&["", "-without-lb", "-flatcar", "-flatcar-sysext"].map(path))).await;
 }

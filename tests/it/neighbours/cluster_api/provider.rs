@@ -23,11 +23,16 @@ pub struct Provider {
     pub config: Value,
 }
 
+/// The folder of a release, which is named after its version.
+pub fn built(name: &str) -> PathBuf {
+    let releases = Path::new(&std::env::var_os("ROOTSTOCK_TEST_PROVIDERS").unwrap()).join(name);
+    releases.read_dir().unwrap().next().unwrap().unwrap().path()
+}
+
 impl Provider {
     /// Copies a release that `make test-neighbours` has built into the repository, with its webhooks on loopback.
-    pub fn publish([label, name, kind]: [&str; 3], repository: &Path) -> Self {
-        let releases = Path::new(&std::env::var_os("ROOTSTOCK_TEST_PROVIDERS").unwrap()).join(label);
-        let release = releases.read_dir().unwrap().next().unwrap().unwrap().path();
+    pub fn publish(release: &str, [label, name, kind]: [&str; 3], repository: &Path) -> Self {
+        let release = built(release);
         let (copy, webhook_port) = (repository.join(label).join(release.file_name().unwrap()), free_port());
         fs::create_dir_all(&copy).unwrap();
         fs::copy(release.join("metadata.yaml"), copy.join("metadata.yaml")).unwrap();
@@ -39,7 +44,10 @@ impl Provider {
             *config = json!({"url": url, "caBundle": authority});
         };
         for object in &mut objects {
-            object.pointer_mut("/spec/conversion/webhook/clientConfig").into_iter().for_each(redirect);
+            // Upstream's CRDs keep their Service, as a take-over finds them.
+            let conversion =
+                object.pointer_mut("/spec/conversion/webhook/clientConfig").filter(|_| name != "openstack");
+            conversion.into_iter().for_each(redirect);
             let webhooks = object.get_mut("webhooks").and_then(Value::as_array_mut).into_iter().flatten();
             webhooks.for_each(|webhook| redirect(&mut webhook["clientConfig"]));
         }
@@ -56,6 +64,9 @@ impl Provider {
 
     /// With the arguments that clusterctl has given its Deployment.
     pub async fn start(&self, server: &ApiServer, certificates: &Path) -> Controller {
+        let objects = documents(&fs::read_to_string(&self.components).unwrap());
+        let authority = fs::read_to_string(certificates.join("tls.crt")).unwrap();
+        server.route_conversions(&objects, self.webhook_port, Some(authority)).await;
         let deployments = Api::<Deployment>::namespaced(server.client(), text(&self.deployment["namespace"]));
         let pod = deployments.get(text(&self.deployment["name"])).await.unwrap().spec.unwrap().template.spec.unwrap();
         let mut command = program(self.manager.to_str().unwrap());

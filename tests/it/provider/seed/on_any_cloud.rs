@@ -3,7 +3,7 @@
 use futures::future::join_all;
 use serde_json::{Value, json};
 
-use crate::provider::core::Core;
+use crate::provider::core::{Core, owned_by};
 use crate::provider::moving;
 use crate::provider::template::{self, CLUSTER};
 use crate::support::apiserver::wait_until;
@@ -50,6 +50,13 @@ async fn a_cluster_from_our_own_template_comes_up_and_goes() {
     core.add_machine("cp-0", "az1").await;
     let cluster = core.space.get("OpenStackCluster", CLUSTER).await;
     assert_eq!(core.behind(text(&cluster["spec"]["controlPlaneEndpoint"]["host"])).await, ["cp-0"]);
+
+    // Core does this for each template that a cluster uses.
+    let (kind, name, owner) = ("OpenStackMachineTemplate", "blue-workers", core.space.get("Cluster", CLUSTER).await);
+    core.space.patch(kind, name, json!({"metadata": {"ownerReferences": owned_by(&owner)}})).await;
+    let template = core.space.wait(kind, name, "has its capacity", |it| it["status"]["nodeInfo"].is_object()).await;
+    assert_eq!(template["status"]["capacity"], json!({"cpu": "1", "memory": "512Mi", "storage": "1Gi"}));
+    assert_eq!(template["status"]["nodeInfo"], json!({"operatingSystem": "linux"}));
     delete(&core).await;
     operator.stop().await;
 }

@@ -2,12 +2,15 @@
 
 use kube::Api;
 use kube::api::{ApiResource, DynamicObject, GroupVersionKind, Patch, PatchParams};
+use rootstock::cluster_api::api::versions::{self, Version};
 use serde_json::{Value, json};
 
-use super::{is_crd, kind_of, our_manifests, upstream_crds};
+use super::{ALL_CONTROLLERS, kind_of, our_crds, upstream_crds};
 use crate::support::apiserver::{ApiServer, wait_until};
 use crate::support::cloud::text;
 use crate::support::crd_facts::in_group;
+use crate::support::management::{Management, merged};
+use crate::support::operator::Operator;
 
 pub const SERVER: &str = "OpenStackServer";
 pub const POOL: &str = "OpenStackFloatingIPPool";
@@ -32,6 +35,7 @@ pub enum Side {
 
 pub struct Bench {
     pub server: ApiServer,
+    _operator: Operator,
     crds: Vec<(Side, Value)>,
     objects: usize,
     mistakes: Vec<String>,
@@ -46,13 +50,17 @@ pub struct Subject {
 
 impl Bench {
     pub async fn start() -> Self {
-        let (server, ours) = (ApiServer::start().await, our_manifests().await);
+        let (server, ours) = (ApiServer::start().await, our_crds().await);
         let theirs = upstream_crds("our CEL rules are NOT compared with upstream's").into_iter().flatten();
         let theirs: Vec<_> = theirs.map(|crd| in_group(crd, "upstream.example.com")).collect();
-        futures::future::join_all(ours.iter().chain(&theirs).map(|manifest| server.apply(manifest))).await;
-        let ours = ours.into_iter().filter(is_crd).map(|crd| (Side::Ours, crd));
+        futures::future::join_all(theirs.iter().map(|manifest| server.apply(manifest))).await;
+        let chart = server.install_chart(&["--set", &format!("controllers={{{ALL_CONTROLLERS}}}")]).await;
+        let management = Management { server, chart, secrets: Default::default() };
+        // For its webhook alone.
+        let (_operator, server) = (management.operator(&["--namespace=unused"]).await, management.server);
+        let ours = ours.into_iter().map(|crd| (Side::Ours, crd));
         let crds = ours.chain(theirs.into_iter().map(|crd| (Side::Upstream, crd))).collect();
-        let mut bench = Self { server, crds, objects: 0, mistakes: Vec::new() };
+        let mut bench = Self { server, _operator, crds, objects: 0, mistakes: Vec::new() };
         bench.wait_for_policies().await;
         bench
     }
@@ -104,6 +112,10 @@ impl Bench {
     pub async fn creation(&mut self, side: Side, kind: &str, fields: &str, expected: Expected) {
         let verdict = self.subject(side, kind).create(&object(kind, fields)).await;
         self.judge(&format!("{side:?}: {kind} with {fields}"), &verdict, expected);
+        if side == Side::Ours && has_v1beta2(kind) {
+            let verdict = self.subject(side, kind).in_v1beta2().create(&in_v1beta2(kind, object(kind, fields))).await;
+            self.judge(&format!("v1beta2: {kind} with {fields}"), &verdict, in_other_words(expected));
+        }
     }
 
     /// Creates a minimal object with `before` laid over its spec, and lays `change` over that.
@@ -111,6 +123,21 @@ impl Bench {
         let (subject, case) = (self.subject(side, kind), format!("{side:?}: {kind} with {before} gets {change}"));
         subject.create(&object(kind, before)).await.expect(&case);
         self.judge(&case, &subject.patch(&spec(kind, change)).await, expected);
+        if side == Side::Ours && has_v1beta2(kind) {
+            let subject = self.subject(side, kind);
+            subject.create(&object(kind, before)).await.expect(&case);
+            self.update_in_v1beta2(&subject, &spec(kind, change), &case, expected).await;
+        }
+    }
+
+    /// Makes a change that is spelt for v1beta1.
+    pub async fn update_in_v1beta2(&mut self, subject: &Subject, change: &Value, case: &str, expected: Expected) {
+        let after =
+            in_v1beta2(&subject.resource.kind, merged(subject.patch(&json!({})).await.unwrap(), change.clone()));
+        let (subject, steps) = (subject.in_v1beta2(), json!([{"op": "add", "path": "/spec", "value": after["spec"]}]));
+        let (parameters, steps) = (PatchParams::default().validation_strict(), serde_json::from_value(steps).unwrap());
+        let result = subject.api.patch(&subject.name, &parameters, &Patch::<()>::Json(steps)).await;
+        self.judge(&format!("v1beta2: {case}"), &verdict(result), in_other_words(expected));
     }
 
     pub fn finish(self) {
@@ -118,7 +145,36 @@ impl Bench {
     }
 }
 
+fn has_v1beta2(kind: &str) -> bool {
+    [CLUSTER, CLUSTER_TEMPLATE, MACHINE, MACHINE_TEMPLATE].contains(&kind)
+}
+
+fn in_v1beta2(kind: &str, object: Value) -> Value {
+    let head = json!({"apiVersion": "infrastructure.cluster.x-k8s.io/v1beta1", "kind": kind});
+    versions::convert(merged(object, head), Version::V1beta2).unwrap()
+}
+
+/// A refusal that names a field which has moved names its new place.
+fn in_other_words(expected: Expected) -> Expected {
+    expected.map(|words| match words {
+        _ if words.contains("disable") => "enable",
+        _ if words.contains("flavor") => "flavor",
+        _ if words.contains("apiServerPort") => "apiServer.port",
+        words => words,
+    })
+}
+
 impl Subject {
+    pub fn in_v1beta2(&self) -> Self {
+        let version = GroupVersionKind::gvk(&self.resource.group, "v1beta2", &self.resource.kind);
+        let resource = ApiResource::from_gvk_with_plural(&version, &self.resource.plural);
+        Self {
+            api: Api::default_namespaced_with(self.api.clone().into(), &resource),
+            resource,
+            name: self.name.clone(),
+        }
+    }
+
     /// An unknown field is an error.
     pub async fn create(&self, object: &Value) -> Verdict {
         let mut object = object.clone();

@@ -4,7 +4,11 @@ use super::{our_crds, upstream_crds};
 use crate::support::crd_facts::{assert_explained, facts};
 
 /// What we have and upstream's files have not, as a pattern for the fact, with the reason.
-const ADDITIONS: [(&str, &str); 9] = [
+const ADDITIONS: [(&str, &str); 13] = [
+    (r"/spec/primarySubnet/", "upstream v0.15 has it"),
+    (r"^OpenStack\w+Template/(spec/template/metadata|status/conditions)/", "upstream v0.15 has them"),
+    (r"^OpenStackServer/.*/enablePortSecurity/", "upstream v0.15's spelling"),
+    (r"/spec/subnets/maxItems = 32$", "upstream v0.15 takes several subnets of one family"),
     (r#"^OpenStack\w+/metadata/labels/cluster.x-k8s.io/v1beta1 = "v1beta1"$"#, "upstream adds it to its releases"),
     (r#"/format = "int64"$"#, "names the size that an integer without a format has anyway"),
     (r"^OpenStack(Server|Machine|Cluster|MachineTemplate|ClusterTemplate) has rules$", "a spec cannot come or go"),
@@ -17,7 +21,8 @@ const ADDITIONS: [(&str, &str); 9] = [
 ];
 
 /// What upstream's files have and we have not.
-const OMISSIONS: [(&str, &str); 2] = [
+const OMISSIONS: [(&str, &str); 3] = [
+    (r"/spec/subnets/maxItems = 2$", "see the additions"),
     (r"/metadata/annotations/controller-gen.kubebuilder.io/version = ", "names upstream's generator"),
     (
         r"^(OpenStack(Server|Machine|Cluster)|Image|OpenStack\w+Template/spec/template)/spec has \d+ rules$",

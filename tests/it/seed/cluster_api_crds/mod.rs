@@ -7,6 +7,7 @@ mod round_trip;
 mod schema_rules;
 mod templates;
 mod uninstall;
+mod v1beta2;
 mod webhook_rules;
 
 use std::path::PathBuf;
@@ -33,16 +34,14 @@ async fn the_api_server_refuses_and_allows_what_upstream_does() {
     webhook_rules::check(&mut bench).await;
     odd_objects::check(&mut bench).await;
     templates::check(&mut bench).await;
+    v1beta2::check(&mut bench).await;
     uninstall::check(&mut bench).await;
     bench.finish();
 }
 
-async fn our_manifests() -> Vec<Value> {
-    documents(&Run::of(rootstock().args(["crds", "--controllers", ALL_CONTROLLERS])).await.succeeded().stdout)
-}
-
 async fn our_crds() -> Vec<Value> {
-    our_manifests().await.into_iter().filter(is_crd).collect()
+    let printed = Run::of(rootstock().args(["crds", "--controllers", ALL_CONTROLLERS])).await.succeeded().stdout;
+    documents(&printed).into_iter().filter(is_crd).collect()
 }
 
 fn is_crd(manifest: &Value) -> bool {

@@ -17,7 +17,9 @@ pub async fn check(bench: &mut Bench) {
         objects.retain(|object| text(&object["kind"]).starts_with("OpenStack"));
         assert_eq!(objects.len(), 3, "a cluster and two machine templates");
         for object in objects {
-            let verdict = bench.subject(Side::Ours, text(&object["kind"])).create(&object).await;
+            let subject = bench.subject(Side::Ours, text(&object["kind"]));
+            let subject = if text(&object["apiVersion"]).ends_with("v1beta2") { subject.in_v1beta2() } else { subject };
+            let verdict = subject.create(&object).await;
             bench.judge(&object.to_string(), &verdict, ALLOWED);
         }
     }

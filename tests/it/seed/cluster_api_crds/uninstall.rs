@@ -13,7 +13,7 @@ pub async fn check(bench: &mut Bench) {
     cluster.create(&object(CLUSTER, "")).await.unwrap();
 
     let controllers = format!("controllers={{{ALL_CONTROLLERS}}}");
-    helm(bench, &["install", "rootstock", CHART, "--take-ownership", "--set", &controllers]).await;
+    helm(bench, &["install", "rootstock", CHART, "--take-ownership", "--force-conflicts", "--set", &controllers]).await;
     let report = helm(bench, &["uninstall", "rootstock"]).await;
 
     for crd in our_crds().await {

@@ -13,6 +13,7 @@ const BASTION: &str = "bastion: {spec: {flavor: a, image: {id: ID1}}}";
 const BALANCER: &str = "apiServerLoadBalancer: {}";
 const SUBNET: &str = "managedSubnets: [{cidr: 10.0.0.0/24}]";
 const ENDPOINT: &str = "controlPlaneEndpoint: {host: a, port: 1}";
+const PAIRS: &str = "ports: [{allowedAddressPairs: [{ipAddress: a}]}]";
 const IDENTITY: &str = "identityRef: {type: ClusterIdentity, name: b, cloudName: b}";
 
 /// One list of each type, since each type is compared in its own way.
@@ -51,6 +52,15 @@ const SERVER_UPDATES: &[(&str, &str, Expected)] = &[
 
 const OTHER_UPDATES: &[(&str, &str, &str, Expected)] = &[
     (SERVER, "", IDENTITY, ALLOWED),
+    (SERVER, "ports: [{}]", PAIRS, ALLOWED),
+    (MACHINE_TEMPLATE, "ports: [{}]", PAIRS, ALLOWED),
+    (MACHINE_TEMPLATE, "ports: [{trunk: true}]", PAIRS, FROZEN),
+    (MACHINE_TEMPLATE, "", PAIRS, FROZEN),
+    (MACHINE, "ports: [{}]", PAIRS, FROZEN),
+    (CLUSTER, "", "primarySubnet: {id: ID1}", ALLOWED),
+    (CLUSTER, NO_FLOATING_IP, "disableExternalNetwork: true", FROZEN),
+    (CLUSTER, "", "disablePortSecurity: true", FROZEN),
+    (CLUSTER, "", "disablePortSecurity: false", ALLOWED),
     (SERVER, "", "identityRef: {region: a}", Some("region cannot")),
     (SERVER, RICH_MACHINE, IDENTITY, ALLOWED),
     (MACHINE, "", IDENTITY, ALLOWED),
@@ -190,10 +200,14 @@ async fn updates(bench: &mut Bench) {
 
 async fn pins(bench: &mut Bench) {
     for (before, change, expected) in PINS {
-        let subject = bench.subject(Side::Ours, CLUSTER);
-        subject.create(&object(CLUSTER, before)).await.unwrap();
-        subject.set_status(&fields(STATUS)).await.unwrap();
-        bench.judge(&format!("pinning {before} to {change}"), &subject.patch(&spec(CLUSTER, change)).await, *expected);
+        let [old, new] = [(); 2].map(|()| bench.subject(Side::Ours, CLUSTER));
+        for subject in [&old, &new] {
+            subject.create(&object(CLUSTER, before)).await.unwrap();
+            subject.set_status(&fields(STATUS)).await.unwrap();
+        }
+        let (case, change) = (format!("pinning {before} to {change}"), spec(CLUSTER, change));
+        bench.judge(&case, &old.patch(&change).await, *expected);
+        bench.update_in_v1beta2(&new, &change, &case, *expected).await;
     }
 }
 

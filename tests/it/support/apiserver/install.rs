@@ -10,7 +10,7 @@ use kube::{Api, Client};
 use serde_json::{Value, json};
 use tokio::process::Command;
 
-use super::{ApiServer, client_for, wait_until, write_kubeconfig};
+use super::{ApiServer, client_for, free_port, wait_until, write_kubeconfig};
 use crate::support::helm::{self, NAMESPACE};
 use crate::support::program::rootstock;
 
@@ -24,6 +24,8 @@ pub struct Installed {
     /// The container's arguments, starting with `run`. Their bind addresses are the pod's, not loopback.
     pub args: Vec<String>,
     pub env: Vec<(String, String)>,
+    /// The flags for where the API server looks for the webhook, if there is one.
+    webhook: Vec<String>,
 }
 
 impl Installed {
@@ -35,7 +37,7 @@ impl Installed {
             None => arg,
         };
         let mut command = rootstock();
-        command.args(args.into_iter().map(on_loopback)).arg("--log-level=debug");
+        command.args(args.into_iter().map(on_loopback)).args(&self.webhook).arg("--log-level=debug");
         command.envs(self.env.clone()).env("KUBECONFIG", &self.kubeconfig);
         command
     }
@@ -61,7 +63,15 @@ impl ApiServer {
         wait_for_roles(&client_for(&kubeconfig).await, objects).await;
 
         let container: Container = serde_json::from_value(helm::container(objects).clone()).unwrap();
+        let mut webhook = Vec::new();
+        if container.args.iter().flatten().any(|arg| arg.starts_with("--webhook-bind-address")) {
+            let (port, folder) = (free_port(), self.folder.path().join("webhook"));
+            self.route_conversions(objects, port, super::webhook::mount_certificate(objects, &folder)).await;
+            webhook.push(format!("--webhook-bind-address=127.0.0.1:{port}"));
+            webhook.push(format!("--webhook-cert-dir={}", folder.display()));
+        }
         Installed {
+            webhook,
             namespace: namespace.to_owned(),
             kubeconfig,
             args: container.args.unwrap_or_default(),
