@@ -1,9 +1,8 @@
 # The chart's values for infrastructure-components.yaml. The image controller is off, since ORC may be installed.
 controllers: [openstackcluster, openstackmachine, openstackserver, openstackfloatingippool]
 clusterAPI:
-  webhook:
-    # clusterctl installs it.
-    certManager: true
+  # clusterctl installs it.
+  certManager: true
 extraLabels:
   cluster.x-k8s.io/provider: infrastructure-openstack
 leaderElection:

@@ -29,3 +29,17 @@ with_lab() (
     use_lab
     "$@"
 )
+
+# Gives a command a network of its own, because the webhooks of Go's controllers listen on every interface that there is.
+on_loopback_only() {
+    bwrap --dev-bind / / --unshare-net "$@"
+}
+
+# A lab that is up already cannot be reached from such a network.
+with_lab_on_loopback_only() {
+    if "$LAB" status >/dev/null 2>&1; then
+        with_lab "$@"
+    else
+        on_loopback_only bash -ec 'source hack/lab.sh; with_lab "$@"' bash "$@"
+    fi
+}

@@ -78,11 +78,6 @@ ignore() {
     LEFT_OUT+=("'$1' tests: ignored, since $2 names no program")
 }
 
-# Gives a command a network of its own, because Cluster API's webhooks listen on every interface that there is.
-on_loopback_only() {
-    bwrap --dev-bind / / --unshare-net "$@"
-}
-
 trap report_left_out EXIT
 (($#)) || set -- terraform image gardener cluster_api starlingx sysinv
 filters=("${@/#/neighbours::}")
@@ -96,16 +91,17 @@ export PATH=$TOOLS/go:$PATH CHECKPOINT_DISABLE=1
 lighten_api_server
 # An empty ROOTSTOCK_TEST_CLOUD means the embedded cloud, which is quicker while you work on a test.
 export ROOTSTOCK_TEST_CLOUD=${ROOTSTOCK_TEST_CLOUD-openstack}
-export RUST_TEST_THREADS=${RUST_TEST_THREADS:-4}
+export RUST_TEST_THREADS=${RUST_TEST_THREADS:-2}
 
 tests=(cargo test --locked --no-fail-fast --tests -- --include-ignored ${SKIPS[@]+"${SKIPS[@]}"} "${filters[@]}")
-if [[ $ROOTSTOCK_TEST_CLOUD != openstack ]]; then
-    on_loopback_only "${tests[@]}"
-elif [[ -n ${OS_AUTH_URL:-} ]]; then
+if [[ $ROOTSTOCK_TEST_CLOUD == openstack && -n ${OS_AUTH_URL:-} ]]; then
     "${tests[@]}"
-elif "$LAB" status >/dev/null 2>&1; then
-    with_lab "${tests[@]}"
-else
+elif [[ $ROOTSTOCK_TEST_CLOUD == openstack ]]; then
     "$LAB" install
-    on_loopback_only bash -ec 'source hack/lab.sh; with_lab "$@"' bash "${tests[@]}"
+    with_lab_on_loopback_only "${tests[@]}"
+elif [[ $* == terraform ]]; then
+    # Nothing of this listens beyond loopback.
+    "${tests[@]}"
+else
+    on_loopback_only "${tests[@]}"
 fi

@@ -40,10 +40,9 @@ clusterAPI:
   # The CRDs and admission policies of the enabled controllers. Turn it off where something else installs them.
   installCRDs: true
   # The webhook that converts to and from v1beta2. It runs where the chart installs the CRDs of clusters or machines.
-  webhook:
-    port: 9443
-    # Have cert-manager issue its certificate. Otherwise the chart makes one that is valid for ten years.
-    certManager: false
+  webhookPort: 9443
+  # Have cert-manager issue its certificate. Otherwise the chart makes one that is valid for ten years.
+  certManager: false
   # Serve only the objects of this namespace. Empty means all.
   namespace: ""
   # Serve only the objects whose label cluster.x-k8s.io/watch-filter has this value. Empty means all.

@@ -14,7 +14,7 @@
 {{- end }}
 {{- /* The certificate is made here, since the CRDs must have the same CA. An upgrade keeps it. */}}
 {{- $certificate := dict }}
-{{- if and (include "rootstock.webhook" .) (not .Values.clusterAPI.webhook.certManager) }}
+{{- if and (include "rootstock.webhook" .) (not .Values.clusterAPI.certManager) }}
 {{- $certificate = (lookup "v1" "Secret" .Release.Namespace "rootstock-webhook").data }}
 {{- if not $certificate }}
 {{- $host := printf "rootstock-webhook.%s.svc" .Release.Namespace }}

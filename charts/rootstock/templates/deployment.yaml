@@ -119,7 +119,7 @@ spec:
             - --ca-certs=/etc/rootstock/ca/ca.crt
             {{- end }}
             {{- if $webhook }}
-            - --webhook-bind-address=:{{ $clusterAPI.webhook.port }}
+            - --webhook-bind-address=:{{ $clusterAPI.webhookPort }}
             {{- end }}
             {{- if $starlingx }}
             - --host-concurrency={{ $starlingx.concurrency }}
@@ -159,7 +159,7 @@ spec:
               containerPort: {{ include "rootstock.healthPort" . }}
             {{- if $webhook }}
             - name: webhook
-              containerPort: {{ $clusterAPI.webhook.port }}
+              containerPort: {{ $clusterAPI.webhookPort }}
             {{- end }}
           livenessProbe:
             httpGet:

@@ -47,7 +47,10 @@ rules:
   {{- end }}
   {{- if $machine }}
   - apiGroups: [infrastructure.cluster.x-k8s.io]
-    resources: [openstackclusters, openstackmachinetemplates]
+    resources: [openstackclusters]
+    verbs: [get, list, watch]
+  - apiGroups: [infrastructure.cluster.x-k8s.io]
+    resources: [openstackmachinetemplates]
     verbs: [get, list, watch]
   - apiGroups: [infrastructure.cluster.x-k8s.io]
     resources: [openstackmachinetemplates/status]

@@ -14,7 +14,7 @@ spec:
       protocol: TCP
       port: 443
       targetPort: webhook
-{{- if .Values.clusterAPI.webhook.certManager }}
+{{- if .Values.clusterAPI.certManager }}
 ---
 apiVersion: cert-manager.io/v1
 kind: Issuer

@@ -6,7 +6,7 @@ use reqwest::Method;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::transport::Request;
+use crate::request::Request;
 use crate::{Cloud, Error, Service};
 
 /// Each quota's name, and the keys of its limit and of its use.

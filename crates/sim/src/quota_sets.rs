@@ -25,6 +25,15 @@ impl QuotaSets {
         Ok(Reply::json(200, json!({"quota_set": limits})))
     }
 
+    /// The reply of `/limits`. Each quota comes with the keys of its limit and of its use.
+    pub fn limits(&self, project: &str, quotas: &[[&str; 3]], used: impl Fn(&str) -> i64) -> Reply {
+        let both = |&[name, most, taken]: &[&str; 3]| {
+            [(most.to_owned(), self.limit(project, name).unwrap_or(UNLIMITED)), (taken.to_owned(), used(name))]
+        };
+        let absolute: Value = quotas.iter().flat_map(both).collect();
+        Reply::json(200, json!({"limits": {"rate": [], "absolute": absolute}}))
+    }
+
     pub fn limit(&self, project: &str, name: &str) -> Option<i64> {
         self.0.get(project)?.get(name).copied().filter(|limit| *limit != UNLIMITED)
     }

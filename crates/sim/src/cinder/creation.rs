@@ -35,6 +35,16 @@ impl Cinder {
         Ok(reply)
     }
 
+    pub(super) fn limits(&self, project: &str) -> Reply {
+        let quotas = [
+            ["volumes", "maxTotalVolumes", "totalVolumesUsed"],
+            ["gigabytes", "maxTotalVolumeGigabytes", "totalGigabytesUsed"],
+        ];
+        let own = self.volumes.having("project_id", project);
+        let gigabytes = own.iter().filter_map(|volume| volume.number("size")).sum();
+        self.quotas.limits(project, &quotas, |quota| if quota == "volumes" { own.len() as i64 } else { gigabytes })
+    }
+
     fn check_quota(&self, project: &str, size: i64) -> Outcome<()> {
         let own = || self.volumes.having("project_id", project);
         if let Some(limit) = self.quotas.limit(project, "gigabytes") {

@@ -32,6 +32,7 @@ impl Cinder {
             ("PUT", ["volumes", id]) => self.update(call, caller, id),
             (_, ["snapshots", path @ ..]) => self.answer_for_snapshots(call, caller, path),
             ("DELETE", ["volumes", id]) => self.delete(caller, id),
+            ("GET", ["limits"]) => Ok(self.limits(&caller.project)),
             ("GET", ["types"]) => Ok(Reply::json(200, json!({"volume_types": types::all()}))),
             ("GET", ["types", id]) => Ok(Reply::json(200, json!({"volume_type": types::find(id)?}))),
             ("GET", ["os-availability-zone"]) => {

@@ -76,12 +76,24 @@ impl Nova {
         Ok(hints)
     }
 
+    pub(super) fn limits(&self, project: &str) -> Reply {
+        let quotas = [
+            ["instances", "maxTotalInstances", "totalInstancesUsed"],
+            ["cores", "maxTotalCores", "totalCoresUsed"],
+            ["ram", "maxTotalRAMSize", "totalRAMUsed"],
+        ];
+        self.quotas.limits(project, &quotas, |quota| self.used(project, quota))
+    }
+
+    fn used(&self, project: &str, quota: &str) -> i64 {
+        let own = self.servers.having("project_id", project).into_iter();
+        own.filter(|it| it.text("status") != "SOFT_DELETED").map(|it| share(it, quota)).sum()
+    }
+
     fn check_quota(&self, server: &Record) -> Outcome<()> {
         for name in QUOTAS {
             let Some(limit) = self.quotas.limit(server.project(), name) else { continue };
-            let own = self.servers.having("project_id", server.project()).into_iter();
-            let used: i64 = own.filter(|it| it.text("status") != "SOFT_DELETED").map(|it| share(it, name)).sum();
-            let wanted = share(server, name);
+            let (used, wanted) = (self.used(server.project(), name), share(server, name));
             if used + wanted > limit {
                 let reason = format!("Requested {wanted}, but already used {used} of {limit} {name}");
                 return Err(Refusal::new(403, format!("Quota exceeded for {name}: {reason}")));

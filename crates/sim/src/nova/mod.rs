@@ -44,6 +44,7 @@ impl Nova {
             (_, ["servers", path @ ..]) => self.answer_for_servers(peers, context, path),
             (_, ["os-server-groups", path @ ..]) => server_groups::answer(&mut self.server_groups, context, path),
             (_, ["os-quota-sets", project]) => self.quotas.answer(call, caller, project, &creation::QUOTAS),
+            ("GET", ["limits"]) => Ok(self.limits(&caller.project)),
             ("GET", ["flavors", path @ ..]) => flavors::answer(context, path),
             ("GET", ["os-availability-zone"]) => Ok(hosts::zones(false)),
             ("GET", ["os-availability-zone", "detail"]) if caller.is_admin() => Ok(hosts::zones(true)),

@@ -70,16 +70,8 @@ impl<'a> Cluster<'a> {
     /// Waits until the workers are those that were asked for, and each Machine has a Node and a server of its own.
     pub async fn settle(&self) -> Vec<Value> {
         let ((count, flavor), mut workers) = (self.workers, Vec::new());
-        let mut last_seen = Value::Null;
-        wait_until(&format!("{} has {count} workers of {flavor}", self.space.name), async || {
+        let mut look = async || {
             let (machines, servers) = (self.space.list("Machine").await, self.space.list("OpenStackServer").await);
-            let seen: Vec<_> =
-                machines.iter().map(|it| [&it["status"]["phase"], &condition(it, "Ready")["message"]]).collect();
-            let seen = json!(seen);
-            if last_seen != seen {
-                last_seen = seen;
-                eprintln!("{}: {last_seen}", self.space.name);
-            }
             let is_up =
                 |machine: &Value| machine["status"]["phase"] == "Running" && machine["status"]["nodeRef"].is_object();
             let has_flavor = |machine: &Value| {
@@ -88,11 +80,26 @@ impl<'a> Cluster<'a> {
             };
             workers =
                 machines.iter().filter(|it| it["metadata"]["labels"][DEPLOYMENT_LABEL].is_string()).cloned().collect();
-            (machines.len(), servers.len(), workers.len()) == (count + 1, count + 1, count)
+            let is_settled = (machines.len(), servers.len(), workers.len()) == (count + 1, count + 1, count)
                 && machines.iter().all(is_up)
-                && workers.iter().all(|worker| has_flavor(worker) && condition(worker, "Available")["status"] == "True")
-        })
-        .await;
+                && workers
+                    .iter()
+                    .all(|worker| has_flavor(worker) && condition(worker, "Available")["status"] == "True");
+            let phase = |it: &Value| {
+                json!([it["metadata"]["name"], it["status"]["phase"], condition(it, "InfrastructureReady")["message"]])
+            };
+            (is_settled, Value::from_iter(machines.iter().map(phase)))
+        };
+        // A rollout has many steps, and each gets the whole patience.
+        let (mut is_settled, mut phases) = look().await;
+        while !is_settled {
+            let before = phases.clone();
+            wait_until(&format!("{} gets from {before} to {count} workers of {flavor}", self.space.name), async || {
+                (is_settled, phases) = look().await;
+                is_settled || phases != before
+            })
+            .await;
+        }
         let contents = self.tenant.snapshot().await;
         let is_machines = |port: &&Value| text(&port["name"]).starts_with(NAME);
         let ports = contents["ports"].as_array().unwrap().iter().filter(is_machines).count();

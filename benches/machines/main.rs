@@ -1,0 +1,125 @@
+//! A cluster of many machines under Rootstock and under upstream's manager. docs/performance.md has the method.
+
+mod cluster;
+mod contender;
+#[path = "../seed/processes.rs"]
+#[expect(unused, reason = "shared with the benchmark of a seed")]
+mod processes;
+#[path = "../seed/relay.rs"]
+#[expect(unused, reason = "shared with the benchmark of a seed")]
+mod relay;
+#[path = "../../tests/it/support/mod.rs"]
+#[expect(unused, reason = "the tests' harness has more than a benchmark needs")]
+mod support;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+
+use self::cluster::Cluster;
+use self::contender::Contender;
+use self::relay::Relay;
+use self::support::cloud::TestCloud;
+use self::support::management::Management;
+
+const LATENCY: Duration = Duration::from_millis(200);
+/// Longer than either controller pauses while it has work.
+const QUIET: Duration = Duration::from_secs(15);
+
+#[derive(Parser)]
+struct Args {
+    /// Upstream's manager, of a release that stores v1beta1
+    #[arg(long, value_name = "PATH")]
+    upstream: Option<PathBuf>,
+    /// The machines of the cluster that is created, checked and deleted; 0 leaves that part out
+    #[arg(long, default_value_t = 50)]
+    machines: usize,
+    /// Leave the real cloud out of that part
+    #[arg(long)]
+    embedded_only: bool,
+    /// The numbers of idle machines on the embedded cloud; 0 leaves that part out
+    #[arg(long, value_delimiter = ',', default_value = "100,1000")]
+    idle: Vec<usize>,
+    /// Passed by cargo
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[tokio::main]
+async fn main() {
+    let args = Args::parse();
+    let contenders: Vec<_> = [Contender::Rootstock].into_iter().chain(args.upstream.map(Contender::Upstream)).collect();
+    if args.machines > 0 {
+        println!("| Cloud | Controller | Operation | Requests | Seconds |\n|---|---|---|---|---|");
+        let mut clouds = vec![("embedded", TestCloud::embedded(Default::default()).await)];
+        if !args.embedded_only {
+            clouds.push(("real", TestCloud::start().await));
+        }
+        for (name, cloud) in &clouds {
+            for contender in &contenders {
+                Box::pin(life(name, cloud, contender, args.machines)).await;
+            }
+        }
+    }
+    println!("\n| Idle machines | Controller | Requests | CPU seconds | Peak resident memory |\n|---|---|---|---|---|");
+    for count in args.idle.into_iter().filter(|count| *count > 0) {
+        Box::pin(idle(&contenders, count)).await;
+    }
+}
+
+async fn management() -> Management {
+    Management::start(&["openstackcluster", "openstackmachine", "openstackserver"]).await
+}
+
+async fn life(cloud_name: &str, cloud: &TestCloud, contender: &Contender, machines: usize) {
+    let (management, relay) = tokio::join!(management(), Relay::start(LATENCY));
+    let cluster = Cluster::new(&management, cloud, &relay, machines).await;
+    let report = |operation: &str, requests: usize, time: Duration| {
+        println!("| {cloud_name} | {contender} | {operation} | {requests} | {:.1} |", time.as_secs_f64());
+    };
+    let (running, started) = (contender.start(&management).await, Instant::now());
+    cluster.create().await;
+    let time = started.elapsed();
+    report("create", until_quiet(&relay).await.0, time);
+
+    drop(running);
+    let _running = contender.start(&management).await;
+    let (requests, time) = until_quiet(&relay).await;
+    report("re-check", requests, time);
+
+    let started = Instant::now();
+    cluster.delete().await;
+    report("delete", relay.take().requests, started.elapsed());
+    cluster.assert_nothing_left().await;
+}
+
+/// Rootstock makes the machines, and each controller then starts afresh and checks them all.
+async fn idle(contenders: &[Contender], machines: usize) {
+    let (management, relay, cloud) =
+        tokio::join!(management(), Relay::start(Duration::ZERO), TestCloud::embedded(Default::default()));
+    let cluster = Cluster::new(&management, &cloud, &relay, machines).await;
+    let maker = Contender::Rootstock.start(&management).await;
+    cluster.create().await;
+    until_quiet(&relay).await;
+    drop(maker);
+    for contender in contenders {
+        let running = contender.start(&management).await;
+        let ((requests, _), pid) = (until_quiet(&relay).await, running.pid());
+        let (cpu, memory) = (processes::cpu_time(pid).as_secs_f64(), processes::mebibytes(pid, "status", "VmHWM:"));
+        println!("| {machines} | {contender} | {requests} | {cpu:.1} | {memory:.1} MiB |");
+    }
+}
+
+/// The requests since the last count, and how long they went on.
+async fn until_quiet(relay: &Relay) -> (usize, Duration) {
+    let (started, mut last, mut requests) = (Instant::now(), Instant::now(), 0);
+    while requests == 0 || last.elapsed() < QUIET {
+        tokio::time::sleep(Duration::from_millis(100)).await;
+        let more = relay.take().requests;
+        if more > 0 {
+            (requests, last) = (requests + more, Instant::now());
+        }
+    }
+    (requests, last - started)
+}
