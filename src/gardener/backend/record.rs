@@ -35,8 +35,8 @@ pub fn observed(state: &mut FlowState, observed: &Observed, scope: &Scope) {
 
 /// Marks the router ports that must be seen `ACTIVE` before the shoot is ready: those that are, or will be, new.
 pub fn pending_interfaces(state: &mut FlowState, observed: &Observed, is_new_shoot: bool) {
-    let purposes = observed.subnets.iter().map(|subnet| subnet.purpose).filter(|purpose| purpose.is_routed());
-    for purpose in purposes.filter(|purpose| is_new_shoot || observed.interface(*purpose).is_none()) {
+    let purposes = observed.subnets.iter().map(|subnet| subnet.purpose);
+    for purpose in purposes.filter(|it| observed.lacks_interface(*it) || (is_new_shoot && it.is_routed())) {
         state.set(Key::pending_interface(purpose), Some("true"));
     }
 }

@@ -29,6 +29,7 @@ impl Decisions {
         let (desired, name) = (&observed.desired, &observed.desired.name);
         let (group, nodes) = (observed.security_group.as_ref(), observed.subnet(Purpose::Nodes));
         let absent = observed.wanted_optional().filter(|(_, found)| found.is_none());
+        let detached = observed.subnets.iter().filter(|subnet| observed.lacks_interface(subnet.purpose));
         let rules = desired.rules();
         let rules =
             security_group::missing(&rules, group).into_iter().map(|rule| rule.change(group.map(CloudResource::id)));
@@ -47,7 +48,7 @@ impl Decisions {
                 .iter()
                 .map(|subnet| (subnet.purpose, decide_subnet(observed, subnet, owner)))
                 .collect(),
-            interfaces: observed.subnets.iter().filter_map(|subnet| missing_interface(observed, subnet)).collect(),
+            interfaces: detached.map(|subnet| (subnet.purpose, new_interface(observed, subnet))).collect(),
             security_group: security_group::decide(name, GROUP_DESCRIPTION, owner, group),
             rules: rules.collect(),
             key_pair: observed.key_pair_decision(),
@@ -74,12 +75,10 @@ fn decide_subnet(observed: &Observed, found: &ObservedSubnet, owner: &Owner) -> 
     }
 }
 
-fn missing_interface(observed: &Observed, subnet: &ObservedSubnet) -> Option<(Purpose, Change)> {
+fn new_interface(observed: &Observed, subnet: &ObservedSubnet) -> Change {
     let fields = [
         Field::reference("router_id", observed.router.as_ref().map(CloudResource::id)),
         Field::reference("subnet_id", subnet.existing().map(CloudResource::id)),
     ];
-    let is_missing = subnet.purpose.is_routed() && observed.interface(subnet.purpose).is_none();
-    is_missing
-        .then(|| (subnet.purpose, Change::new(Action::Create, interface::LABEL, &subnet.spec.name).with_fields(fields)))
+    Change::new(Action::Create, interface::LABEL, &subnet.spec.name).with_fields(fields)
 }

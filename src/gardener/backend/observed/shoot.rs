@@ -128,6 +128,11 @@ impl Observed {
     pub fn interface(&self, purpose: Purpose) -> Option<&Port> {
         interface::between(&self.interfaces, self.router.as_ref()?.id(), self.subnet(purpose)?.id())
     }
+
+    /// Whether the subnet is to be on the router and has no port there.
+    pub fn lacks_interface(&self, purpose: Purpose) -> bool {
+        purpose.is_routed() && self.interface(purpose).is_none()
+    }
 }
 
 impl ObservedSubnet {
