@@ -75,7 +75,8 @@ impl Demo {
             let result = self.without_writes(Operation::Reconcile).await;
             self.runner.actuator.forced_backend = None;
             let cause = result.as_ref().err().and_then(anyhow::Error::downcast_ref);
-            if let Some(Error::Terraform(terraform::Error::NoProgram(_) | terraform::Error::NoProvider { .. })) = cause
+            if let Some(Error::Terraform(terraform::Error::NoProgram(_) | terraform::Error::NoProvider { .. }, _)) =
+                cause
             {
                 return print(LEFT_OUT);
             }

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use super::api::annotation::{ACCEPT_PROJECT, OWNER_UID, USE_FLOW};
-use super::diagnosis;
 use super::state::SaveError;
 use super::validation::Problems;
 use crate::engine::{Failure, Stopped, TaskError};
@@ -32,7 +31,7 @@ pub enum Error {
     #[error("{0}{advice}", advice = advice_on_owner(.0))]
     Resource(resources::Error),
     #[error("{0}{advice}", advice = advice_on_flow(.0))]
-    Terraform(terraform::Error),
+    Terraform(terraform::Error, Vec<FailedRequest>),
     #[error("the stored state cannot be read and is left as it is: {0}")]
     UnreadableState(String),
     #[error(transparent)]
@@ -61,6 +60,14 @@ pub enum Error {
     Tasks(Vec<Failure<Error>>),
 }
 
+/// A request of the Terraform provider, as the relay saw it fail.
+#[derive(Debug)]
+pub struct FailedRequest {
+    pub path: String,
+    pub kind: Kind,
+    pub retry_after: Option<Duration>,
+}
+
 impl Error {
     /// Gardener's codes, sorted.
     pub fn codes(&self) -> Vec<&'static str> {
@@ -84,6 +91,7 @@ impl Error {
     pub fn retry_after(&self) -> Option<Duration> {
         let asked = |error: &Self| match error {
             Self::Resource(resources::Error::Cloud(error)) => error.retry_after(),
+            Self::Terraform(_, requests) => requests.iter().filter_map(|request| request.retry_after).max(),
             _ => None,
         };
         self.causes().into_iter().filter_map(asked).max()
@@ -104,12 +112,13 @@ impl Error {
             Self::Resource(Cloud(error)) => vec![cloud_code(error.kind())],
             Self::Resource(Ambiguous { .. } | Contested { .. } | Foreign { .. }) => vec![code::DEPENDENCIES],
             Self::Resource(Blocked { .. } | Waiting { .. } | Broken(_)) => vec![code::RETRYABLE],
-            Self::TimedOut(_) | Self::Terraform(terraform::Error::TimedOut { .. }) => vec![code::RETRYABLE],
-            Self::Terraform(terraform::Error::Failed { diagnostics, .. }) => {
-                diagnostics.iter().map(|found| cloud_code(diagnosis::kind(found))).collect()
+            Self::Terraform(terraform::Error::Failed { .. }, requests) if !requests.is_empty() => {
+                requests.iter().map(|request| cloud_code(request.kind)).collect()
             }
+            Self::Terraform(terraform::Error::Failed { .. } | terraform::Error::TimedOut { .. }, _)
+            | Self::TimedOut(_) => vec![code::RETRYABLE],
             // Codes blame the user or the cloud, and these are neither's fault.
-            Self::Terraform(_) | Self::UnreadableState(_) | Self::Save(_) | Self::Operator(_) => Vec::new(),
+            Self::Terraform(..) | Self::UnreadableState(_) | Self::Save(_) | Self::Operator(_) => Vec::new(),
             Self::Queued | Self::HeldBack(_) | Self::Interrupted | Self::Tasks(_) => Vec::new(),
         }
     }
@@ -141,7 +150,10 @@ fn advice_on_flow(error: &terraform::Error) -> String {
 
 impl From<terraform::Error> for Error {
     fn from(error: terraform::Error) -> Self {
-        if matches!(error, terraform::Error::Interrupted) { Self::Interrupted } else { Self::Terraform(error) }
+        match error {
+            terraform::Error::Interrupted => Self::Interrupted,
+            error => Self::Terraform(error, Vec::new()),
+        }
     }
 }
 

@@ -26,7 +26,6 @@ pub(crate) mod validation;
 
 mod backend_name;
 mod desired;
-mod diagnosis;
 mod identity;
 pub(crate) mod input;
 mod inventory;

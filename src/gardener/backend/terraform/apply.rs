@@ -7,6 +7,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tokio_util::sync::CancellationToken;
 
 use super::changes::describe;
+use super::relay::Relay;
 use crate::engine::{Action, Entry, Outcome};
 use crate::gardener::backend::observed::Observed;
 use crate::gardener::backend::state_writer::StateWriter;
@@ -32,6 +33,7 @@ struct Follower<'a> {
 pub async fn run(
     job: &Job<'_>,
     workspace: &Workspace<'_>,
+    relay: &Relay,
     changes: &[ResourceChange],
     writer: &StateWriter<'_>,
 ) -> Result<(), Error> {
@@ -48,7 +50,7 @@ pub async fn run(
     }
     follower.save(None).await?;
     followed?;
-    applied?;
+    relay.explain(applied)?;
     job.journal.record_applied(changes.iter().flat_map(describe).filter(|change| change.action == Action::Import));
     Ok(())
 }

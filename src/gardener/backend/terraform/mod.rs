@@ -78,7 +78,7 @@ impl Reconciler for Terraform {
         // The provider would retry a blocked deletion for ten minutes, and then name no cause.
         if targets.obstacles(&job.scope.cloud).await?.is_empty() {
             match self.destroy(job, &targets, &writer).await {
-                Err(Error::Terraform(error)) => job.journal.warn(format!("deleting without Terraform: {error}")),
+                Err(Error::Terraform(error, _)) => job.journal.warn(format!("deleting without Terraform: {error}")),
                 result => result?,
             }
         }
@@ -108,16 +108,14 @@ impl Terraform {
             let error = match self.run_once(job, &observed, writer).await {
                 Ok(false) => return Ok(observed),
                 Ok(true) => break,
-                Err(error) if rounds::failures(&error).is_empty() => return Err(error),
+                Err(error) if rounds::failed_apply(&error).is_none() => return Err(error),
                 Err(error) => error,
             };
             let after = look().await?;
-            let may_repeat =
-                |failure| rounds::is_transient(failure) || rounds::was_overtaken(failure, &observed, &after);
             match &observed.gateway.subnet_ids[..] {
                 // Provider 1.31 has no `external_subnet_ids`, so moving on to the next subnet is up to us.
                 [tried, _, ..] if rounds::gateway_subnet_is_full(&error) => full_subnets.push(tried.clone()),
-                _ if repeats > 0 && rounds::failures(&error).iter().all(may_repeat) => repeats -= 1,
+                _ if repeats > 0 && rounds::may_repeat(&error, &observed, &after) => repeats -= 1,
                 _ => return Err(error),
             }
             job.journal.note(format!("trying again: {error}"));
@@ -142,7 +140,7 @@ impl Terraform {
         if planned.is_empty {
             return Ok(false);
         }
-        let result = apply::run(job, &workspace, &planned.changes, writer).await;
+        let result = apply::run(job, &workspace, &relay, &planned.changes, writer).await;
         if result.as_ref().is_err_and(rounds::was_cut_off) {
             apply::record_abandoned(job, &observed.desired, writer).await?;
         }
@@ -169,7 +167,7 @@ impl Terraform {
         let _turn = session::wait_for_turn(&self.0, job).await?;
         let relay = relay(job).await?;
         let (workspace, planned) = session::plan(&self.0, job, &configuration, &relay).await?;
-        if planned.is_empty { Ok(()) } else { apply::run(job, &workspace, &planned.changes, writer).await }
+        if planned.is_empty { Ok(()) } else { apply::run(job, &workspace, &relay, &planned.changes, writer).await }
     }
 }
 
@@ -193,5 +191,5 @@ fn gateway_is_unmet(observed: &Observed) -> bool {
 }
 
 async fn relay(job: &Job<'_>) -> Result<Relay, Error> {
-    Ok(Relay::start(&job.scope.cloud, &job.credentials()?.auth_url).await?)
+    Relay::start(&job.scope.cloud, &job.credentials()?.auth_url).await
 }

@@ -33,7 +33,8 @@ pub async fn plan<'a>(
     workspace.set_variable("OS_REGION_NAME", job.input.infra.spec.region.as_str());
     variables(credentials).into_iter().for_each(|(name, value)| workspace.set_variable(name, value));
     job.observe("terraform init", async { Ok(workspace.init().await?) }).await?;
-    let planned = job.observe("terraform plan", async { Ok(workspace.plan(configuration.destroys).await?) }).await?;
+    let planned =
+        job.observe("terraform plan", async { relay.explain(workspace.plan(configuration.destroys).await) }).await?;
     Ok((workspace, planned))
 }
 
