@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use futures::future::try_join_all;
 use kube::api::ListParams;
 use kube::{Api, Client, ResourceExt};
+use serde_json::Value;
 
 use super::api::{Cluster, Infrastructure};
 use super::desired::Purpose;
@@ -27,8 +28,8 @@ const FAMILY: &str = "gardener";
 #[derive(Default)]
 pub struct Living {
     shoots: BTreeSet<String>,
-    /// Their configs and states. A resource that they name is in use, whatever it is called.
-    mentions: String,
+    /// Each string in their configs and statuses. A resource whose ID is among them is in use, whatever it is called.
+    mentions: BTreeSet<String>,
 }
 
 impl Living {
@@ -46,7 +47,7 @@ impl Living {
                 Ok(infra) => self.add(&infra),
                 Err(unreadable) => {
                     self.add(&unreadable.stand_in);
-                    self.mentions += &unreadable.object.data.to_string();
+                    self.add_mentions(&unreadable.object.data);
                     problems.push(unreadable.error());
                 }
             }
@@ -60,14 +61,25 @@ impl Living {
 
     fn add(&mut self, infra: &Infrastructure) {
         self.shoots.insert(infra.shoot().into());
-        self.mentions += &serde_json::json!([infra.spec.provider_config, infra.provider_status()]).to_string();
+        infra.spec.provider_config.iter().chain(infra.provider_status()).for_each(|value| self.add_mentions(value));
+    }
+
+    /// Not only the known fields: an ID under a misspelt or newer one must not pass for an orphan's.
+    fn add_mentions(&mut self, value: &Value) {
+        match value {
+            Value::String(text) => self.mentions.extend([text.clone()]),
+            Value::Array(items) => items.iter().for_each(|item| self.add_mentions(item)),
+            Value::Object(fields) => {
+                self.mentions.extend(fields.keys().cloned());
+                fields.values().for_each(|field| self.add_mentions(field));
+            }
+            _ => {}
+        }
     }
 
     /// Those of `candidates` that belong to none of the shoots, in order.
     pub fn orphans(&self, mut candidates: Vec<Orphan>) -> Vec<Orphan> {
-        candidates.retain(|found| {
-            !self.shoots.contains(&found.owner) && !self.mentions.contains(&format!("\"{}\"", found.id))
-        });
+        candidates.retain(|found| !self.shoots.contains(&found.owner) && !self.mentions.contains(&found.id));
         candidates.sort();
         candidates
     }
@@ -123,4 +135,31 @@ fn subnets_shoot(subnet: &Subnet) -> Option<String> {
         .filter(fits)
         .find_map(|purpose| subnet.name().strip_suffix(&purpose.subnet_name("")))
         .map(Into::into)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn an_id_under_any_field_of_a_living_shoot_is_no_orphans() {
+        let infra = json!({
+            "metadata": {"namespace": "shoot--a--living"},
+            "spec": {"type": "openstack", "region": "r", "providerConfig": {"networks": {"ruoter": {"id": "given"}}}},
+            "status": {"providerStatus": {"networks": {"subnets": [{"id": "reported"}]}}},
+        });
+        let mut living = Living::default();
+        living.add(&serde_json::from_value(infra).unwrap());
+        let candidate = |id: &str| Orphan {
+            owner: "shoot--a--dead".into(),
+            kind: "router",
+            name: String::new(),
+            id: id.into(),
+            evidence: "name",
+        };
+        let found = living.orphans(["given", "reported", "report"].map(candidate).into());
+        assert_eq!(found.iter().map(|orphan| &orphan.id).collect::<Vec<_>>(), ["report"]);
+    }
 }

@@ -45,6 +45,7 @@ impl<'a> DeletionConfig<'a> {
     }
 
     /// An ID anywhere in the config, even under a misspelt key, was supplied by the user.
+    /// It goes by the text, since YAML reads a slip such as `{id:ID}` as one key.
     pub fn mentions(&self, id: &str) -> bool {
         self.provider_config.to_string().to_lowercase().contains(&id.to_lowercase())
     }
