@@ -85,6 +85,7 @@ async fn import(cloud: &Cloud, name: &str, key: &str) -> Result<(), Error> {
 }
 
 /// The type and the decoded body of an authorized-keys line, whose body starts with the type again.
+/// Not `ssh-key`'s parser, which refuses what Nova takes: certificates, and tabs between the words.
 fn parse(line: &str) -> Option<(&str, Vec<u8>)> {
     let mut words = line.split_whitespace();
     let (kind, body) = (words.next()?, STANDARD.decode(words.next()?).ok()?);
