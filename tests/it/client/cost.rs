@@ -7,14 +7,20 @@ use rootstock::sim::Options;
 use crate::support::cloud::TestCloud;
 use crate::support::shoot::Shoot;
 
+fn lists_of(collection: &str, requests: &[String]) -> usize {
+    requests.iter().filter(|it| it.starts_with("GET ") && it.ends_with(&format!("/{collection}"))).count()
+}
+
 #[tokio::test]
 async fn a_plain_shoot_takes_few_requests() {
     let options = Options { transition: Duration::ZERO, ..Options::default() };
     let cloud = TestCloud::embedded(options).await;
     let mut shoot = Shoot::new(&cloud.project(&[]).await);
-    let counts = [shoot.reconcile().await, shoot.reconcile().await, shoot.run(&["delete", "--yes"]).await.succeeded()]
-        .map(|run| run.requests().len());
-    assert_eq!(counts, [13, 7, 14]);
+    let runs = [shoot.reconcile().await, shoot.reconcile().await, shoot.run(&["delete", "--yes"]).await.succeeded()];
+    let requests = runs.map(|run| run.requests());
+    assert_eq!(requests.each_ref().map(Vec::len), [13, 7, 13]);
+    // The read that finds the router interface also shows that the subnet is unused.
+    assert_eq!(lists_of("ports", &requests[2]), 1, "{requests:#?}");
 }
 
 #[tokio::test]

@@ -1,5 +1,6 @@
 //! The search for a shoot's resources.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use futures::future::try_join_all;
@@ -13,11 +14,11 @@ use crate::gardener::error::Error;
 use crate::gardener::optional::{self, Candidates};
 use crate::gardener::state::Key;
 use crate::gardener::state::terraform::address;
-use crate::openstack::neutron::{FloatingIp, Network, Port, Router, SecurityGroup, Subnet};
+use crate::openstack::neutron::{FloatingIp, Header, Network, Port, Router, SecurityGroup, Subnet};
 use crate::openstack::nova::KeyPair;
 use crate::openstack::octavia::LoadBalancer;
 use crate::openstack::{Kind, Resource};
-use crate::resources::{self, Claim, CloudResource, Evidence, Owned, interface, load_balancer, ownership};
+use crate::resources::{self, Claim, CloudResource, Evidence, Owned, blockers, load_balancer, ownership};
 
 struct Search<'a> {
     job: &'a Job<'a>,
@@ -50,11 +51,9 @@ pub(super) async fn everything(job: &Job<'_>, config: &DeletionConfig<'_>) -> Re
         let evidence = |id: &str, fits| search.evidence(Key::id_of(kind), id, fits);
         targets.optional.extend(candidates.deletions(scope, &evidence, &subnets, &|refusal| search.leave(refusal))?);
     }
-    (targets.attachments, targets.load_balancers, targets.foreign_subnets) = tokio::try_join!(
-        search.attachments(&targets),
-        search.load_balancers(&targets),
-        search.foreign_subnets(&targets)
-    )?;
+    (targets.ports, targets.load_balancers, targets.foreign_subnets) =
+        tokio::try_join!(search.ports(&targets), search.load_balancers(&targets), search.foreign_subnets(&targets))?;
+    targets.attachments = search.attachments(&targets).await?;
     targets.floating_ips = search.floating_ips(&targets.load_balancers).await?;
     targets.key_pair = key_pair.and_then(|pair| search.key_pair(&pair, &targets));
     Ok(targets)
@@ -147,14 +146,22 @@ impl Search<'_> {
         Ok(subnets)
     }
 
+    /// One read for each network shows both the router interfaces and who else is on the subnets.
+    async fn ports(&self, targets: &DeletionTargets) -> Result<Vec<Port>, Error> {
+        let ids: BTreeSet<_> = targets.subnets.iter().map(|(_, subnet)| &subnet.network_id).collect();
+        let list = async |id: &String| {
+            let network = Network { header: Header { id: id.clone(), ..Header::default() }, ..Network::default() };
+            blockers::ports_using(&self.job.scope.cloud, &network).await
+        };
+        Ok(try_join_all(ids.into_iter().map(list)).await?.concat())
+    }
+
     /// Only on the shoot's router. Any other that is on its subnets is the user's, and blocks the deletion.
     async fn attachments(&self, targets: &DeletionTargets) -> Result<Vec<Attachment>, Error> {
         let Self { job, config, .. } = self;
-        let mut network_ids: Vec<_> = targets.subnets.iter().map(|(_, subnet)| subnet.network_id.as_str()).collect();
-        network_ids.sort_unstable();
-        network_ids.dedup();
-        let ports =
-            try_join_all(network_ids.iter().map(|id| interface::in_network(&job.scope.cloud, id))).await?.concat();
+        let is_interface =
+            |port: &&Port| port.device_owner.starts_with("network:") && port.device_owner.contains("_interface");
+        let interfaces = targets.ports.iter().filter(is_interface);
         let own = |port: &Port| targets.routers.iter().find(|router| router.id() == port.device_id);
         let is_on_shoots_router = |port: &&Port| {
             let known = [job.known.get(Key::ROUTER), job.reported(Key::ROUTER)];
@@ -162,7 +169,7 @@ impl Search<'_> {
         };
         let mut attachments = Vec::new();
         for (_, subnet) in &targets.subnets {
-            for port in ports.iter().filter(|port| port.is_on(subnet.id())).filter(is_on_shoots_router) {
+            for port in interfaces.clone().filter(|port| port.is_on(subnet.id())).filter(is_on_shoots_router) {
                 let router = match own(port) {
                     Some(router) => Some(Router::clone(router)),
                     None => job.scope.recorded(Some(&port.device_id)).await?,

@@ -49,8 +49,10 @@ impl DeletionTargets {
 
     /// Whoever is still on a subnet needs its routes and its way out, so these stay for as long as it cannot go.
     pub async fn check_unused(&self, cloud: &Cloud, subnet: &Subnet) -> Result<(), resources::Error> {
-        let mut ports = blockers::ports_using(cloud, subnet).await?;
-        ports.retain(|port| !self.removes_port(&port.header.id));
+        // Load balancers and optional resources go first, which takes time and frees ports.
+        let is_fresh = self.load_balancers.is_empty() && self.optional.is_empty();
+        let mut ports = if is_fresh { self.ports.clone() } else { blockers::ports_using(cloud, subnet).await? };
+        ports.retain(|port| port.is_on(subnet.id()) && !self.removes_port(&port.header.id));
         let blockers: Vec<_> = ports.iter().map(blockers::describe_port).collect();
         if blockers.is_empty() { Ok(()) } else { Err(resources::Error::Blocked { what: subnet.title(), blockers }) }
     }

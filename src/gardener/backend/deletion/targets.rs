@@ -3,7 +3,7 @@
 use crate::engine::{Action, Change, Field};
 use crate::gardener::desired::Purpose;
 use crate::gardener::optional::Kind;
-use crate::openstack::neutron::{FloatingIp, Network, Route, Router, SecurityGroup, Subnet};
+use crate::openstack::neutron::{FloatingIp, Network, Port, Route, Router, SecurityGroup, Subnet};
 use crate::openstack::octavia::LoadBalancer;
 use crate::resources::{CloudResource, Owned, Write, interface, router};
 
@@ -25,6 +25,8 @@ pub struct DeletionTargets {
     pub awaited: Option<String>,
     /// Others' subnets in our networks, which Neutron would delete along with those.
     pub foreign_subnets: Vec<Subnet>,
+    /// Those in our subnets' networks that Neutron does not remove by itself, as the search found them.
+    pub ports: Vec<Port>,
     /// What may be the user's, and therefore stays.
     pub unknown_owner: Vec<String>,
 }
