@@ -24,6 +24,18 @@ async fn a_plain_shoot_takes_few_requests() {
 }
 
 #[tokio::test]
+#[ignore = "needs tofu, terraform and the provider; run by make test"]
+async fn a_removed_router_interface_is_not_read_about_with_terraform() {
+    let cloud = TestCloud::embedded(Options { transition: Duration::ZERO, ..Options::default() }).await;
+    let mut shoot = Shoot::new(&cloud.project(&[]).await);
+    shoot.use_terraform("tofu");
+    shoot.reconcile().await;
+    let requests = shoot.run(&["delete", "--yes"]).await.succeeded().requests();
+    // The search, and then the users of the network, the router and the security group.
+    assert_eq!(["ports", "floatingips"].map(|it| lists_of(it, &requests)), [4, 0], "{requests:#?}");
+}
+
+#[tokio::test]
 async fn a_state_over_the_limit_is_refused_before_any_request() {
     let cloud = TestCloud::embedded(Options::default()).await;
     let mut shoot = Shoot::new(&cloud.project(&[]).await);

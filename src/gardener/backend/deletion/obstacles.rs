@@ -10,27 +10,26 @@ use crate::resources::{self, CloudResource, Owned, interface};
 
 impl DeletionTargets {
     pub async fn plan(&self, cloud: &Cloud) -> Result<Plan, Error> {
-        Ok(Plan { changes: self.changes(), blockers: self.obstacles(cloud).await?, ..Plan::default() })
-    }
-
-    /// In the words that the deletion itself would use.
-    pub async fn obstacles(&self, cloud: &Cloud) -> Result<Vec<String>, Error> {
-        let mut blocked = Vec::new();
+        let mut blockers = Vec::new();
         for attachment in &self.attachments {
             let mut addresses = blockers::floating_ips_using(cloud, attachment.router.id(), &attachment.subnet).await?;
             addresses.retain(|address| !address.port_id.as_ref().is_some_and(|port| self.removes_port(port)));
             let addresses = addresses.iter().map(blockers::describe_floating_ip).collect();
-            blocked.push((interface::title(&attachment.subnet), addresses));
+            blockers.extend(describe((interface::title(&attachment.subnet), addresses)));
         }
-        blocked.extend(self.networks.iter().map(|network| (network.title(), self.foreign_subnets_in(network))));
+        blockers.extend(self.obstacles(cloud).await?);
+        Ok(Plan { changes: self.changes(), blockers, ..Plan::default() })
+    }
+
+    /// What is in the way once the router interfaces are gone.
+    pub async fn obstacles(&self, cloud: &Cloud) -> Result<Vec<String>, Error> {
+        let mut blocked: Vec<_> =
+            self.networks.iter().map(|network| (network.title(), self.foreign_subnets_in(network))).collect();
         blocked.extend(self.in_use(cloud, self.subnets_in_given_networks().collect()).await?);
         blocked.extend(self.in_use(cloud, self.networks.iter().collect()).await?);
         blocked.extend(self.in_use(cloud, self.routers.iter().collect()).await?);
         blocked.extend(self.in_use(cloud, self.security_groups.iter().collect()).await?);
-        blocked.retain(|(_, blockers)| !blockers.is_empty());
-        let texts =
-            blocked.into_iter().map(|(what, blockers)| resources::Error::Blocked { what, blockers }.to_string());
-        Ok(texts.chain(self.unknown_owner.iter().cloned()).collect())
+        Ok(blocked.into_iter().filter_map(describe).chain(self.unknown_owner.iter().cloned()).collect())
     }
 
     async fn in_use<T: UsedByPorts>(
@@ -61,4 +60,9 @@ impl DeletionTargets {
         self.attachments.iter().any(|attachment| attachment.port_id == id)
             || self.load_balancers.iter().any(|balancer| balancer.vip_port_id.as_deref() == Some(id))
     }
+}
+
+/// In the words that the deletion itself would use.
+fn describe((what, blockers): (String, Vec<String>)) -> Option<String> {
+    (!blockers.is_empty()).then(|| resources::Error::Blocked { what, blockers }.to_string())
 }
