@@ -4,7 +4,7 @@ use super::{CloudResource, Error, Owned};
 use crate::openstack::neutron::{FloatingIp, Network, Port, Router, SecurityGroup, Subnet};
 use crate::openstack::{self, Cloud, Kind};
 
-pub(super) const INTERFACE_OWNERS: [&str; 3] =
+pub const INTERFACE_OWNERS: [&str; 3] =
     ["network:router_interface", "network:router_interface_distributed", "network:ha_router_replicated_interface"];
 
 /// Ports that Neutron removes by itself, with their network, subnet or router.

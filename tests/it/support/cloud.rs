@@ -213,7 +213,7 @@ impl Tenant {
         }
     }
 
-    async fn succeed(&self, service: Service, method: &str, path: &str, body: Option<Value>) -> Value {
+    pub async fn succeed(&self, service: Service, method: &str, path: &str, body: Option<Value>) -> Value {
         let (status, reply) = self.call(service, method, path, body).await;
         assert!((200..300).contains(&status), "{method} {path} gave {status}: {reply}");
         reply

@@ -18,6 +18,7 @@ use crate::openstack::neutron::{FloatingIp, Header, Network, Port, Router, Secur
 use crate::openstack::nova::KeyPair;
 use crate::openstack::octavia::LoadBalancer;
 use crate::openstack::{Kind, Resource};
+use crate::resources::blockers::INTERFACE_OWNERS;
 use crate::resources::{self, Claim, CloudResource, Evidence, Owned, blockers, load_balancer, ownership};
 
 struct Search<'a> {
@@ -159,8 +160,7 @@ impl Search<'_> {
     /// Only on the shoot's router. Any other that is on its subnets is the user's, and blocks the deletion.
     async fn attachments(&self, targets: &DeletionTargets) -> Result<Vec<Attachment>, Error> {
         let Self { job, config, .. } = self;
-        let is_interface =
-            |port: &&Port| port.device_owner.starts_with("network:") && port.device_owner.contains("_interface");
+        let is_interface = |port: &&Port| INTERFACE_OWNERS.contains(&&*port.device_owner);
         let interfaces = targets.ports.iter().filter(is_interface);
         let own = |port: &Port| targets.routers.iter().find(|router| router.id() == port.device_id);
         let is_on_shoots_router = |port: &&Port| {
