@@ -1,6 +1,7 @@
 //! The conversion webhook.
 
 use axum::extract::DefaultBodyLimit;
+use axum::http::StatusCode;
 use axum::routing::post;
 use axum::{Json, Router};
 use serde::{Deserialize, Serialize};
@@ -47,7 +48,12 @@ pub fn routes() -> Router {
     Router::new().route(WEBHOOK_PATH, post(review)).layer(DefaultBodyLimit::max(MAX_REQUEST))
 }
 
-async fn review(Json(Review { request }): Json<Review>) -> Json<Reply> {
+/// A long list would hold up the controllers.
+async fn review(Json(Review { request }): Json<Review>) -> Result<Json<Reply>, StatusCode> {
+    tokio::task::spawn_blocking(|| Json(answer(request))).await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
+}
+
+fn answer(request: Request) -> Reply {
     let convert = |text: Box<RawValue>| {
         let to = Version::named(&request.desired).ok_or_else(|| format!("{:?} is not served", request.desired))?;
         let object = serde_json::from_str(text.get()).map_err(|error| error.to_string())?;
@@ -58,5 +64,5 @@ async fn review(Json(Review { request }): Json<Review>) -> Json<Reply> {
         Err(message) => (json!({"status": "Failure", "message": message}), Vec::new()),
     };
     let response = Response { uid: request.uid, result, converted_objects };
-    Json(Reply { api_version: "apiextensions.k8s.io/v1", kind: "ConversionReview", response })
+    Reply { api_version: "apiextensions.k8s.io/v1", kind: "ConversionReview", response }
 }

@@ -59,10 +59,13 @@ pub async fn run<C: Controller>(
 /// A missing CRD or right would otherwise show only as a watch that keeps failing.
 async fn check_access<M>(shared: &Shared<M>, kind: ApiResource) -> Result<(), Error> {
     let (api, one) = (shared.api(&kind), ListParams::default().limit(1));
-    with_retry(|| api.list(&one)).await.map(drop).map_err(|error| {
-        let advice = if error.has_code(404) { "; `rootstock crds` prints the CRDs; see its --help" } else { "" };
-        Error(format!("cannot list {} objects: {}{advice}", kind.kind, error.to_string().trim()))
-    })
+    let Err(error) = with_retry(|| api.list(&one)).await else { return Ok(()) };
+    // The list may need our own webhook, which is reached only if this process lives until its pod is ready.
+    if error.has_code(500) || error.has_code(429) {
+        return Ok(());
+    }
+    let advice = if error.has_code(404) { "; `rootstock crds` prints the CRDs; see its --help" } else { "" };
+    Err(Error(format!("cannot list {} objects: {}{advice}", kind.kind, error.to_string().trim())))
 }
 
 async fn follow_resync_triggers<C: Controller>(shared: &Shared<C::Memory>, controller: &C) {

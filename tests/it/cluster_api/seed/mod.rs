@@ -10,6 +10,7 @@ mod pause;
 mod pools;
 mod servers;
 mod take_over;
+mod webhook;
 
 use crate::support::management::{Management, cases};
 
