@@ -41,7 +41,7 @@ impl System {
             let hosts: Vec<_> = self.hosts.iter().filter(|host| host.ptp.contains(&it.id)).map(Host::name).collect();
             json!({
                 "id": it.id, "uuid": it.uuid, "name": it.name, "type": "ptp-instance", "service": "ptp4l",
-                "hostnames": hosts, "parameters": [],
+                "hostnames": hosts, "parameters": {},
             })
         };
         self.ptp_instances.iter().filter(|it| only.is_none_or(|ids| ids.contains(&it.id))).map(view).collect()
