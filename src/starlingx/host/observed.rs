@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::stop_rule::scope;
 use super::{finding, has_been_in_sync, networks, system_wait};
 use crate::operator::objects::Object;
-use crate::starlingx::api::{Host, Profile};
+use crate::starlingx::api::Host;
 use crate::starlingx::bmc_login::BmcLogin;
 use crate::starlingx::context::Context;
 use crate::starlingx::peers::Role;
 use crate::starlingx::plan::platform_networks::{self, Networks, Standing};
 use crate::starlingx::plan::{self, Facts, Plan, Step};
-use crate::starlingx::profile::{Composite, Desired, capture};
+use crate::starlingx::profile::{Composite, Defaults, Desired, capture};
 use crate::starlingx::report::Report;
 use crate::starlingx::switches::{Part, Switches};
 use crate::starlingx::sysinv::{self, Inventory, Sysinv, System};
@@ -28,8 +28,8 @@ pub struct Brief<'a> {
 
 pub struct Observed {
     pub plan: Plan,
-    /// The defaults, if they have been captured just now.
-    pub captured: Option<Profile>,
+    /// The text for `status.defaults`, if it is to change.
+    pub defaults: Option<String>,
     /// If not, the plan goes only as far as the host's installation.
     pub has_inventory: bool,
     /// Of the PlatformNetworks and AddressPools, in the active controller's pass.
@@ -148,34 +148,37 @@ impl<'a> Brief<'a> {
     fn compare(
         &self,
         host: &Host,
-        saved: Option<Profile>,
+        saved: Option<Defaults>,
         inventory: &Inventory,
         system: &System,
     ) -> Result<Observed, Report> {
-        let is_first = saved.is_none();
-        let defaults = saved.unwrap_or_else(|| capture(inventory, system));
+        let defaults = saved.unwrap_or_else(|| Defaults::new(capture(inventory, system)));
         let Desired { profile, stated } =
-            &Desired::new(&self.composite, &defaults, inventory).map_err(Report::invalid)?;
+            &Desired::new(&self.composite, &defaults.profile, inventory).map_err(Report::invalid)?;
         let plan = plan::plan(Facts { profile, stated, ..self.facts(host, inventory, system) });
-        Ok(Observed { plan, captured: is_first.then_some(defaults), has_inventory: true, standings: Vec::new() })
+        let defaults = match plan.is_empty() {
+            true => defaults.text_in_sync(stated, &capture(inventory, system)).map_err(Report::invalid)?,
+            false => defaults.first_text(),
+        };
+        Ok(Observed { plan, defaults, has_inventory: true, standings: Vec::new() })
     }
 
     fn enrol(&self, host: &Host, record: &sysinv::Host, system: &System) -> Observed {
         let inventory = Inventory { host: record.clone(), ..Inventory::default() };
         let mut plan = plan::enrol(self.facts(host, &inventory, system));
         plan.warnings.extend(finding::asset_tag_warning(host, &system.hosts).filter(|_| record.uuid.is_empty()));
-        Observed { plan, captured: None, has_inventory: false, standings: Vec::new() }
+        Observed { plan, defaults: None, has_inventory: false, standings: Vec::new() }
     }
 }
 
 /// Those of another server, which this Host once meant, do not count.
-fn saved_defaults(host: &Host, record: &sysinv::Host) -> Result<Option<Profile>, Report> {
+fn saved_defaults(host: &Host, record: &sysinv::Host) -> Result<Option<Defaults>, Report> {
     let status = host.status.as_ref().filter(|status| status.id.as_ref() == Some(&record.uuid));
     let Some(text) = status.and_then(|status| status.defaults.as_ref()).filter(|text| !text.is_empty()) else {
         return Ok(None);
     };
     let remedy = "remove it, and the host's present settings become its defaults";
-    let read = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text));
+    let read = Defaults::read(text);
     read.map(Some).map_err(|error| Report::invalid(format!("status.defaults cannot be read: {error}; {remedy}")))
 }
 

@@ -98,7 +98,7 @@ impl Pass<'_> {
         let system = brief.read_system(self.cx, &self.host, all).await?;
         let observed = brief.observe(self.cx, &self.host, record, &system).await?;
         observed.plan.warnings.iter().for_each(|text| self.cx.journal.warn(text));
-        self.save_identity(observed.captured.as_ref().filter(|_| self.record.is_some())).await?;
+        self.save_identity(observed.defaults.filter(|_| self.record.is_some())).await?;
         networks::write_statuses(&self.cx.objects, &mut brief.networks, &observed.standings).await?;
         let plan = self.left.insert(observed.plan).clone();
         if let Some(login) = brief.login.as_mut().filter(|it| !it.is_rotated && record.bm_username == it.username) {

@@ -2,7 +2,7 @@
 
 use super::{Pass, stop_rule};
 use crate::operator::objects::Object;
-use crate::starlingx::api::{HostStatus, Profile};
+use crate::starlingx::api::HostStatus;
 use crate::starlingx::plan::Plan;
 use crate::starlingx::report::{Report, Verdict};
 
@@ -11,11 +11,9 @@ const MAX_DELTA: usize = 16_000;
 
 impl Pass<'_> {
     /// The defaults are safe before the first change is sent: afterwards they could not be captured again.
-    pub(super) async fn save_identity(&mut self, captured: Option<&Profile>) -> Result<(), Report> {
+    pub(super) async fn save_identity(&mut self, defaults: Option<String>) -> Result<(), Report> {
         let mut status = self.with_record();
-        if let Some(defaults) = captured {
-            status.defaults = Some(serde_json::json!(defaults).to_string());
-        }
+        status.defaults = defaults.or(status.defaults);
         self.store(status).await
     }
 

@@ -6,6 +6,7 @@
 //! ```
 
 mod capture;
+mod defaults;
 mod desired;
 mod merge;
 mod spelling;
@@ -15,6 +16,7 @@ mod validation;
 use kube::ResourceExt;
 
 pub use self::capture::{capture, capture_interfaces};
+pub use self::defaults::Defaults;
 pub use self::desired::Desired;
 pub use self::spelling::{canonical_bmc_type, canonical_ip, canonical_mac, subnet};
 pub use self::unknown::refuse_unknown;

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::world::{SITE, World, assert_has, blueprint};
 use crate::sim::{self, Effect, Service};
+use crate::starlingx::profile::Defaults;
 use crate::starlingx::report::Verdict;
 use crate::testing::fault_injector::{Fault, Point};
 
@@ -147,6 +148,7 @@ async fn sysinv_being_away_while_controller_0_reboots_loses_nothing() {
     world.sim.revoke_tokens();
     world.writes();
     world.sync(HOSTS[0]).await;
-    assert_eq!((world.writes().len(), &world.status(HOSTS[0])["defaults"]), (0, &before["defaults"]));
+    let captured = |status: &Value| Defaults::read(status["defaults"].as_str().unwrap()).unwrap().profile;
+    assert_eq!((world.writes().len(), captured(&world.status(HOSTS[0]))), (0, captured(&before)));
     world.sync(HOSTS[1]).await;
 }

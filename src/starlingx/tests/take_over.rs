@@ -1,8 +1,8 @@
-//! Hosts whose status upstream has written.
+//! Hosts whose status upstream has written, or is to read.
 
 use serde_json::{Value, json};
 
-use super::world::World;
+use super::world::{World, assert_has};
 
 const SETTINGS: &str = "{console: tty7, interfaces: {
     ethernet: [{name: radio, class: pci-sriov, port: {name: eth4}, vfCount: 8, vfDriver: netdevice}],
@@ -63,4 +63,33 @@ async fn upstreams_defaults_cause_no_write_and_are_returned_to() {
         );
         assert_eq!(world.status("worker-0")["defaults"], defaults.to_string());
     }
+}
+
+#[tokio::test]
+async fn a_default_that_has_given_way_is_hidden_from_upstream_and_still_returned_to() {
+    let stored = |world: &World| -> Value {
+        serde_json::from_str(world.status("worker-0")["defaults"].as_str().unwrap()).unwrap()
+    };
+    let mtu = |defaults: &Value| {
+        let ports = defaults["interfaces"]["ethernet"].as_array().unwrap();
+        ports.iter().find(|it| it["name"] == "eth2").unwrap()["mtu"].clone()
+    };
+    let mut world =
+        World::with_worker("{interfaces: {ethernet: [{name: eth2, class: none, port: {name: eth2}, mtu: 2000}]}}")
+            .await;
+    world.edit("Host", "worker-0", json!({"status": {"defaults": null}}));
+    world.sync("worker-0").await;
+    let captured = stored(&world);
+
+    let bond = "{name: bond0, class: data, members: [eth2, eth3], mode: active_standby, mtu: 9000}";
+    world.set("worker-0", &format!("{{interfaces: {{ethernet: null, bond: [{bond}]}}}}"));
+    world.sync("worker-0").await;
+    assert_eq!(mtu(&stored(&world)), 9000);
+    assert_eq!(stored(&world)["asCaptured"], json!({"interfaces": captured["interfaces"]}));
+
+    world.set("worker-0", "{interfaces: null}");
+    world.restart();
+    world.sync("worker-0").await;
+    assert_has(world.table("worker-0", "iinterfaces", &["ifname", "imtu"]).await.join(", "), "eth2 2000");
+    assert_eq!(stored(&world), captured);
 }
