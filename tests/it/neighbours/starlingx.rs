@@ -40,6 +40,7 @@ async fn each_finds_the_others_hosts_in_sync() {
     let [ours, theirs] = ["ours", "theirs"].map(|maker| {
         examples.clone().map(|system| system.clone().named(&format!("{maker}-{}", system.name))).collect::<Vec<_>>()
     });
+    let theirs: Vec<_> = theirs.into_iter().map(without_first_boot_mac).map(with_members_spelled_out).collect();
     let all = [&ours[..], &theirs].concat();
     let (server, rack, folder) = (ApiServer::start().await, Rack::serve(&all).await, TempDir::new().unwrap());
     server.apply_yaml(&std::fs::read_to_string(release().join("crds.yaml")).unwrap()).await;
@@ -53,19 +54,25 @@ async fn each_finds_the_others_hosts_in_sync() {
     wait_for_hosts(&management, &ours, is_up).await;
     operator.stop().await;
 
-    // Upstream looks at a host only if it has not seen its generation, and keeps a verdict that it finds.
-    for system in &ours {
-        let (space, unjudged) =
-            (Space::new(&management, &system.name), json!({"observedGeneration": 0, "inSync": false}));
-        join_all(system.hosts().iter().map(|host| space.patch_status(HOST, host, unjudged.clone()))).await;
-    }
     join_all(theirs.iter().map(|system| apply_hosts(&management, &rack, system))).await;
     join_all(all.iter().map(|system| apply(&management, system_object(system)))).await;
     let platform = Space::new(&management, "deployment");
     platform.apply("Namespace", "deployment", json!({})).await;
-    platform.apply("Secret", "system-restapi-gui-certificate", json!({"stringData": {"ca.crt": "unused"}})).await;
+    // Both programs read the platform's CA, though neither needs it over HTTP.
+    let ca = rcgen::generate_simple_self_signed(["platform".to_owned()]).unwrap().cert.pem();
+    platform.apply("Secret", "system-restapi-gui-certificate", json!({"stringData": {"ca.crt": ca}})).await;
     let upstream = deployment_manager(&management.server, &folder);
-    wait_for_hosts(&management, &all, |host| is_up(host) && host["status"]["reconciled"] == true).await;
+    wait_for_hosts(&management, &theirs, |host| is_up(host) && host["status"]["reconciled"] == true).await;
+
+    // Upstream looks at a host only if it has not seen its generation, and keeps a verdict that it finds.
+    // It stores the verdict "in sync" only when it has a delta to clear, and loses it if another write comes
+    // between. So it is asked only now, when its start has stopped touching the Hosts.
+    let unjudged = json!({"observedGeneration": 0, "inSync": false, "delta": "not judged yet"});
+    for system in &ours {
+        let space = Space::new(&management, &system.name);
+        join_all(system.hosts().iter().map(|host| space.patch_status(HOST, host, unjudged.clone()))).await;
+    }
+    wait_for_hosts(&management, &ours, is_up).await;
     drop(upstream);
 
     let mut plan = rootstock();
@@ -80,6 +87,29 @@ async fn each_finds_the_others_hosts_in_sync() {
     wait_for_hosts(&management, &all, is_up).await;
     assert_eq!(operator.writes(), [""; 0]);
     operator.stop().await;
+}
+
+/// Until its first unlock, controller-0's MAC address is zero. Upstream tries to patch a profile's `bootMAC` over
+/// that, which sysinv refuses, so it gets the address in `match`, as in its own examples.
+fn without_first_boot_mac(system: System) -> System {
+    let first = system.objects.iter().find(|it| it["kind"] == HOST && it["metadata"]["name"] == "controller-0");
+    let Some(mac) = first.and_then(|host| host["spec"]["overrides"].get("bootMAC")).cloned() else { return system };
+    let spec = json!({"match": {"bootMAC": mac}, "overrides": {"bootMAC": null, "provisioningMode": "dynamic"}});
+    system.with(HOST, "controller-0", json!({"spec": spec}))
+}
+
+/// Upstream holds a bond's members to their defaults where the profile is silent: the boot port keeps `pxeboot`, and
+/// each its old MTU. sysinv refuses both beside the bond's.
+fn with_members_spelled_out(mut system: System) -> System {
+    for interfaces in system.objects.iter_mut().filter_map(|object| object.pointer_mut("/spec/interfaces")) {
+        for bond in interfaces["bond"].as_array().cloned().unwrap_or_default() {
+            let ports = interfaces["ethernet"].as_array_mut().unwrap().iter_mut();
+            for port in ports.filter(|port| bond["members"].as_array().unwrap().contains(&port["name"])) {
+                json_patch::merge(port, &json!({"platformNetworks": [], "mtu": bond["mtu"]}));
+            }
+        }
+    }
+    system
 }
 
 /// The other kinds have gone into the embedded system.
