@@ -54,9 +54,19 @@ provide_cluster_api() {
     release_provider bootstrap-kubeadm cluster-api $module bootstrap/kubeadm
     release_provider control-plane-kubeadm cluster-api $module controlplane/kubeadm
     release_provider capo-0.14 capo $module-provider-openstack
+    provide_magnum
     [[ -n ${ROOTSTOCK_TEST_CAPO:-} ]] || { ignore v0_15 ROOTSTOCK_TEST_CAPO && return; }
     mkdir "$ROOTSTOCK_TEST_PROVIDERS/capo-0.15"
     ln -s "$(realpath "$ROOTSTOCK_TEST_CAPO")" "$ROOTSTOCK_TEST_PROVIDERS/capo-0.15/"
+}
+
+provide_magnum() {
+    # Magnum's clients ask for more than the embedded cloud has.
+    [[ ${ROOTSTOCK_TEST_CLOUD-openstack} == openstack ]] || { ignore cluster_api::magnum ROOTSTOCK_TEST_CLOUD && return; }
+    [[ -d $TOOLS/magnum ]] || python3 -m venv "$TOOLS/magnum"
+    export ROOTSTOCK_TEST_MAGNUM_PYTHON=$TOOLS/magnum/bin/python
+    "$ROOTSTOCK_TEST_MAGNUM_PYTHON" -m pip install --quiet --no-compile --no-deps \
+        --requirement tests/neighbours/magnum/requirements.txt
 }
 
 provide_starlingx() {
@@ -75,7 +85,7 @@ provide_sysinv() {
 # ignore FILTER VARIABLE: for a program that cannot be installed here, and that VARIABLE does not name.
 ignore() {
     SKIPS+=(--skip "$1")
-    LEFT_OUT+=("'$1' tests: ignored, since $2 names no program")
+    LEFT_OUT+=("'$1' tests: ignored, since $2 is not set")
 }
 
 trap report_left_out EXIT

@@ -80,3 +80,16 @@ fn describes(wanted: &Value, present: &Value) -> bool {
         _ => wanted == present,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stored_section_that_was_set_aside_is_read_as_it_was_captured() {
+        let stored = Defaults::read(include_str!("../../../tests/fixtures/host-defaults-v1-as-captured.json")).unwrap();
+        let profile = json!(stored.profile);
+        assert_eq!(profile["interfaces"]["ethernet"][0]["mtu"], 1500);
+        assert_eq!((&profile["personality"], &profile["routes"]), (&json!("worker"), &Value::Null));
+    }
+}

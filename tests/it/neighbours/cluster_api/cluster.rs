@@ -30,9 +30,8 @@ pub struct Cluster<'a> {
 impl<'a> Cluster<'a> {
     /// `flavor` is clusterctl's, or the path of a template.
     pub async fn create(home: &Initialised, tenant: &'a Tenant, workload: &Workload, flavor: &str) -> Self {
-        tenant.create(Nova, "/os-keypairs", "keypair", json!({"name": "admin", "public_key": public_key(1)})).await;
+        Self::add_key_pair(tenant).await;
         let space = home.management.space(&format!("team-{:08x}", fastrand::u32(..)), tenant).await;
-        space.apply("Secret", &format!("{NAME}-kubeconfig"), workload.kubeconfig_secret(NAME)).await;
         let mut generate = home.clusterctl();
         generate.args(["generate", "cluster", NAME, "--kubernetes-version=v1.34.0", "--worker-machine-count=1"]);
         generate.args([if flavor.starts_with('/') { "--from" } else { "--flavor" }, flavor]);
@@ -60,8 +59,25 @@ impl<'a> Cluster<'a> {
             let plan = run_with_input(rootstock().args(["plan", "-f", "-"]), &manifests).await.succeeded();
             assert_eq!(plan.changes().iter().filter(|change| change.starts_with("+ server")).count(), 2);
         }
+        Self::apply(home, tenant, workload, space, &manifests).await
+    }
+
+    pub async fn add_key_pair(tenant: &Tenant) {
+        tenant.create(Nova, "/os-keypairs", "keypair", json!({"name": "admin", "public_key": public_key(1)})).await;
+    }
+
+    /// The manifests ask for one worker.
+    pub async fn apply(
+        home: &Initialised,
+        tenant: &'a Tenant,
+        workload: &Workload,
+        space: Space,
+        manifests: &str,
+    ) -> Self {
+        space.apply("Secret", &format!("{NAME}-kubeconfig"), workload.kubeconfig_secret(NAME)).await;
         let given = tenant.snapshot().await;
-        run_with_input(home.client("kubectl").args(["apply", "-f", "-"]), &manifests).await.succeeded();
+        run_with_input(home.client("kubectl").args(["apply", "-f", "-"]), manifests).await.succeeded();
+        let has_topology = space.get("Cluster", NAME).await["spec"]["topology"].is_object();
         let cluster = Self { space, tenant, given, has_topology, workers: (1, "m1.tiny") };
         cluster.settle().await;
         cluster

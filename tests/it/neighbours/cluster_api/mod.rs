@@ -2,16 +2,18 @@
 
 mod cluster;
 mod hand_over;
+mod magnum;
 mod management;
 mod provider;
 mod workload;
 
 use futures::future::join_all;
+use serde_json::Value;
 
 use self::cluster::Cluster;
 use self::management::Initialised;
 use self::workload::Workload;
-use crate::support::cloud::TestCloud;
+use crate::support::cloud::{TestCloud, text};
 
 const VERSION: &str = "v0.15.0";
 
@@ -59,8 +61,8 @@ async fn converge(templates: &[String]) {
     let lives = templates.iter().zip(&tenants).map(async |(template, tenant)| {
         let cluster = Cluster::create(&home, tenant, &workload, template).await;
         for template in cluster.space.list("OpenStackMachineTemplate").await {
-            let has_capacity = |it: &serde_json::Value| it["status"]["capacity"]["cpu"] == "1";
-            let name = crate::support::cloud::text(&template["metadata"]["name"]);
+            let has_capacity = |it: &Value| it["status"]["capacity"]["cpu"] == "1";
+            let name = text(&template["metadata"]["name"]);
             cluster.space.wait("OpenStackMachineTemplate", name, "has its capacity", has_capacity).await;
         }
         cluster.delete().await;
