@@ -10,7 +10,7 @@ use crate::neighbours::run_with_input;
 use crate::support::cloud::TestCloud;
 use crate::support::management::{CLOUD, Space};
 
-const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/neighbours/magnum/generate.py");
+const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/neighbours/magnum/magnum_cluster.py");
 
 #[tokio::test]
 #[ignore = "needs magnum-cluster-api, Cluster API's managers and a real cloud; run by make test-neighbours"]
