@@ -44,7 +44,8 @@ def upload_image(entry: dict[str, Any]) -> None:
 
 def describe(context: Any) -> Any:
     labels = {"kube_tag": "v1.34.0", "boot_volume_size": "1", "etcd_volume_size": "1", "auto_healing_enabled": "false"}
-    shared = {"labels": labels, "flavor_id": FLAVOR, "project_id": context.project_id, "docker_volume_size": None}
+    # Without a volume for containers, a worker gets an empty diskSetup, which Cluster API v1.14 refuses.
+    shared = {"labels": labels, "flavor_id": FLAVOR, "project_id": context.project_id, "docker_volume_size": 1}
     groups = [
         magnum.objects.NodeGroup(
             context,

@@ -22,7 +22,8 @@ import (
 const (
 	interval = 250 * time.Millisecond
 	// How long Gardener bears with an error before it gives up. gardenlet's own value is 3 minutes.
-	severeThreshold = 5 * time.Second
+	// The last error shows until the next operation has ended, so this must outlast one on the lab.
+	severeThreshold = 20 * time.Second
 	timeout         = 5 * time.Minute
 )
 
