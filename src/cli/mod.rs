@@ -102,7 +102,7 @@ impl Verb {
             Self::Delete(args) => return apply::run(args.into(), Goal::Gone, given).await,
             Self::Demo(args) => demo::run(&args).await?,
             Self::Orphans(args) => orphans::run(args, given).await?,
-            Self::State(args) => state::run(args).await?,
+            Self::State(args) => state::run(args, given).await?,
             Self::Render(args) => render::run(args, given).await?,
             Self::Graph(args) => graph::run(&args)?,
             Self::Crds(args) => crds::run(&args)?,

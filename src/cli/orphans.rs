@@ -43,8 +43,9 @@ pub async fn run(args: Args, given: &Given) -> anyhow::Result<()> {
     let mut objects = cluster_api::orphans::Living::default();
     // A cluster that cannot be read ends the run: all that it has would look like orphans.
     for path in &args.kubeconfig {
-        let (client, reading) =
-            (cluster_args::client_of(path).await?, || format!("reading the seed of {}", path.display()));
+        let (client, reading) = (cluster_args::ClusterArgs::new(Some(path), None).connect().await?.client, || {
+            format!("reading the seed of {}", path.display())
+        });
         objects.add_cluster(&client, &marked).await.with_context(reading)?;
         if orphans::is_seed(&client).await.with_context(reading)? {
             let problems = living.add_seed(&client).await.with_context(reading)?;

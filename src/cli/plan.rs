@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::ensure;
 
-use super::cluster_args::{self, ClusterArgs};
+use super::cluster_args::{self, CLUSTER_FLAGS, ClusterArgs};
 use super::flags::Given;
 use super::output::Format;
 use super::standalone::infrastructures::{self, Runner, sources};
@@ -40,7 +40,7 @@ pub struct Args {
 
 pub async fn run(args: Args, given: &Given) -> anyhow::Result<ExitCode> {
     match given.has("files") {
-        true => given.refuse(&["kubeconfig", "master"], "with -f, which reads no cluster")?,
+        true => given.refuse(CLUSTER_FLAGS, "with -f, which reads no cluster")?,
         false => given.refuse(&["os_cloud"], "on live objects, which are planned with their own Secrets")?,
     }
     let (goal, mut results) = (if args.delete { Goal::Gone } else { Goal::Exists }, Results::new(args.output));
@@ -48,7 +48,8 @@ pub async fn run(args: Args, given: &Given) -> anyhow::Result<ExitCode> {
         standalone::run(&args.common, given, goal, Verb::Plan, &mut results).await?;
     } else {
         args.common.start_log();
-        let (client, environment) = (args.cluster.client().await?, Arc::new(Environment::without_state(None)?));
+        let (cluster, environment) = (args.cluster.connect().await?, Arc::new(Environment::without_state(None)?));
+        let client = cluster.client.clone();
         let runner = Runner::of(&args.common, &environment);
         let is_seed = cluster_args::serves(&client, &kind::<Infrastructure>()).await?;
         let Some(namespace) = args.common.namespace.as_deref() else {
@@ -57,7 +58,7 @@ pub async fn run(args: Args, given: &Given) -> anyhow::Result<ExitCode> {
                 is_seed || !objects.is_empty(),
                 "the cluster is no seed, and has no object of a kind that Rootstock serves"
             );
-            let report = super::plan_all::run(is_seed.then_some(&runner), &client, objects).await?;
+            let report = super::plan_all::run(is_seed.then_some(&runner), cluster, objects).await?;
             report.print(args.output)?;
             return Ok(exit_code(report.is_blocked(), report.has_changes() && args.exit_code));
         };
@@ -67,7 +68,7 @@ pub async fn run(args: Args, given: &Given) -> anyhow::Result<ExitCode> {
         plans.extend(standalone::plan_live(&client, &environment, namespace, goal).await?);
         ensure!(
             !plans.is_empty(),
-            "namespace {namespace} has no Infrastructure of type openstack, and no other object that Rootstock serves"
+            "no shoots found: namespace {namespace} has no Infrastructure of type openstack, and no other object that Rootstock serves"
         );
         results.add_plans(plans)?;
     }

@@ -6,6 +6,7 @@ use futures::{StreamExt, stream};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
+use super::cluster_args::{ClusterName, Connection};
 use super::output::{self, Format};
 use super::standalone::infrastructures::{Runner, sources};
 use super::standalone::{Goal, Planned};
@@ -24,6 +25,7 @@ const AT_ONCE: usize = 5;
 
 #[derive(Serialize)]
 pub struct Report {
+    cluster: ClusterName,
     /// Of the seed as a whole.
     blockers: Vec<String>,
     /// Its Infrastructures.
@@ -49,14 +51,16 @@ struct Item {
 struct Object(Planned);
 
 /// `runner` is `None` in a cluster that is no seed.
-pub async fn run(runner: Option<&Runner>, client: &kube::Client, objects: Vec<Planned>) -> anyhow::Result<Report> {
+pub async fn run(runner: Option<&Runner>, cluster: Connection, objects: Vec<Planned>) -> anyhow::Result<Report> {
+    let (client, cluster) = (&cluster.client, cluster.name);
     let objects = objects.into_iter().map(Object).collect();
-    let Some(runner) = runner else { return Ok(Report { blockers: Vec::new(), items: Vec::new(), objects }) };
+    let Some(runner) = runner else { return Ok(Report { cluster, blockers: Vec::new(), items: Vec::new(), objects }) };
     let all = seed::infrastructures(client, None).await?;
     let last_write = all.iter().flatten().filter_map(|infra| upstream_guard::last_write(&infra.metadata)).max();
     let Upstream { conflict, version } = Upstream::of_seed(client, &["shoot".into()]).await?;
     let items = stream::iter(all).map(|infra| item(runner, client, infra, version)).buffered(AT_ONCE).collect().await;
     Ok(Report {
+        cluster,
         blockers: Vec::from_iter(conflict.or_else(|| upstream_guard::recent_write(last_write))),
         items,
         objects,
@@ -114,7 +118,7 @@ impl Report {
     }
 
     pub fn has_changes(&self) -> bool {
-        self.items.iter().any(|item| item.plan.has_changes() || item.switches_from.is_some())
+        self.items.iter().any(|item| item.plan.change_count() > 0 || item.switches_from.is_some())
             || self.objects.iter().any(|object| object.0.changes > 0)
     }
 
@@ -122,9 +126,11 @@ impl Report {
         if let Some(format) = format {
             return format.print(self);
         }
+        if self.items.is_empty() && self.objects.is_empty() {
+            output::note(&format!("No shoots found in {}.", self.cluster));
+        }
         let header = ["INFRASTRUCTURE", "BACKEND", "CHANGES", "TAKE-OVER", "HAND-BACK"];
-        let shoots = (!self.items.is_empty() || self.objects.is_empty())
-            .then(|| output::table(header, self.items.iter().map(Item::row)));
+        let shoots = (!self.items.is_empty()).then(|| output::table(header, self.items.iter().map(Item::row)));
         let others = (!self.objects.is_empty())
             .then(|| output::table(["OBJECT", "CHANGES", "TAKE-OVER"], self.objects.iter().map(Object::row)));
         let mut text = shoots.into_iter().chain(others).collect::<Vec<_>>().join("\n");
@@ -171,8 +177,7 @@ impl Item {
         let (title, take_over) = (self.infrastructure.clone(), verdict(&self.blocks_take_over));
         let Some(backend) = &self.backend else { return [title, "?".into(), "?".into(), take_over, "?".into()] };
         let backend = self.switches_from.as_ref().map_or_else(|| backend.clone(), |old| format!("{old} -> {backend}"));
-        let changes = self.plan.changes.len() + self.plan.status_changes.len();
-        [title, backend, changes.to_string(), take_over, verdict(&self.blocks_hand_back)]
+        [title, backend, self.plan.change_count().to_string(), take_over, verdict(&self.blocks_hand_back)]
     }
 
     fn details(&self) -> String {

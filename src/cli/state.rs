@@ -8,7 +8,8 @@ use anyhow::{Context, ensure};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::cluster_args::ClusterArgs;
+use super::cluster_args::{CLUSTER_FLAGS, ClusterArgs};
+use super::flags::Given;
 use super::output::{self, Format};
 use super::standalone::{self, documents};
 use crate::gardener::seed;
@@ -51,10 +52,13 @@ struct Decoded {
     tfstate: Option<Value>,
 }
 
-pub async fn run(args: Args) -> anyhow::Result<()> {
+pub async fn run(args: Args, given: &Given) -> anyhow::Result<()> {
     let found = match &args.namespace {
-        Some(namespace) => live(&args.cluster.client().await?, namespace).await?,
-        None => in_files(&args.files)?,
+        Some(namespace) => live(&args.cluster.connect().await?.client, namespace).await?,
+        None => {
+            given.refuse(CLUSTER_FLAGS, "with -f, which reads no cluster")?;
+            in_files(&args.files)?
+        }
     };
     ensure!(!found.is_empty(), "the input holds no Infrastructure and no state");
     let decoded = found.into_iter().map(decode).collect::<anyhow::Result<Vec<_>>>()?;
@@ -73,6 +77,7 @@ async fn live(client: &kube::Client, namespace: &str) -> anyhow::Result<Vec<Foun
         let terraformers = Terraformer::of(client, &infra).state().await?;
         found.push(Found { source: infra.title(), state: infra.state().cloned(), terraformers });
     }
+    ensure!(!found.is_empty(), "no shoots found: namespace {namespace} has no Infrastructure of type openstack");
     Ok(found)
 }
 

@@ -27,7 +27,8 @@ impl Action {
             Self::Update => "~",
             Self::Replace => "-/+",
             Self::Delete => "-",
-            Self::Import => "<=",
+            // Terraform has no sign for it: `<=` is the read of a data source.
+            Self::Import => "import",
         }
     }
 }
@@ -99,6 +100,11 @@ pub struct Change {
 impl Change {
     pub fn new(action: Action, kind: &str, name: &str) -> Self {
         Self { action, kind: kind.into(), name: name.into(), id: None, fields: Vec::new(), by_name_only: false }
+    }
+
+    /// An import changes nothing, and is not counted.
+    pub fn count(changes: &[Self]) -> usize {
+        changes.iter().filter(|change| change.action != Action::Import).count()
     }
 
     pub fn with_id(self, id: &str) -> Self {
@@ -183,9 +189,11 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn has_changes(&self) -> bool {
-        !self.changes.is_empty() || !self.status_changes.is_empty()
+    /// In the cloud and in the status.
+    pub fn change_count(&self) -> usize {
+        Change::count(&self.changes) + self.status_changes.len()
     }
+
     /// Takes out the IDs and addresses that a dry run has made up.
     pub fn hide(&mut self, is_unknown: impl Fn(&str) -> bool) {
         for change in &mut self.changes {
@@ -246,6 +254,17 @@ mod tests {
 
         Warning: mind this
         Plan: 1 to create, 1 to update, 0 to replace, 0 to delete.
+        "#);
+    }
+
+    #[test]
+    fn an_import_is_shown_and_is_no_change() {
+        let plan = Plan { changes: vec![Change::new(Action::Import, "router", "a").with_id("r1")], ..Plan::default() };
+        assert_eq!(plan.change_count(), 0);
+        insta::assert_snapshot!(plan, @r#"
+          import router "a" (r1)
+
+        Plan: 1 to import, 0 to create, 0 to update, 0 to replace, 0 to delete.
         "#);
     }
 }

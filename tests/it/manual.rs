@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 use serde_json::Value;
 
+use crate::support::how_to::pattern;
 use crate::support::program::{Run, rootstock};
 
 fn root() -> &'static Path {
@@ -57,16 +58,6 @@ fn each_link_leads_somewhere_and_the_index_has_each_page() {
     let unlisted =
         files(&root().join("docs"), "md").into_iter().filter(|page| *page != index && !listed.contains(page));
     assert_eq!(unlisted.collect::<Vec<_>>(), Vec::<PathBuf>::new());
-}
-
-/// `...` stands for any text, within a line or as a line of its own. So does an ID.
-fn pattern(shown: &str) -> Regex {
-    let id = Regex::new(r"[0-9a-f]{8}(\\-[0-9a-f]{4}){3}\\-[0-9a-f]{12}").unwrap();
-    let line = |line: &str| match line.trim() {
-        "..." => r"(?:.*\n)*".into(),
-        _ => id.replace_all(&regex::escape(line), "[0-9a-f-]{36}").replace(r"\.\.\.", ".*") + r"\n",
-    };
-    Regex::new(&format!(r"\A{}\z", shown.lines().map(line).collect::<String>())).unwrap()
 }
 
 /// A page's `console` blocks run in order, in one folder. Those that need a cluster or a real cloud are marked `text`.

@@ -40,7 +40,7 @@ pub(super) async fn send(transport: &Transport, service: Service, forwarded: For
             // 300 is a list of API versions. The program would follow any other, with its token or password.
             Ok(reply) if reply.status.as_u16() <= 300 => return Ok(reply.into_parts()),
             Ok(reply) => {
-                let (secrets, logs_in_again) = (secrets(&request), reply.status == StatusCode::UNAUTHORIZED);
+                let (secrets, logs_in_again) = (request.secrets(), reply.status == StatusCode::UNAUTHORIZED);
                 let error = reply.refusal(&request, &secrets);
                 if logs_in_again || !matches!(error.kind(), Kind::Unavailable | Kind::RateLimited) {
                     let (status, headers, body) = reply.into_parts();
@@ -55,13 +55,6 @@ pub(super) async fn send(transport: &Transport, service: Service, forwarded: For
         }
         retries.pause(error).await?;
     }
-}
-
-/// What a server might echo: the token, or a login's secret.
-fn secrets(request: &Request) -> Vec<&str> {
-    let in_body = ["/auth/identity/password/user/password", "/auth/identity/application_credential/secret"];
-    let in_body = in_body.into_iter().filter_map(|pointer| request.body.as_ref()?.pointer(pointer)?.as_str());
-    in_body.chain(request.headers.get("x-auth-token").and_then(|token| token.to_str().ok())).collect()
 }
 
 #[cfg(test)]

@@ -34,6 +34,14 @@ pub(super) struct Target {
 }
 
 impl Request {
+    /// What a server might echo: a token among the headers, or a secret in the body.
+    pub(super) fn secrets(&self) -> Vec<&str> {
+        let in_body = ["/auth/identity/password/user/password", "/auth/identity/application_credential/secret"];
+        let in_body = in_body.into_iter().filter_map(|pointer| self.body.as_ref()?.pointer(pointer)?.as_str());
+        let token = self.headers.get("x-auth-token").and_then(|token| token.to_str().ok());
+        in_body.chain(token).chain(self.secret.as_ref().map(secrecy::ExposeSecret::expose_secret)).collect()
+    }
+
     pub fn new(service: Service, method: Method, url: Url) -> Self {
         let repeatable = method != Method::POST;
         Self { service, method, url, body: None, headers: HeaderMap::new(), repeatable, secret: None, target: None }

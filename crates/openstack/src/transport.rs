@@ -12,6 +12,7 @@ use tokio::time::Instant;
 
 use super::error::Refusal;
 use super::gate::Gate;
+use super::redact::blank_out;
 use super::request::Request;
 use super::{Error, Kind, Service};
 
@@ -98,12 +99,16 @@ impl Reply {
         (self.status, self.headers, self.body)
     }
 
+    fn request_id(&self) -> Option<&str> {
+        self.headers.get("x-openstack-request-id").or(self.headers.get("x-compute-request-id"))?.to_str().ok()
+    }
+
     pub fn refusal(&self, request: &Request, secrets: &[&str]) -> Error {
         let header = |name| self.headers.get(name).and_then(|value| value.to_str().ok());
         let refusal = Refusal {
             status: self.status.as_u16(),
             body: &self.body,
-            request_id: header("x-openstack-request-id").or(header("x-compute-request-id")).map(Into::into),
+            request_id: self.request_id().map(Into::into),
             retry_after: header(RETRY_AFTER.as_str()).and_then(parse_retry_after),
             location: header(LOCATION.as_str()),
             is_login: request.service == Service::Keystone,
@@ -177,8 +182,21 @@ impl Transport {
         self.gate.note(self.sender, request, started, reply.as_ref().err());
         let (service, method, elapsed) = (request.service, request.method.as_str(), started.elapsed());
         let status = reply.as_ref().ok().map(|reply| reply.status.as_u16());
-        let (path, millis) = (request.url.path(), elapsed.as_millis());
-        tracing::debug!(service = service.name(), method, path, status, millis, "cloud request");
+        let (path, query, millis) = (request.url.path(), request.url.query(), elapsed.as_millis());
+        let request_id = || {
+            let secrets = [request.secrets(), Vec::from_iter(token.map(ExposeSecret::expose_secret))].concat();
+            Some(blank_out(reply.as_ref().ok()?.request_id()?, &secrets))
+        };
+        tracing::debug!(
+            service = service.name(),
+            method,
+            path,
+            query,
+            status,
+            millis,
+            request_id = request_id(),
+            "cloud request"
+        );
         if let Some(observer) = &self.observer {
             observer(&Exchange { service, method, status, elapsed });
         }

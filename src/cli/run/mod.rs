@@ -43,10 +43,12 @@ pub async fn run(args: Args) -> ExitCode {
 /// The end of any essential task ends the process, so that Kubernetes restarts it.
 async fn serve(args: &Args) -> anyhow::Result<()> {
     args.check()?;
-    let runtime = Runtime::new(args.cluster.client().await?).with_request_budget(args.cloud_qps, args.cloud_burst);
+    let cluster = args.cluster.connect_quietly().await?;
+    let runtime = Runtime::new(cluster.client).with_request_budget(args.cloud_qps, args.cloud_burst);
     signals::cancel_on_signal(&runtime.stop)?;
     let server = with_retry(|| runtime.client.apiserver_version()).await?.git_version;
-    tracing::info!(version = env!("CARGO_PKG_VERSION"), server, gardener = args.gardener_version, "starting");
+    let (version, cluster) = (env!("CARGO_PKG_VERSION"), cluster.name.to_string());
+    tracing::info!(version, cluster, server, gardener = args.gardener_version, "starting");
     let overdue = async {
         runtime.stop.cancelled().await;
         tracing::info!("shutting down");

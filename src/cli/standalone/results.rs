@@ -4,6 +4,7 @@ use std::fmt::{Display, Write};
 
 use serde_json::{Value, json};
 
+use super::args::Goal;
 use crate::cli::output::{self, Format, note};
 use crate::engine::{Change, Plan};
 
@@ -26,7 +27,7 @@ impl Planned {
         json_patch::merge(&mut data, &json!(plan));
         Self {
             text: format!("{title}{heading}:\n\n{plan}"),
-            changes: plan.changes.len() + plan.status_changes.len(),
+            changes: plan.change_count(),
             blockers: plan.blockers.clone(),
             error: None,
             title,
@@ -60,16 +61,21 @@ impl Results {
             self.has_changes |= changes > 0;
             match error {
                 Some(error) => self.fail(format!("{title}: {error}")),
+                None if self.format.is_some() => self.items.push(data),
                 None => self.add(&format!("{}{text}", if self.items.is_empty() { "" } else { "\n" }), [data])?,
             }
         }
         Ok(())
     }
 
-    /// The text is printed at once, and the data at the end.
+    /// The text is printed at once, and the data at the end. Beside data, the text goes to standard error.
     pub fn add(&mut self, text: &str, data: impl IntoIterator<Item = Value>) -> anyhow::Result<()> {
         self.items.extend(data);
-        if self.format.is_none() { output::print(text) } else { Ok(()) }
+        if self.format.is_none() {
+            return output::print(text);
+        }
+        text.lines().for_each(note);
+        Ok(())
     }
 
     pub fn fail(&mut self, error: impl Display) {
@@ -92,7 +98,20 @@ pub fn success(title: &str, operation: impl Display, changes: &[Change]) -> Stri
     for change in changes {
         let _ = writeln!(text, "  {}", change.title());
     }
-    text + &format!("{title}: {operation} succeeded with {}.", counted(changes.len()))
+    let count = Change::count(changes);
+    let imports = match changes.len() - count {
+        0 => String::new(),
+        imports => format!(", and imported {imports} into the state"),
+    };
+    text + &format!("{title}: {}{imports}.", succeeded(&operation.to_string(), count))
+}
+
+/// A deletion that finds nothing may have looked in the wrong place, so it does not pass for an ordinary one.
+pub fn succeeded(operation: &str, changes: usize) -> String {
+    match changes {
+        0 if operation == Goal::Gone.verb() => format!("{operation} succeeded, but found nothing to delete"),
+        _ => format!("{operation} succeeded with {}", counted(changes)),
+    }
 }
 
 pub fn counted(changes: usize) -> String {

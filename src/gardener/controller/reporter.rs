@@ -88,7 +88,7 @@ impl<'a> Reporter<'a> {
     pub async fn succeeded(&self, mut update: Update) -> Result<(), Error> {
         update.extend(self.operation.succeeded(self.infra));
         self.writer.replace_status(&update).await?;
-        let changes = self.journal.applied().len();
+        let changes = crate::engine::Change::count(&self.journal.applied());
         tracing::info!(operation = %self.operation, changes, "succeeded");
         self.finish("succeeded").await;
         self.events.normal(self.reason(), &format!("{}; changes in the cloud: {changes}", self.operation.done())).await;

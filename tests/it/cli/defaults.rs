@@ -45,6 +45,8 @@ async fn a_flag_that_would_do_nothing_is_refused() {
     for (line, flag) in [
         ("plan --sim -f in.yaml --os-cloud prod", "--os-cloud"),
         ("plan --sim -f in.yaml --kubeconfig other", "--kubeconfig"),
+        ("plan --sim -f in.yaml --context other", "--context"),
+        ("state -f in.yaml --context other", "--context"),
         ("plan --sim -f in.yaml --host-config other", "--host-config"),
     ] {
         assert_eq!(desk.run(line).await.said(&[flag]).code, Some(2), "{line}");

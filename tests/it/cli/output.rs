@@ -32,7 +32,9 @@ async fn exit_codes() {
 #[tokio::test]
 async fn standard_output_holds_only_results() {
     let desk = Desk::with_example();
-    let run = desk.run("reconcile --sim --log-level debug -f in.yaml").await.succeeded().said(&["read the cloud"]);
+    let run = desk.run("reconcile --sim --log-level debug -f in.yaml").await.succeeded();
+    let progress = run.messages();
+    assert!(progress.lines().all(|line| line.contains(" INFO ") || line.contains("still at work")), "{progress}");
     let lines: Vec<_> = run.stdout.lines().collect();
     let (last, changes) = lines.split_last().unwrap();
     assert!(changes.iter().all(|line| line.starts_with("  + ")), "{}", run.stdout);
@@ -43,6 +45,26 @@ async fn standard_output_holds_only_results() {
     assert_eq!(documents(&yaml)[0]["status"]["lastOperation"]["state"], "Succeeded");
     desk.write("out.yaml", yaml);
     desk.run("plan --sim -f out.yaml").await.succeeded().said(&["status is from another cloud"]);
+}
+
+#[tokio::test]
+async fn the_debug_log_has_each_query_and_request_id() {
+    let log = Desk::with_example().run("plan --sim --log-level debug -f in.yaml").await.succeeded().stderr;
+    let requests: Vec<_> = log.lines().filter(|line| line.contains("cloud request")).collect();
+    assert!(requests.iter().all(|line| line.contains(r#" request_id="req-"#)), "{log}");
+    let lists_routers = r#"/routers" query="name=shoot--demo--garden&project_id="#;
+    assert!(requests.iter().any(|line| line.contains(lists_routers)), "{log}");
+}
+
+#[tokio::test]
+async fn a_deletion_that_finds_nothing_says_so() {
+    let desk = Desk::with_example();
+    desk.write("server.yaml", include_str!("../../../example/server.yaml"));
+    desk.write("hosts.yaml", include_str!("../../../example/starlingx/aio-simplex.yaml"));
+    for file in ["in.yaml", "server.yaml", "hosts.yaml"] {
+        let out = desk.run(&format!("delete --sim -f {file}")).await.succeeded().stdout;
+        assert!(out.ends_with("Delete succeeded, but found nothing to delete.\n"), "{out}");
+    }
 }
 
 #[tokio::test]

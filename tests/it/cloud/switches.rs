@@ -84,7 +84,7 @@ async fn a_rich_shoot_born_on_flow_moves_with_terraform() {
     let plan = shoot.run(&["plan", "--backend=terraform", "--terraform-bin=terraform"]).await.succeeded().json();
     let actions: Vec<_> = plan["changes"].as_array().unwrap().iter().map(|change| text(&change["action"])).collect();
     assert_eq!((&plan["switchesFrom"], actions), (&json!("flow"), vec!["import"; 19]), "{plan}");
-    move_to_terraform(&mut shoot, "terraform").await;
+    move_to_terraform(&mut shoot, "terraform").await.said(&["with no changes, and imported 19 into the state."]);
     shoot.use_terraform("tofu");
     assert_eq!(shoot.planned(&[]).await, [""; 0]);
     assert_eq!((tenant.snapshot().await, &shoot.status["providerStatus"]), (before, &status["providerStatus"]));

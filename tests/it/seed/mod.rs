@@ -4,6 +4,7 @@ mod apiserver;
 mod bad_weather;
 mod case;
 mod cluster_api_crds;
+mod contexts;
 mod crds;
 mod election;
 mod errors;

@@ -6,6 +6,7 @@ pub mod crd_facts;
 pub mod gardenlet;
 pub mod helm;
 pub mod history;
+pub mod how_to;
 pub mod management;
 pub mod neighbours;
 pub mod operator;

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::rounds::Run;
 use crate::cli::output;
 use crate::cli::standalone::args::Goal;
-use crate::cli::standalone::results::counted;
+use crate::cli::standalone::results::{counted, succeeded};
 use crate::starlingx::report::Verdict;
 
 /// `objects` are the runs' Hosts, as they have come out.
@@ -18,10 +18,12 @@ pub fn text(runs: &[Run], objects: &[Value], goal: Goal) -> String {
     };
     let table = output::table(["HOST", "STATE", "CHANGES", "RESULT"], runs.iter().zip(objects).map(row));
     let (verb, done) = (goal.verb(), runs.iter().filter(|run| run.is_done()).count());
-    let changes = counted(runs.iter().map(|run| run.changes).sum());
+    let changes = runs.iter().map(|run| run.changes).sum();
     match runs.len() - done {
-        0 => format!("{table}{verb} succeeded with {changes}.\n"),
-        left => format!("{table}{verb} is unfinished for {left} of {} hosts, after {changes}.\n", runs.len()),
+        0 => format!("{table}{}.\n", succeeded(verb, changes)),
+        left => {
+            format!("{table}{verb} is unfinished for {left} of {} hosts, after {}.\n", runs.len(), counted(changes))
+        }
     }
 }
 

@@ -112,6 +112,8 @@ impl Runner {
             Err(error) => operation.failed(&infra, journal.progress().percent, error),
         };
         subject::update_status(&mut subject.document, status);
+        // After a failure there is no result to list them.
+        journal.applied().iter().filter(|_| result.is_err()).for_each(|change| note(&format!("  {}", change.title())));
         result.map(|_| journal.applied())
     }
 
