@@ -14,10 +14,14 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use hyper_util::rt::TokioExecutor;
+use kube::client::ConfigExt;
+use kube::client::retry::RetryPolicy;
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::{Client, Config};
 use serde_json::json;
 use tempfile::TempDir;
+use tower::{BoxError, ServiceBuilder};
 use uuid::Uuid;
 
 pub use daemon::free_port;
@@ -27,6 +31,9 @@ pub use install::{Installed, is_allowed};
 
 /// Generous, since several servers may be starting on two busy cores.
 pub const PATIENCE: Duration = Duration::from_secs(180);
+/// kube's own client keeps an idle connection for 90 s, which is just when the API server closes it.
+/// A request that is sent at that moment is lost, and a test, unlike the operator, does not send it again.
+const MAX_IDLE: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(100);
 
 /// Dropping it kills both servers and removes their data. In a failing test it prints their logs first.
@@ -75,9 +82,17 @@ impl ApiServer {
 /// A client for a kubeconfig of this harness.
 pub async fn client_for(kubeconfig: &Path) -> Client {
     let kubeconfig = Kubeconfig::read_from(kubeconfig).unwrap();
-    let mut config = Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await.unwrap();
-    config.proxy_url = None; // HTTPS_PROXY must not take a test off loopback
-    Client::try_from(config).unwrap()
+    let config = Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await.unwrap();
+    let pool = hyper_util::client::legacy::Client::builder(TokioExecutor::new())
+        .pool_idle_timeout(MAX_IDLE)
+        .build(config.rustls_https_connector().unwrap());
+    let service = ServiceBuilder::new()
+        .layer(config.base_uri_layer())
+        .retry(RetryPolicy::server_retry())
+        .option_layer(config.auth_layer().unwrap())
+        .map_err(BoxError::from)
+        .service(pool);
+    Client::new(service, config.default_namespace)
 }
 
 async fn launch(folder: &Path, port: u16, etcd: &Etcd, admin: &Client) -> Result<Daemon, PortTaken> {
