@@ -26,14 +26,14 @@ impl ApiServer {
 impl Store for ApiServer {
     async fn get(&self, key: &ObjectKey) -> Result<Option<Value>, Error> {
         let api = self.api(key);
-        Ok(absent_as_none(with_retry(|| api.get(&key.name)).await)?.map(|object| json!(object)))
+        Ok(absent_as_none(with_retry(|| api.get(&key.name)).await)?.map(value_of))
     }
 
     async fn list(&self, key: &ObjectKey) -> Result<Vec<Value>, Error> {
         let (api, mut page, mut all) = (self.api(key), ListParams::default().limit(PAGE_SIZE), Vec::new());
         loop {
             let list = with_retry(|| api.list(&page)).await.map_err(|error| explained(error, key))?;
-            all.extend(list.items.iter().map(|object| json!(object)));
+            all.extend(list.items.into_iter().map(value_of));
             page.continue_token = list.metadata.continue_.filter(|token| !token.is_empty());
             if page.continue_token.is_none() {
                 return Ok(all);
@@ -67,8 +67,18 @@ impl Store for ApiServer {
                 absent_as_none(with_retry(|| api.delete(name, &params)).await)?.and(None)
             }
         };
-        Ok(written.map(|object| json!(object)))
+        Ok(written.map(value_of))
     }
+}
+
+/// The lists of managed fields take more memory than all the rest of an object. Only who wrote when is of use here.
+pub fn without_field_lists(mut object: DynamicObject) -> DynamicObject {
+    object.metadata.managed_fields.iter_mut().flatten().for_each(|entry| entry.fields_v1 = None);
+    object
+}
+
+fn value_of(object: DynamicObject) -> Value {
+    json!(without_field_lists(object))
 }
 
 /// The API server's own 404 does not say what is missing.

@@ -1,38 +1,57 @@
 //! One controller's workers.
 
-use std::convert::Infallible;
+use std::collections::HashSet;
+use std::pin::pin;
 use std::sync::Arc;
+use std::time::Duration;
 
+use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
-use kube::ResourceExt;
-use kube::api::DynamicObject;
-use kube::runtime::controller::{self, Action};
 use tracing::Instrument;
 
 use super::context::name;
 use super::controller::Controller;
 use super::shared::Shared;
-use super::wakers::Queue;
+use super::wakers::{Path, Queue};
 use crate::operator::objects::ObjectKey;
 
+/// kube's `applier` does the same, but keeps a whole object and several references for each name.
 pub(super) async fn run<C: Controller>(shared: &Arc<Shared<C::Memory>>, controller: &Arc<C>, queue: Queue) {
-    let reconcile = |object: Arc<DynamicObject>, shared| {
-        let (namespace, name) = (object.namespace().unwrap_or_default(), object.name_any());
-        let task = ObjectKey { kind: controller.kind(), namespace, name };
-        reconcile(controller.clone(), task, shared).map(Ok::<_, Infallible>).boxed()
-    };
-    let requests = queue.requests.take_until(shared.runtime.stop.clone().cancelled_owned()).map(Ok::<_, Infallible>);
-    let config = controller::Config::default().concurrency(controller.concurrency().max(1));
-    tracing::info!(controller = name(&controller.kind()), "started");
-    controller::applier(reconcile, |_, never, _| match *never {}, shared.clone(), queue.known, requests, config)
-        .count()
-        .await;
+    let (kind, workers) = (controller.kind(), usize::from(controller.concurrency().max(1)));
+    let (mut scheduler, mut runs, mut busy) =
+        (pin!(kube::runtime::scheduler(queue)), FuturesUnordered::new(), HashSet::<Path>::new());
+    tracing::info!(controller = name(&kind), "started");
+    loop {
+        let due = futures::future::poll_fn(|cx| match busy.len() < workers {
+            true => scheduler.as_mut().hold_unless(|path| !busy.contains(path)).poll_next_unpin(cx),
+            false => scheduler.as_mut().hold().poll_next_unpin(cx),
+        });
+        tokio::select! {
+            biased;
+            () = shared.runtime.stop.cancelled() => break,
+            Some((path, delay)) = runs.next() => {
+                busy.remove::<Path>(&path);
+                if let Some(delay) = delay {
+                    shared.wakers.schedule(&kind, path, delay);
+                }
+            }
+            Some(path) = due => {
+                let (namespace, name) = path.split_once('/').unwrap_or_default();
+                let task = ObjectKey { kind: kind.clone(), namespace: namespace.into(), name: name.into() };
+                busy.insert(path.clone());
+                runs.push(reconcile(controller.clone(), task, shared.clone()).map(|delay| (path, delay)).boxed());
+            }
+        }
+    }
+    runs.count().await;
 }
 
-async fn reconcile<C: Controller>(controller: Arc<C>, task: ObjectKey, shared: Arc<Shared<C::Memory>>) -> Action {
-    let Some(memory) = shared.wakers.memory(&task).filter(|_| !shared.runtime.stop.is_cancelled()) else {
-        return Action::await_change();
-    };
+async fn reconcile<C: Controller>(
+    controller: Arc<C>,
+    task: ObjectKey,
+    shared: Arc<Shared<C::Memory>>,
+) -> Option<Duration> {
+    let memory = shared.wakers.memory(&task).filter(|_| !shared.runtime.stop.is_cancelled())?;
     let (reader, listener, starts) = (task.clone(), shared.clone(), shared.wakers.starts(&task));
     let mut context = shared.context(task);
     context.objects = context.objects.telling(move |key| listener.wakers.note_read(&reader, key));
@@ -41,5 +60,5 @@ async fn reconcile<C: Controller>(controller: Arc<C>, task: ObjectKey, shared: A
     if C::FORGETS_FINISHED && delay.is_none() {
         shared.wakers.forget_if(&context.key, |now| now == starts);
     }
-    delay.map_or_else(Action::await_change, Action::requeue)
+    delay
 }
