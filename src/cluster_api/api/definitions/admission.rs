@@ -39,7 +39,7 @@ pub fn add_rules(kind: Kind, version: Version, root: &mut Value) {
         Kind::Server => check_server(spec, port),
         Kind::Machine => {
             check_server(spec, port);
-            freeze_machine(spec, machine);
+            freeze(spec, machine, &["identityRef", "providerID"]);
         }
         Kind::MachineTemplate => {
             let spec = &mut spec["properties"]["template"]["properties"]["spec"];
@@ -120,12 +120,6 @@ fn check_server(spec: &mut Value, port: Update) {
         ),
         &format!("a port whose {} takes no security groups", port.disabled("disablePortSecurity")),
     );
-}
-
-fn freeze_machine(spec: &mut Value, machine: Update) {
-    freeze(spec, machine, &["identityRef", "providerID"]);
-    let rule = format!("!has(oldSelf.providerID) || oldSelf.providerID == '' || {}", SELF.same("providerID", None));
-    require(spec, "providerID", &rule, "cannot change once it is set");
 }
 
 /// Only on creation, as upstream: a cluster that an update has left with such a rule must stay writable.

@@ -61,8 +61,9 @@ impl Kind {
 
     fn manifests_of<K: Resource<DynamicType = ()>>(self, webhook: Option<&WebhookService>) -> Vec<Value> {
         let (scope, old) = (if self == Self::Identity { "Cluster" } else { "Namespaced" }, Version::V1beta1);
-        let policy = admission::policy(self, &self.schema(old));
-        let mut crd = crds::crd::<K>(scope, self.names(), self.columns(old), self.schema(old));
+        let schema = self.schema(old);
+        let policy = admission::policy(self, &schema);
+        let mut crd = crds::crd::<K>(scope, self.names(), self.columns(old), schema);
         if K::group(&()) == GROUP {
             // The key is a contract with Cluster API, and the value our version under it.
             for version in [Some(old), webhook.map(|_| Version::V1beta2)].into_iter().flatten() {
