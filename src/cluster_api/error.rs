@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::api::versions::also_known_as;
 use super::names::{ADOPT, OWNER};
 use crate::operator::objects;
 use crate::{openstack, resources};
@@ -51,7 +52,7 @@ impl Error {
     }
 
     pub(crate) fn spec(field: &str, problem: impl std::fmt::Display) -> Self {
-        Self::new(ErrorKind::Spec, format!("{field}: {problem}"))
+        Self::new(ErrorKind::Spec, format!("{field}: {problem}{}", also_known_as(field)))
     }
 
     pub(crate) fn credentials(problem: impl std::fmt::Display) -> Self {

@@ -18,7 +18,8 @@ pub(super) async fn ensure(scope: &ClusterScope<'_>, cluster: &mut Cluster) -> R
         Some(_) => Some(balancer::ensure(scope, cluster).await?),
         None => without_balancer(scope, cluster).await?,
     };
-    let advice = "give it, apiServerFixedIP or apiServerLoadBalancer, since the cluster has no floating IP";
+    let advice = "give it, apiServerFixedIP or apiServerLoadBalancer, since the cluster has no floating IP \
+        (in v1beta2, apiServer.fixedIP or apiServer.managedLoadBalancer)";
     let found = host(&cluster.spec)
         .map(Into::into)
         .or(found)

@@ -70,15 +70,24 @@ async fn with_primary_first(
     mut found: NetworkStatusWithSubnets,
     param: Option<&SubnetParam>,
 ) -> Result<NetworkStatusWithSubnets, Error> {
-    const FIELD: &str = "spec.primarySubnet";
-    let Some(param) = param else { return Ok(found) };
-    let primary: Subnet = Lookup::new(FIELD, param).within("network_id", &found.network.id).one(cloud).await?;
-    if primary.network_id != found.network.id {
-        return Err(Error::spec(FIELD, format!("{} is not on network {:?}", primary.title(), found.network.name)));
-    }
+    let Some(primary) = primary_subnet(cloud, &found.network, param).await? else { return Ok(found) };
     found.subnets.retain(|subnet| subnet.id != primary.id());
     found.subnets.insert(0, subnet_status(&primary, &[]));
     Ok(found)
+}
+
+pub(super) async fn primary_subnet(
+    cloud: &Cloud,
+    network: &NetworkStatus,
+    param: Option<&SubnetParam>,
+) -> Result<Option<Subnet>, Error> {
+    const FIELD: &str = "spec.primarySubnet";
+    let Some(param) = param else { return Ok(None) };
+    let primary: Subnet = Lookup::new(FIELD, param).within("network_id", &network.id).one(cloud).await?;
+    match primary.network_id == network.id {
+        true => Ok(Some(primary)),
+        false => Err(Error::spec(FIELD, format!("{} is not on network {:?}", primary.title(), network.name))),
+    }
 }
 
 pub(super) async fn given_router(scope: &ClusterScope<'_>, cluster: &Cluster) -> Result<Option<Router>, Error> {

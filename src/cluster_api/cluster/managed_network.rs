@@ -7,7 +7,7 @@ use ipnet::IpNet;
 use serde_json::json;
 use tokio::join;
 
-use super::existing_network::{given_router, router_status, subnet_status};
+use super::existing_network::{given_router, primary_subnet, router_status, subnet_status};
 use super::{Cluster, ClusterScope, NETWORK_READY, ROUTER_READY, note, report};
 use crate::cluster_api::Error;
 use crate::cluster_api::api::{self, NetworkStatus, NetworkStatusWithSubnets, SubnetSpec};
@@ -58,7 +58,10 @@ pub(super) async fn ensure(scope: &ClusterScope<'_>, cluster: &mut Cluster, layo
     };
     cluster.status.network =
         Some(NetworkStatusWithSubnets { network: NetworkStatus::of(&network, &cluster.spec.tags), subnets });
-    let subnet = report(cluster, NETWORK_READY, "SubnetCreateFailed", subnet)?;
+    // Only checked: the status lists what we have made.
+    let primary = cluster.spec.primary_subnet.as_ref().filter(|_| subnet.is_ok());
+    let primary = primary_subnet(scope.cloud(), &NetworkStatus::of(&network, &[]), primary).await;
+    let subnet = report(cluster, NETWORK_READY, "SubnetCreateFailed", primary.and(subnet))?;
     let Some(router) = router else { return Ok(()) };
     let attached = async { attach(scope, &router?.id, &subnet).await }.await;
     report(cluster, ROUTER_READY, "RouterCreateFailed", attached)

@@ -2,6 +2,7 @@
 
 use super::{api_address, balancer, bastion};
 use crate::cluster_api::api::OpenStackClusterSpec;
+use crate::cluster_api::api::versions::also_known_as;
 use crate::cluster_api::names::given;
 
 pub(super) fn warnings(spec: &OpenStackClusterSpec) -> Vec<String> {
@@ -62,5 +63,6 @@ pub(super) fn warnings(spec: &OpenStackClusterSpec) -> Vec<String> {
         ),
     ];
     let unused = all.into_iter().filter(|(is_unused, ..)| *is_unused);
-    unused.map(|(_, field, cause)| format!("spec.{field} has no effect, since {cause}")).collect()
+    let warning = |field: String, cause| format!("{field} has no effect, since {cause}{}", also_known_as(&field));
+    unused.map(|(_, field, cause)| warning(format!("spec.{field}"), cause)).collect()
 }

@@ -43,6 +43,23 @@ async fn the_primary_subnet_takes_the_balancer_and_new_machines_and_moves_nothin
 }
 
 #[tokio::test]
+async fn a_primary_subnet_must_be_on_a_managed_network_too() {
+    let mut world = World::new().await;
+    let [_, elsewhere, _] = world.routed_network("other", "10.9.0.0/24").await;
+    world.add_cluster(json!({}));
+    world.settle().await;
+    world.change_cluster(json!({"primarySubnet": {"id": elsewhere}})).await;
+    world.fail_with("spec.primarySubnet: subnet \"other\"").await;
+}
+
+#[tokio::test]
+async fn a_message_names_a_moved_field_in_both_versions() {
+    let mut world = World::new().await;
+    world.add_cluster(json!({"apiServerLoadBalancer": {}, "apiServerFixedIP": "here"}));
+    world.fail_with("is not an IP address (in v1beta2, the field is spec.apiServer.fixedIP)").await;
+}
+
+#[tokio::test]
 async fn address_pairs_follow_the_template_and_those_of_others_stay() {
     let mut world = World::new().await;
     let with_pairs = |addresses: &[&str]| json!({"ports": [{"allowedAddressPairs": Vec::from_iter(addresses.iter().map(|it| json!({"ipAddress": it})))}]});

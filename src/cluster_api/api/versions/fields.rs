@@ -97,6 +97,17 @@ pub const PORT: &[Move] = &[reworded(
 )];
 pub const CLUSTER_STATUS: &[Move] = &[moved("apiServerLoadBalancer", "apiServerManagedLoadBalancer")];
 
+/// What ends a message about a field that `v1beta2` has elsewhere. The controllers do not know which version was written.
+pub fn also_known_as(field: &str) -> String {
+    let tables = [("spec.", CLUSTER_SPEC), ("spec.managedSecurityGroups.", GROUPS)];
+    let moves = tables.into_iter().flat_map(|(holder, moves)| moves.iter().map(move |moved| (holder, moved)));
+    let mut paths = moves.filter_map(|(holder, moved)| {
+        let rest = field.strip_prefix(holder)?.strip_prefix(moved.old)?;
+        Some(format!(" (in v1beta2, the field is {holder}{}{rest})", moved.new))
+    });
+    paths.next().unwrap_or_default()
+}
+
 /// The structs of a kind in which fields have moved. In their paths, `*` is each item of a list.
 pub(super) fn structs(kind: &str) -> Vec<(String, &'static [Move])> {
     let spec = if kind.ends_with("Template") { "spec.template.spec" } else { "spec" };

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 pub use self::fields::Version;
-pub(crate) use self::fields::{CLUSTER_SPEC, CLUSTER_STATUS, GROUPS, MACHINE_SPEC, Move, PORT};
+pub(crate) use self::fields::{CLUSTER_SPEC, CLUSTER_STATUS, GROUPS, MACHINE_SPEC, Move, PORT, also_known_as};
 pub(crate) use self::schema::to_v1beta2 as schema_to_v1beta2;
 
 /// Cluster API's controllers pass over this annotation when they compare or copy objects.
