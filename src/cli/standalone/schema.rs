@@ -47,6 +47,10 @@ impl Findings {
                 false
             }
         });
+        if let Some(most) = schema["maxProperties"].as_u64().filter(|most| fields.len() as u64 > *most) {
+            let given = Vec::from_iter(fields.keys().map(|name| name.escape_debug().to_string())).join(" and ");
+            self.problems.push(format!("{path}: give at most {most} of {given}"));
+        }
         let has_default = |name: &str| !schema["properties"][name]["default"].is_null();
         let missing = texts(&schema["required"]).filter(|name| !fields.contains_key(*name) && !has_default(name));
         self.problems.extend(missing.map(|name| format!("{} is required", inside(name))));

@@ -57,6 +57,7 @@ async fn a_mistake_is_named_with_its_object() {
         ("managedSubnets:", "managedSubnet:", ["OpenStackCluster", "is managedSubnets meant?"]),
         ("flavor:", "flavour:", ["OpenStackMachineTemplate demo", "is flavor meant?"]),
         ("10.250.0.0/22", "10.250.0.0", ["OpenStackCluster default/demo", "spec.managedSubnets[0].cidr"]),
+        ("{name: public}", "{name: public}\n    id: a", ["OpenStackCluster", "give at most 1 of filter and id"]),
         ("replicas: 2", "replicas: 5001", ["MachineDeployment", "from 0 to 5000"]),
         ("kind: OpenStackMachineTemplate\n", "kind: Other\n", ["KubeadmControlPlane", "no OpenStackMachineTemplate"]),
     ] {

@@ -43,9 +43,6 @@ impl Checker {
         if Version::of(&object) != Some(Version::V1beta2) {
             return Ok(object);
         }
-        if object["spec"]["flavor"].as_object().is_some_and(|flavor| flavor.len() > 1) {
-            bail!("spec.flavor: give an id or a filter, not both");
-        }
         versions::convert(object, Version::V1beta1).map_err(|problem| anyhow!(problem))
     }
 }

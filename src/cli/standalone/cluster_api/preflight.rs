@@ -10,7 +10,7 @@ use crate::openstack::Cloud;
 pub async fn add<'a>(plans: impl Iterator<Item = (Cloud, &'a mut Plan)>) {
     let mut projects = BTreeMap::<_, (Cloud, Vec<_>)>::new();
     for (cloud, plan) in plans.filter(|(_, plan)| plan.count(Action::Create) > 0) {
-        let key = (cloud.session_id(), cloud.region().to_owned());
+        let key = (cloud.project_id().to_owned(), cloud.region().to_owned());
         projects.entry(key).or_insert((cloud, Vec::new())).1.push(plan);
     }
     for (cloud, mut plans) in projects.into_values() {
