@@ -1,6 +1,6 @@
 //! Stands between a controller and the cloud: adds latency, and records each request.
 //!
-//! `http://RELAY/PORT/PATH` leads to `http://127.0.0.1:PORT/PATH`, and replies are rewritten
+//! `http://RELAY/port-PORT/PATH` leads to `http://127.0.0.1:PORT/PATH`, and replies are rewritten
 //! to match. A proxy variable would not do, since Go sends nothing for loopback to a proxy.
 
 use std::sync::{Arc, Mutex};
@@ -15,6 +15,8 @@ use tokio::net::TcpListener;
 use crate::support::cloud::http_client;
 
 const LOOPBACK: &str = "http://127.0.0.1:";
+/// Gophercloud would take a bare number at the end of a URL for the API's version.
+const PORT: &str = "/port-";
 
 #[derive(Clone)]
 pub struct Relay {
@@ -41,7 +43,7 @@ pub struct Traffic {
 impl Relay {
     pub async fn start(latency: Duration) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let prefix = format!("http://{}/", listener.local_addr().unwrap());
+        let prefix = format!("http://{}{PORT}", listener.local_addr().unwrap());
         let relay = Self { prefix, latency, client: http_client(), seen: Arc::default() };
         let serving = relay.clone();
         let routes = axum::Router::new().fallback(async move |request| serving.forward(request).await);
@@ -71,7 +73,7 @@ impl Relay {
         let (started, (mut head, body)) = (Instant::now(), request.into_parts());
         let body = to_bytes(body, usize::MAX).await.unwrap();
         tokio::time::sleep(self.latency).await;
-        let url = format!("{LOOPBACK}{}", &head.uri.path_and_query().unwrap().as_str()[1..]);
+        let url = format!("{LOOPBACK}{}", &head.uri.path_and_query().unwrap().as_str()[PORT.len()..]);
         [HOST, ACCEPT_ENCODING].iter().for_each(|name| drop(head.headers.remove(name)));
         let reply = self.client.request(head.method, &url).headers(head.headers).body(body).send().await.unwrap();
         let (status, mut headers) = (reply.status(), reply.headers().clone());
