@@ -9829,9 +9829,6 @@ spec:
             - fieldPath: .trunk
               message: cannot change
               rule: "((has(self.trunk)) ? self.trunk : false) == ((has(oldSelf.trunk)) ? oldSelf.trunk : false)"
-            - fieldPath: .providerID
-              message: cannot change once it is set
-              rule: "!has(oldSelf.providerID) || oldSelf.providerID == '' || ((has(self.providerID)) ? (has(oldSelf.providerID)) && self.providerID == oldSelf.providerID : !(has(oldSelf.providerID)))"
           status:
             description: What was last observed.
             properties:
@@ -10795,9 +10792,6 @@ spec:
             - fieldPath: .trunk
               message: cannot change
               rule: "((has(self.trunk)) ? self.trunk : false) == ((has(oldSelf.trunk)) ? oldSelf.trunk : false)"
-            - fieldPath: .providerID
-              message: cannot change once it is set
-              rule: "!has(oldSelf.providerID) || oldSelf.providerID == '' || ((has(self.providerID)) ? (has(oldSelf.providerID)) && self.providerID == oldSelf.providerID : !(has(oldSelf.providerID)))"
           status:
             description: What was last observed.
             properties:
