@@ -43,7 +43,7 @@ impl Service {
     }
 
     /// The service's catalog types, best first.
-    fn types(self) -> &'static [&'static str] {
+    pub(super) fn types(self) -> &'static [&'static str] {
         match self {
             Self::Keystone => &["identity"],
             Self::Neutron => &["network"],

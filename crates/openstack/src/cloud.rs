@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::forward::{self, Forwarded};
-use super::keystone::Token;
+use super::keystone::{Rights, Token};
 use super::request::{Request, Target};
 use super::session::Session;
 use super::transport::{Answer, Reply};
@@ -98,6 +98,10 @@ impl Cloud {
 
     pub fn user_id(&self) -> &str {
         &self.login.user_id
+    }
+
+    pub fn rights(&self) -> &Rights {
+        &self.login.rights
     }
 
     pub fn retry_policy(&self) -> RetryPolicy {

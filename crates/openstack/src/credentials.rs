@@ -1,5 +1,7 @@
 //! Who logs in, and where.
 
+use std::fmt;
+
 use ring::digest;
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
@@ -83,6 +85,28 @@ impl Credentials {
         super::redact::blank_out(text, &[self.secret().expose_secret()])
     }
 
+    /// Who logs in, for a message.
+    pub fn describe(&self) -> String {
+        let text = match &self.auth {
+            Auth::Password { user, project: project @ Reference::Id(_), .. } => format!("{user}, project {project}"),
+            Auth::Password { user, project, project_domain, .. } => {
+                format!("{user}, project {project} in domain {project_domain}")
+            }
+            Auth::ApplicationCredentialId { id, .. } => match self.doubtful_id() {
+                None => format!("application credential with ID {id:?}"),
+                Some(_) => "an application credential whose ID is not 32 hexadecimal digits".into(),
+            },
+            Auth::ApplicationCredentialName { name, user, .. } => format!("application credential {name:?} of {user}"),
+        };
+        self.redact(&text)
+    }
+
+    /// An application credential's ID that Keystone cannot have made. It may be the secret, put in the wrong field.
+    pub(super) fn doubtful_id(&self) -> Option<&str> {
+        let Auth::ApplicationCredentialId { id, .. } = &self.auth else { return None };
+        (id.len() != 32 || !id.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(id)
+    }
+
     /// Equal for credentials that may share a token. It covers the secret, so
     /// that a wrong password never rides on someone else's login.
     pub(super) fn fingerprint(&self) -> Vec<u8> {
@@ -152,6 +176,24 @@ impl User {
     }
 }
 
+impl fmt::Display for Reference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Id(id) => write!(f, "with ID {id:?}"),
+            Self::Name(name) => write!(f, "{name:?}"),
+        }
+    }
+}
+
+impl fmt::Display for User {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Id(id) => write!(f, "user with ID {id:?}"),
+            Self::Name { name, domain } => write!(f, "user {name:?} in domain {domain}"),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -178,6 +220,24 @@ mod tests {
     fn another_secret_is_another_session() {
         assert_eq!(application("a").fingerprint(), application("a").fingerprint());
         assert_ne!(application("a").fingerprint(), application("b").fingerprint());
+    }
+
+    #[test]
+    fn a_description_has_each_name_as_text_and_never_the_secret() {
+        let describe = |user: User, project| {
+            let project_domain = Reference::Id("default".into());
+            let auth = Auth::Password { user, password: "hun\"ter2".into(), project, project_domain };
+            Credentials { auth, ..application("") }.describe()
+        };
+        let named = |name: &str| User::Name { name: name.into(), domain: Reference::Name("corp".into()) };
+        assert_eq!(
+            describe(named("me \n"), Reference::Name("hun\"ter2".into())),
+            r#"user "me \n" in domain "corp", project "***" in domain with ID "default""#
+        );
+        assert_eq!(
+            describe(User::Id("u".into()), Reference::Id("p".into())),
+            r#"user with ID "u", project with ID "p""#
+        );
     }
 
     #[test]

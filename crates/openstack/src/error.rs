@@ -117,6 +117,14 @@ impl Error {
         self
     }
 
+    /// Keystone's refusal is the same whichever name is wrong, so the names have to come from us.
+    pub(super) fn naming(mut self, who: impl FnOnce() -> String) -> Self {
+        if self.0.kind == Kind::Unauthenticated || self.0.status == Some(401) {
+            self.0.message = format!("{}; tried {}", self.0.message.trim_end_matches('.'), tidy(&who()));
+        }
+        self
+    }
+
     pub(super) fn not_before(mut self, delay: Duration) -> Self {
         self.0.retry_after = Some(delay);
         self

@@ -1,5 +1,6 @@
 //! Logging in.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -12,7 +13,7 @@ use tokio::time::Instant;
 use super::catalog::{self, Catalog};
 use super::request::{LOGIN_PATH, Request};
 use super::transport::Transport;
-use super::{Credentials, Error, Kind, Service};
+use super::{Credentials, Error, Kind, Service, null_as_default};
 
 const MAX_USE: Duration = Duration::from_secs(24 * 3600);
 
@@ -21,9 +22,36 @@ pub(super) struct Token {
     pub value: SecretString,
     pub project_id: String,
     pub user_id: String,
+    pub rights: Rights,
     pub catalog: Catalog,
     renew_at: Instant,
     is_invalidated: AtomicBool,
+}
+
+/// What a token says of its bearer's rights. Each service's policy decides what they are worth.
+#[derive(Debug, Clone, Default)]
+pub struct Rights {
+    /// With those that they imply.
+    pub roles: BTreeSet<String>,
+    /// An application credential that has any can make no other request.
+    pub access_rules: Vec<AccessRule>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct AccessRule {
+    /// Its type in the catalog.
+    pub service: String,
+    pub method: String,
+    pub path: String,
+}
+
+impl Rights {
+    /// Whether the access rules let any such request through.
+    pub fn may_send(&self, service: Service, method: &str) -> bool {
+        let allows = |rule: &AccessRule| rule.method == method && service.types().contains(&&*rule.service);
+        self.access_rules.is_empty() || self.access_rules.iter().any(allows)
+    }
 }
 
 impl Token {
@@ -50,6 +78,21 @@ struct Issued {
     user: Identified,
     #[serde(default)]
     catalog: Vec<catalog::Entry>,
+    #[serde(default, deserialize_with = "null_as_default")]
+    roles: Vec<Role>,
+    #[serde(default, deserialize_with = "null_as_default")]
+    application_credential: ApplicationCredential,
+}
+
+#[derive(Deserialize)]
+struct Role {
+    name: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+struct ApplicationCredential {
+    #[serde(default, deserialize_with = "null_as_default")]
+    access_rules: Vec<AccessRule>,
 }
 
 #[derive(Deserialize)]
@@ -74,14 +117,15 @@ pub(super) async fn log_in(transport: &Transport, credentials: &Credentials) -> 
         match try_log_in(transport, credentials, &request).await {
             // Everyone with this credential waits for it, each on a worker.
             Err(error) if request.may_retry(&error) && error.kind() != Kind::TimedOut => retries.pause(error).await?,
-            result => return result,
+            result => return result.map_err(|error| error.naming(|| credentials.describe())),
         }
     }
 }
 
 async fn try_log_in(transport: &Transport, credentials: &Credentials, request: &Request) -> Result<Token, Error> {
     let started = Instant::now();
-    let reply = transport.exchange(request, None).await?.checked(request, &[credentials.secret().expose_secret()])?;
+    let secrets = [credentials.secret().expose_secret(), credentials.doubtful_id().unwrap_or_default()];
+    let reply = transport.exchange(request, None).await?.checked(request, &secrets)?;
     let Envelope { token: issued } = reply.decode(request)?;
     let fail = |kind, message| Error::new(kind, request.describe(), message);
     let value = reply.headers.get("x-subject-token").and_then(|value| value.to_str().ok());
@@ -90,6 +134,10 @@ async fn try_log_in(transport: &Transport, credentials: &Credentials, request: &
         value: value.ok_or_else(|| fail(Kind::Unavailable, "the reply holds no token"))?.into(),
         project_id: issued.project.ok_or_else(|| fail(Kind::Unauthenticated, "the token is for no project"))?.id,
         user_id: issued.user.id,
+        rights: Rights {
+            roles: issued.roles.into_iter().filter_map(|role| role.name).collect(),
+            access_rules: issued.application_credential.access_rules,
+        },
         catalog: Catalog::new(issued.catalog, &credentials.interface),
         is_invalidated: AtomicBool::new(false),
         renew_at: started + lifetime.mul_f32(0.9),

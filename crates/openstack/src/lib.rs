@@ -43,6 +43,7 @@ pub use error::{Error, Kind};
 pub use forward::Forwarded;
 pub use gate::Budget;
 pub use intents::Intents;
+pub use keystone::{AccessRule, Rights};
 pub use tls::choose_tls_provider;
 pub use transport::{Exchange, RetryPolicy};
 

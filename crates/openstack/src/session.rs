@@ -100,7 +100,7 @@ impl Session {
         let token = self.token().await?;
         let reply = self.transport.stream(request, &token.value, data).await?;
         let secrets = [token.value.expose_secret(), self.credentials.secret().expose_secret()];
-        reply.checked(request, &secrets)?.confirm(request)
+        reply.checked(request, &secrets).map_err(|error| error.naming(|| self.credentials.describe()))?.confirm(request)
     }
 
     /// Sends the request, repeating it where that is safe, and reads its reply with `read`.
@@ -123,7 +123,7 @@ impl Session {
             let secrets = [token.value.expose_secret(), self.credentials.secret().expose_secret(), in_body];
             match reply.and_then(|reply| read(&reply.checked(request, &secrets)?)) {
                 Err(error) if request.may_retry(&error) => retries.pause(error).await?,
-                result => return result,
+                result => return result.map_err(|error| error.naming(|| self.credentials.describe())),
             }
         }
     }

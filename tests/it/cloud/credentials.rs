@@ -49,16 +49,26 @@ async fn a_refused_login_is_unauthenticated_and_tried_once() {
     let cloud = TestCloud::start().await;
     let tenant = cloud.project(&[]).await;
     let (id, secret) = tenant.application_credential("gardener").await;
-    for changes in [
-        json!({"password": "not-the-password"}),
-        json!({"username": "nobody"}),
-        json!({"tenantName": "no-such-project"}),
-        by_id(&"0".repeat(32), &secret),
-        by_id(&id, "not-the-secret"),
-        by_name("unknown", &secret),
+    let (user, project) = (&*tenant.username, &*tenant.project);
+    let names =
+        |user, project, domain| format!("user {user:?} in domain {domain:?}, project {project:?} in domain {domain:?}");
+    for (changes, tried) in [
+        (json!({"password": "not-the-password"}), names(user, project, "Default")),
+        (json!({"username": "nobody"}), names("nobody", project, "Default")),
+        (json!({"tenantName": "no-such-project"}), names(user, "no-such-project", "Default")),
+        (json!({"domainName": "elsewhere"}), names(user, project, "elsewhere")),
+        (by_id(&"0".repeat(32), &secret), format!("application credential with ID {:?}", "0".repeat(32))),
+        (by_id(&id, "not-the-secret"), format!("application credential with ID {id:?}")),
+        (by_id("a-secret-in-the-wrong-field", &id), "an application credential whose ID is not 32".into()),
+        (
+            by_name("unknown", &secret),
+            format!(r#"application credential "unknown" of user {user:?} in domain "Default""#),
+        ),
     ] {
         let mut shoot = with_secret(&tenant, &changes);
-        let run = shoot.run(&["reconcile"]).await.failed(&["/v3/auth/tokens", UNAUTHENTICATED]);
+        let run =
+            shoot.run(&["reconcile"]).await.failed(&["/v3/auth/tokens", UNAUTHENTICATED, &format!("; tried {tried}")]);
+        assert!(!run.messages().contains("a-secret-in-the-wrong-field"), "{}", run.stderr);
         assert_eq!(shoot.error_codes(), [UNAUTHENTICATED], "{changes}");
         assert_eq!(run.stderr.matches("cloud request").count(), 1, "{}", run.stderr);
     }

@@ -24,6 +24,7 @@ impl Keystone {
         let credential = Record::of(json!({
             "id": new_hex_id(), "name": name, "description": fields.given("description"),
             "user_id": user, "project_id": caller.project, "expires_at": null,
+            "access_rules": fields.get("access_rules").as_array().cloned().unwrap_or_default(),
             "secret": fields.given("secret").map_or_else(new_hex_id, String::from),
         }));
         self.application_credentials.insert(credential.clone());

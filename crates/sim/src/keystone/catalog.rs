@@ -39,9 +39,14 @@ impl Keystone {
             }));
         }
         if let Some(id) = &token.application_credential {
-            let name = self.application_credentials.get(id).map(|it| it.text("name"));
+            let credential = self.application_credentials.get(id);
+            let mut shown = json!({"id": id, "name": credential.map(|it| it.text("name")), "restricted": true});
+            // They are shown, and no service here enforces them.
+            if let Some(rules) = credential.map(|it| it.get("access_rules")).filter(|rules| !rules[0].is_null()) {
+                shown["access_rules"] = rules.clone();
+            }
             body.set("methods", json!(["application_credential"]));
-            body.set("application_credential", json!({"id": id, "name": name, "restricted": true}));
+            body.set("application_credential", shown);
         }
         json!({"token": body})
     }
