@@ -21,6 +21,38 @@ groups:
           visibility: operator
         annotations:
           summary: Upstream's Infrastructure controller is still on in this seed, so Rootstock does nothing.
+      # These two count from a time in the object, so neither a new leader nor a new code starts the wait again.
+      - alert: RootstockShootIsFailing
+        expr: >-
+          time() - min by (controller, object_namespace, object_name, operation, code) (
+            rootstock_object_failing_since_seconds
+            unless on (controller, object_namespace, object_name) rootstock_object_stuck_in_deletion_since_seconds
+          ) > 1800
+        labels:
+          severity: warning
+          service: rootstock
+          visibility: operator
+          shoot: "{{ $labels.object_namespace }}"
+        annotations:
+          summary: >-
+            {{ $labels.operation }} of the {{ $labels.controller }} of {{ $labels.object_namespace }} has been failing
+            for {{ $value | humanizeDuration }}, with the code {{ $labels.code }}.
+          description: "`rootstock status -n {{ $labels.object_namespace }}` says why."
+      - alert: RootstockShootIsStuckInDeletion
+        expr: >-
+          time() - min by (controller, object_namespace, object_name, code) (
+            rootstock_object_stuck_in_deletion_since_seconds
+          ) > 1800
+        labels:
+          severity: warning
+          service: rootstock
+          visibility: operator
+          shoot: "{{ $labels.object_namespace }}"
+        annotations:
+          summary: >-
+            The {{ $labels.controller }} of {{ $labels.object_namespace }} has been in deletion
+            for {{ $value | humanizeDuration }}.
+          description: "`rootstock status -n {{ $labels.object_namespace }}` says what blocks it."
       - alert: RootstockOperationsKeepFailing
         expr: sum by (code) (increase(rootstock_errors_total[15m])) > 0
         for: 30m
@@ -39,14 +71,17 @@ groups:
           severity: warning
           service: rootstock
           visibility: operator
+          # Without it, two failing services would give equal alerts, and Prometheus would drop both.
+          cloud_service: "{{ $labels.service }}"
         annotations:
           summary: Over a quarter of the requests to {{ $labels.service }} get no answer, a 429 or a server error.
       - alert: RootstockInfrastructureDrifted
-        expr: max(rootstock_drift_objects{controller="infrastructure", verdict="drifted"}) > 0
+        expr: max by (object_namespace) (rootstock_object_drifted{controller="infrastructure"}) > 0
         for: 1h
         labels:
           severity: info
           service: rootstock
           visibility: operator
+          shoot: "{{ $labels.object_namespace }}"
         annotations:
-          summary: The cloud differs from some shoots' specs. Their InfrastructureInSync conditions say how.
+          summary: The cloud differs from the spec of {{ $labels.object_namespace }}. Its InfrastructureInSync condition says how.

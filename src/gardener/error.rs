@@ -12,7 +12,7 @@ use crate::{resources, terraform};
 
 /// After one of the first five, gardenlet fails the Shoot and stops retrying.
 /// So they are kept for what cannot pass by itself.
-mod code {
+pub(super) mod code {
     pub const UNAUTHENTICATED: &str = "ERR_INFRA_UNAUTHENTICATED";
     pub const UNAUTHORIZED: &str = "ERR_INFRA_UNAUTHORIZED";
     pub const QUOTA_EXCEEDED: &str = "ERR_INFRA_QUOTA_EXCEEDED";
@@ -95,6 +95,19 @@ impl Error {
             _ => None,
         };
         self.causes().into_iter().filter_map(asked).max()
+    }
+
+    /// Whether it is of a kind that a Secret often causes, by being wrong or by being absent.
+    pub fn may_come_of_the_secret(&self) -> bool {
+        let blaming = [code::UNAUTHENTICATED, code::UNAUTHORIZED, code::CONFIGURATION, code::RETRYABLE_CONFIGURATION];
+        matches!(self, Self::Operator(_)) || self.codes().iter().any(|code| blaming.contains(code))
+    }
+
+    /// What stands in the way, where nothing has been refused to us and someone else has to move.
+    pub fn blockers(&self) -> Vec<String> {
+        use resources::Error::{Blocked, Waiting};
+        let blocks = |cause: &&Self| matches!(cause, Self::Resource(Blocked { .. } | Waiting { .. }));
+        self.causes().into_iter().filter(blocks).map(ToString::to_string).collect()
     }
 
     fn causes(&self) -> Vec<&Self> {

@@ -15,6 +15,7 @@ pub(crate) mod actuator;
 pub(crate) mod api;
 pub(crate) mod backend;
 pub(crate) mod error;
+pub(crate) mod health;
 pub(crate) mod orphans;
 pub(crate) mod seed;
 pub(crate) mod selector;

@@ -12,6 +12,7 @@ use super::status::Operation;
 use super::upstream_version::Reader;
 use super::validation::{Problems, secret};
 use crate::operator::requests::with_retry;
+use crate::operator::runner::SecretsRead;
 
 /// An Infrastructure that does not decode. It must harm nothing but itself.
 pub struct Unreadable {
@@ -69,6 +70,17 @@ pub async fn input(
     infra: Infrastructure,
     cluster: Cluster,
 ) -> Result<Input, Error> {
+    input_noting(client, operation, infra, cluster, &SecretsRead::default()).await
+}
+
+/// For a controller's run, which is repeated if it fails and the Secret then changes.
+pub async fn input_noting(
+    client: &Client,
+    operation: Operation,
+    infra: Infrastructure,
+    cluster: Cluster,
+    secrets: &SecretsRead,
+) -> Result<Input, Error> {
     let (namespace, name) = infra.secret();
     if name.is_empty() {
         return Err(Problems::one("spec.secretRef.name", "is required").into());
@@ -76,6 +88,11 @@ pub async fn input(
     let title = format!("{namespace}/{name}");
     let api = Api::<Secret>::namespaced(client.clone(), namespace);
     let found = with_retry(|| api.get(name)).await;
+    match &found {
+        Ok(secret) => secrets.note(namespace, name, Some(&serde_json::json!(secret))),
+        Err(error) if error.has_code(404) => secrets.note(namespace, name, None),
+        Err(_) => {}
+    }
     let found = found.map_err(|error| Error::Operator(format!("reading Secret {title}: {error}")))?;
     let data = found.data.into_iter().flatten().map(|(key, value)| (key, value.0)).collect();
     let credentials = secret::credentials(&title, &data, cluster.profile(), &infra.spec.region);

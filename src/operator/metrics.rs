@@ -1,4 +1,4 @@
-//! Prometheus metrics. No label holds a name or an error's text, so their number does not grow with the seed.
+//! Prometheus metrics. Apart from those in `troubles`, no label holds a name, so their number does not grow with the seed.
 
 use std::time::Duration;
 
@@ -8,6 +8,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
+use super::troubles::Troubles;
 use crate::engine::Outcome;
 use crate::openstack::Exchange;
 
@@ -22,6 +23,7 @@ pub struct Metrics {
     requests: Family<Labels, Counter>,
     request_seconds: Family<Labels, Histogram>,
     drift: Family<Labels, Gauge>,
+    pub troubles: Troubles,
     pub leader: Gauge,
     pub held_back: Gauge,
 }
@@ -39,6 +41,7 @@ impl Metrics {
             requests: Family::default(),
             request_seconds: seconds(),
             drift: Family::default(),
+            troubles: Troubles::default(),
             leader: Gauge::default(),
             held_back: Gauge::default(),
         };
@@ -52,6 +55,7 @@ impl Metrics {
         registry.register("drift_objects", "Objects by the last drift check's verdict", all.drift.clone());
         registry.register("held_back", "Whether upstream's controller is seen at work", all.held_back.clone());
         registry.register("leader", "Whether this replica runs the controllers", all.leader.clone());
+        registry.register_collector(Box::new(all.troubles.clone()));
         all
     }
 

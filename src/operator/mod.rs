@@ -14,6 +14,7 @@ pub(crate) mod objects;
 pub(crate) mod requests;
 pub(crate) mod runner;
 mod tls;
+pub(crate) mod troubles;
 pub(crate) mod writes;
 
 use std::sync::Arc;

@@ -51,6 +51,14 @@ impl<K: Resource + Clone + Debug + DeserializeOwned> Writer<K> {
         with_retry(|| self.api.patch_status(&self.name, &params, &patch)).await.map(drop)
     }
 
+    /// The status as it is now. `None` if it cannot be read.
+    pub async fn read_status(&self) -> Option<Value>
+    where
+        K: Serialize,
+    {
+        Some(json!(with_retry(|| self.api.get(&self.name)).await.ok()?)["status"].take())
+    }
+
     /// Says whether it wrote: it does not if the object has changed since `seen`.
     pub async fn replace_conditions(&self, seen: &K, conditions: &impl Serialize) -> Result<bool, Error> {
         let patch =

@@ -215,7 +215,7 @@ fn the_roles_grant_exactly_what_the_program_calls() {
         "cluster: /pods[] list".to_owned(),
         "kube-system: coordination.k8s.io/leases[] create".to_owned(),
         format!("kube-system: coordination.k8s.io/leases[{}] get,update,patch", classes.join(",")),
-        "cluster: events.k8s.io/events[] create".to_owned(),
+        "cluster: events.k8s.io/events[] get,create,patch".to_owned(),
         format!("{NAMESPACE}: coordination.k8s.io/leases[] create"),
         format!("{NAMESPACE}: coordination.k8s.io/leases[rootstock-leader-election] get,update,patch"),
         format!("{NAMESPACE}: coordination.k8s.io/leases[gardener-extension-heartbeat] get,update,patch"),

@@ -21,7 +21,7 @@ rules:
     verbs: [get]
   - apiGroups: [events.k8s.io]
     resources: [events]
-    verbs: [create]
+    verbs: [get, create, patch]
   # Upstream's pods show its version, and whether it would be a second writer.
   - apiGroups: [""]
     resources: [pods]

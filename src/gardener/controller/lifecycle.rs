@@ -63,7 +63,7 @@ pub(super) async fn run(worker: &Worker, context: &ReconcileContext, is_held: &A
         writer.add_finalizer(&infra, FINALIZER).await?;
     }
     let reporter = Reporter::begin(worker, &writer, &infra, operation, is_request).await?;
-    match async { carry_out(worker, &reporter, &writer, &infra, cluster?).await }.await {
+    match async { carry_out(worker, context, &reporter, &writer, &infra, cluster?).await }.await {
         Ok(update) => conclude(&reporter, &writer, &infra, update).await,
         Err(error) => {
             reporter.unfinished(&error, wait(context, &error).is_some()).await;
@@ -88,6 +88,7 @@ fn is_due(operation: Operation, infra: &Infrastructure) -> bool {
 
 async fn carry_out(
     worker: &Worker,
+    context: &ReconcileContext,
     reporter: &Reporter<'_>,
     writer: &Writer<Infrastructure>,
     infra: &Infrastructure,
@@ -112,7 +113,7 @@ async fn carry_out(
         keep_terraformers_state(writer, infra, terraformer_state.as_deref()).await?;
         Update::new()
     } else {
-        let input = seed::input(client, operation, infra.clone(), cluster).await?;
+        let input = seed::input_noting(client, operation, infra.clone(), cluster, &context.secrets).await?;
         let input = Input { terraformer_state, reader: worker.hold.reader().await, ..input };
         let store = Remembering { writer, newest: infra.state().cloned().into() };
         let done = act(worker, reporter, &store, &input).await;

@@ -16,10 +16,11 @@ use kube::api::{ApiResource, DynamicObject};
 
 use self::hold::Hold;
 pub use self::options::Options;
-use self::worker::Worker;
+use self::worker::{NAME, Worker};
 use super::api::Infrastructure;
 use super::error::Error;
-use crate::operator::runner::{self, Drift, ReconcileContext, Trigger};
+use super::health;
+use crate::operator::runner::{self, Cause, Drift, ReconcileContext, Trigger};
 use crate::operator::{self, Runtime};
 
 /// Reconciles Infrastructure objects until the runtime is shut down. Only the leader should run this.
@@ -29,6 +30,7 @@ pub async fn start(runtime: &Runtime, options: Options) -> Result<(), operator::
     // One worker is kept from the queue for Terraform, so that shoots on flow never wait behind it.
     let actuator =
         options.actuator(runtime.connector.clone(), Some(options.max_concurrent_reconciles.saturating_sub(1)));
+    runtime.metrics.troubles.count(NAME);
     let hold = Hold::new(runtime, &options.extension_classes);
     let worker = Arc::new(Worker { runtime: runtime.clone(), options, actuator, hold });
     tokio::select! {
@@ -57,6 +59,7 @@ impl runner::Controller for Worker {
 
     fn observe(&self, object: &DynamicObject) {
         self.hold.watch(&object.metadata);
+        health::observe(&self.runtime, NAME, object);
     }
 
     fn is_due(&self, object: &DynamicObject, trigger: Trigger) -> bool {
@@ -76,6 +79,9 @@ impl runner::Controller for Worker {
             Err(Error::HeldBack(_)) => return Some(hold::INTERVAL),
             Err(error) => error,
         };
+        if error.may_come_of_the_secret() {
+            context.secrets.note_failure(Cause::Likely);
+        }
         let delay = lifecycle::wait(context, &error).unwrap_or_else(|| context.after_failure(error.retry_after()));
         match error.waiting().is_some() || self.runtime.stop.is_cancelled() {
             true => tracing::info!(reason = %error, again_in = ?delay, "not finished"),

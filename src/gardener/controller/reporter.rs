@@ -14,6 +14,7 @@ use super::worker::{NAME, Worker};
 use crate::engine::{Entry, Journal, Outcome};
 use crate::gardener::api::Infrastructure;
 use crate::gardener::error::Error;
+use crate::gardener::health;
 use crate::gardener::state::{SaveError, StateStore};
 use crate::gardener::status::{Operation, Update};
 use crate::operator::events::Events;
@@ -53,6 +54,9 @@ impl<'a> Reporter<'a> {
         if is_request || error_predates_request(infra) {
             update.insert("lastError".into(), Value::Null);
         }
+        if infra.last_operation().is_some_and(|last| last.succeeded()) {
+            health::note_success(writer, infra, &mut update).await;
+        }
         if infra.status.is_none() {
             writer.ensure_status().await?;
         }
@@ -87,6 +91,7 @@ impl<'a> Reporter<'a> {
 
     pub async fn succeeded(&self, mut update: Update) -> Result<(), Error> {
         update.extend(self.operation.succeeded(self.infra));
+        health::note_success(self.writer, self.infra, &mut update).await;
         self.writer.replace_status(&update).await?;
         let changes = crate::engine::Change::count(&self.journal.applied());
         tracing::info!(operation = %self.operation, changes, "succeeded");
@@ -102,7 +107,9 @@ impl<'a> Reporter<'a> {
             self.write(&self.operation.processing(progress, &format!("{}: {error}", self.operation.doing()))).await;
             return self.finish(if is_waiting { "waiting" } else { "interrupted" }).await;
         }
-        self.write(&self.operation.failed(self.infra, progress, error)).await;
+        let mut update = self.operation.failed(self.infra, progress, error);
+        health::note_failure(self.writer, error, &mut update).await;
+        self.write(&update).await;
         let codes = error.codes();
         for code in if codes.is_empty() { &["none"] } else { &codes[..] } {
             self.events.runtime.metrics.error(NAME, code);
@@ -142,7 +149,9 @@ pub(super) async fn unreadable(worker: &Worker, api: Api<DynamicObject>, unreada
     // gardenlet reads no error while its request is still there.
     writer.remove_annotation(&unreadable.object, OPERATION, "reconcile").await?;
     writer.ensure_status().await?;
-    writer.replace_status(&operation.failed(infra, 1, &error)).await?;
+    let mut update = operation.failed(infra, 1, &error);
+    health::note_failure(&writer, &error, &mut update).await;
+    writer.replace_status(&update).await?;
     worker.runtime.metrics.error(NAME, "none");
     let events = Events { runtime: &worker.runtime, regarding: infra.object_ref(&()), action: operation.name() };
     events.warning("InfrastructureUnreadable", &error.to_string()).await;

@@ -134,22 +134,29 @@ impl std::fmt::Display for ObjectKey {
 }
 
 type Listener = Arc<dyn Fn(&ObjectKey) + Send + Sync>;
+type SecretListener = Arc<dyn Fn(&ObjectKey, Option<&Value>) + Send + Sync>;
 
 /// Every read is fresh: no decision rests on a cache.
 #[derive(Clone)]
 pub struct Objects {
     store: Arc<dyn Store>,
     on_read: Option<Listener>,
+    on_secret: Option<SecretListener>,
 }
 
 impl Objects {
     pub fn new(store: Arc<dyn Store>) -> Self {
-        Self { store, on_read: None }
+        Self { store, on_read: None, on_secret: None }
     }
 
     /// `listener` hears of each read before it is made, so that it can wake the reader at the next change.
     pub fn telling(self, listener: impl Fn(&ObjectKey) + Send + Sync + 'static) -> Self {
         Self { on_read: Some(Arc::new(listener)), ..self }
+    }
+
+    /// `listener` is shown each Secret that is read, or that it is not there. Secrets have no watch.
+    pub fn showing_secrets(self, listener: impl Fn(&ObjectKey, Option<&Value>) + Send + Sync + 'static) -> Self {
+        Self { on_secret: Some(Arc::new(listener)), ..self }
     }
 
     /// For a read that is not to cause a wake-up.
@@ -170,7 +177,12 @@ impl Objects {
         }
         let key = ObjectKey::new::<K>(namespace, name);
         self.on_read.iter().for_each(|listener| listener(&key));
-        self.store.get(&key).await?.map(|stored| Ok((decode(&stored)?, stored))).transpose()
+        let stored = self.store.get(&key).await?;
+        self.on_secret
+            .iter()
+            .filter(|_| key.kind.kind == "Secret")
+            .for_each(|listener| listener(&key, stored.as_ref()));
+        stored.map(|stored| Ok((decode(&stored)?, stored))).transpose()
     }
 
     pub async fn list<K: Object>(&self, namespace: &str) -> Result<Vec<K>, Error> {

@@ -7,6 +7,7 @@ use k8s_openapi::api::core::v1::ObjectReference;
 use kube::api::ApiResource;
 use parking_lot::Mutex;
 
+use super::secrets::{Cause, SecretsRead};
 use crate::engine::Journal;
 use crate::operator::Runtime;
 use crate::operator::backoff::Backoff;
@@ -32,6 +33,8 @@ pub struct ReconcileContext {
     pub objects: Objects,
     /// When a change last called for this run.
     pub woken: Instant,
+    /// After a failure, a change of one of these starts the next run at once.
+    pub secrets: Arc<SecretsRead>,
     pub(super) backoff: Arc<Backoff>,
     pub(super) started: Instant,
 }
@@ -59,6 +62,7 @@ impl ReconcileContext {
     }
 
     pub fn count_error(&self, code: &str) {
+        self.secrets.note_failure(Cause::Unlikely);
         self.runtime.metrics.error(&self.controller(), code);
     }
 
@@ -68,6 +72,7 @@ impl ReconcileContext {
     }
 
     pub fn after_failure(&self, asked: Option<Duration>) -> Duration {
+        self.secrets.note_failure(Cause::Unlikely);
         self.backoff.after_failure(&id(&self.key), asked)
     }
 

@@ -37,6 +37,7 @@ async fn round<C: Controller>(
     told: &HashMap<String, String>,
 ) -> Result<HashMap<String, String>, requests::Error> {
     let (kind, mut drifted, mut in_sync, mut unknown) = (controller.kind(), HashMap::new(), 0, 0);
+    let mut names = Vec::new();
     for (namespace, object, uid) in list(shared, controller).await? {
         let key = ObjectKey { kind: kind.clone(), namespace, name: object };
         let (memory, context) = (shared.wakers.memory(&key).unwrap_or_default(), shared.context(key));
@@ -52,12 +53,14 @@ async fn round<C: Controller>(
                     events.warning(&format!("{}Drift", kind.kind), &message).await;
                 }
                 drifted.insert(uid, message);
+                names.push((context.key.namespace, context.key.name));
             }
         }
     }
     for (verdict, count) in [("in_sync", in_sync), ("drifted", drifted.len() as i64), ("unknown", unknown)] {
         shared.runtime.metrics.drift(&name(&kind), verdict, count);
     }
+    shared.runtime.metrics.troubles.set_drifted(&name(&kind), names);
     tracing::debug!(controller = name(&kind), "drift checked");
     Ok(drifted)
 }

@@ -3,6 +3,7 @@
 mod context;
 mod controller;
 mod drift;
+mod secrets;
 mod shared;
 mod wakers;
 mod watch;
@@ -16,9 +17,10 @@ use kube::api::{ApiResource, ListParams};
 
 pub use self::context::{ReconcileContext, Warnings};
 pub use self::controller::{Controller, Drift, Trigger};
+pub use self::secrets::{Cause, SecretsRead};
 use self::shared::Shared;
 use self::wakers::Wakers;
-use super::objects::Object;
+use super::objects::{Object, ObjectKey};
 use super::requests::with_retry;
 use super::{Error, Runtime};
 
@@ -35,8 +37,13 @@ pub async fn run<C: Controller>(
 ) -> Result<(), Error> {
     let controllers: Vec<Arc<C>> = controllers.into_iter().map(Into::into).collect();
     let (senders, queues): (_, Vec<_>) = controllers.iter().map(|controller| wakers::queue(controller.kind())).unzip();
-    let shared =
-        Arc::new(Shared { runtime: runtime.clone(), namespace, backoff: Arc::default(), wakers: Wakers::new(senders) });
+    let shared = Arc::new(Shared {
+        runtime: runtime.clone(),
+        namespace,
+        backoff: Arc::default(),
+        secrets: Default::default(),
+        wakers: Wakers::new(senders),
+    });
     try_join_all(controllers.iter().map(|controller| check_access(&shared, controller.kind()))).await?;
     let kinds: HashSet<_> = controllers.iter().flat_map(|it| it.reads().into_iter().chain([it.kind()])).collect();
     let watches = kinds.into_iter().map(|kind| {
@@ -52,6 +59,7 @@ pub async fn run<C: Controller>(
         _ = join_all(watches) => {}
         _ = join_all(resync_triggers) => {}
         _ = join_all(drift) => {}
+        () = follow_secrets(&shared) => {}
     }
     if runtime.stop.is_cancelled() { Ok(()) } else { Err(Error(format!("the {family} controllers ended"))) }
 }
@@ -72,5 +80,17 @@ async fn follow_resync_triggers<C: Controller>(shared: &Shared<C::Memory>, contr
     loop {
         controller.resync_trigger().await;
         shared.wakers.wake_all(&controller.kind());
+    }
+}
+
+async fn follow_secrets<M: Default>(shared: &Shared<M>) {
+    let run_again = |task: &ObjectKey| {
+        tracing::info!(namespace = task.namespace, object = task.name, "its Secret has changed");
+        shared.backoff.reset(&context::id(task));
+        shared.wakers.start(task);
+    };
+    loop {
+        tokio::time::sleep(secrets::POLL_INTERVAL).await;
+        shared.secrets.poll(&shared.runtime.client, run_again).await;
     }
 }

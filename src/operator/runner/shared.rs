@@ -7,6 +7,7 @@ use kube::Api;
 use kube::api::{ApiResource, DynamicObject};
 
 use super::context::ReconcileContext;
+use super::secrets::{Secrets, SecretsRead};
 use super::wakers::Wakers;
 use crate::operator::Runtime;
 use crate::operator::backoff::Backoff;
@@ -19,6 +20,7 @@ pub struct Shared<M> {
     pub runtime: Runtime,
     pub namespace: Option<String>,
     pub backoff: Arc<Backoff>,
+    pub secrets: Secrets,
     pub wakers: Wakers<M>,
 }
 
@@ -33,7 +35,11 @@ impl<M> Shared<M> {
     /// Its reads sign nobody up.
     pub fn context(&self, key: ObjectKey) -> ReconcileContext {
         let objects = Objects::new(Arc::new(ApiServer(self.runtime.client.clone())));
+        let secrets = Arc::<SecretsRead>::default();
+        let listener = secrets.clone();
+        let objects = objects.showing_secrets(move |key, secret| listener.note(&key.namespace, &key.name, secret));
         ReconcileContext {
+            secrets,
             woken: self.wakers.last_wake(&key).unwrap_or_else(Instant::now),
             runtime: self.runtime.clone(),
             key,

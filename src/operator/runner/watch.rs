@@ -123,6 +123,8 @@ impl<C: Controller> Watch<'_, C> {
     fn forget(&self, key: &ObjectKey) {
         self.shared.backoff.reset(&context::id(key));
         self.shared.wakers.forget(key);
+        self.shared.secrets.unfollow(key);
+        self.shared.runtime.metrics.troubles.forget(&context::name(&self.kind), &key.namespace, &key.name);
     }
 
     fn key(&self, (namespace, name): &(String, String)) -> ObjectKey {

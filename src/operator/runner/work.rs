@@ -55,7 +55,12 @@ async fn reconcile<C: Controller>(
     let (reader, listener, starts) = (task.clone(), shared.clone(), shared.wakers.starts(&task));
     let mut context = shared.context(task);
     context.objects = context.objects.telling(move |key| listener.wakers.note_read(&reader, key));
+    shared.secrets.unfollow(&context.key);
     let delay = controller.run(&context, &memory).instrument(C::span(&context)).await;
+    // An object that has gone meanwhile must not be started again.
+    if shared.wakers.memory(&context.key).is_some() {
+        shared.secrets.follow(&context.key, &context.secrets);
+    }
     // One that has been started again meanwhile is in the queue.
     if C::FORGETS_FINISHED && delay.is_none() {
         shared.wakers.forget_if(&context.key, |now| now == starts);

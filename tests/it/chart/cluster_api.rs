@@ -162,7 +162,10 @@ fn each_controller_gets_its_own_rights_and_no_others() {
     for (controller, further) in CONTROLLERS.into_iter().zip(further) {
         let mut everywhere = if controller == "image" { Vec::new() } else { own_grants(controller) };
         everywhere.extend(
-            further.iter().chain(&["/secrets[] get", "events.k8s.io/events[] create"]).map(|it| it.to_string()),
+            further
+                .iter()
+                .chain(&["/secrets[] get", "events.k8s.io/events[] get,create,patch"])
+                .map(|it| it.to_string()),
         );
         let mut expected = BTreeSet::from_iter(everywhere.iter().map(|grant| format!("cluster: {grant}")));
         expected.insert(format!("{NAMESPACE}: coordination.k8s.io/leases[] create"));

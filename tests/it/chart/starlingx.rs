@@ -41,7 +41,7 @@ fn the_controller_gets_its_own_rights_and_runs_on_a_controller_node() {
         "cluster: /secrets,namespaces[] get".to_owned(),
         "cluster: /configmaps[factory-install] get,patch".to_owned(),
         "cluster: apiextensions.k8s.io/customresourcedefinitions[hosts.starlingx.windriver.com] get".to_owned(),
-        "cluster: events.k8s.io/events[] create".to_owned(),
+        "cluster: events.k8s.io/events[] get,create,patch".to_owned(),
         format!("{NAMESPACE}: coordination.k8s.io/leases[] create"),
         format!("{NAMESPACE}: coordination.k8s.io/leases[rootstock-leader-election] get,update,patch"),
     ]);

@@ -17,6 +17,8 @@ async fn failures_are_reported_with_codes_and_retried() {
     let mut operator = seed.operator(&[]).await;
     together![
         a_wrong_password(seed),
+        a_mended_secret_cuts_the_wait_short(seed, &operator),
+        a_mended_url_lets_a_deletion_go_on(seed, &operator),
         a_missing_pool(seed),
         a_full_quota(seed),
         an_outage(seed),
@@ -38,6 +40,45 @@ async fn a_wrong_password(seed: &Seed) {
     case.shoot.secret["password"] = case.tenant.password.clone().into();
     case.gardenlet.prepare(&case.shoot).await;
     assert_recovers(&case).await;
+}
+
+/// The next retry is further off than a test waits, so only the change of the Secret can explain a recovery.
+async fn wait_for_long_delays(operator: &Operator, case: &Case<'_>, count: usize) {
+    let long = || delays(operator, case).into_iter().filter(|delay| *delay > 280.0).count();
+    wait_until("the next try is minutes away", async || long() >= count).await;
+}
+
+async fn a_mended_secret_cuts_the_wait_short(seed: &Seed, operator: &Operator) {
+    let mut case = Case::new(seed, "mended").await;
+    case.shoot.secret["password"] = "a-wrong-one".into();
+    let tried =
+        format!(r#"tried user "{}" in domain "Default", project "{}" in"#, case.tenant.username, case.tenant.project);
+    assert_create_fails(&case, json!(["ERR_INFRA_UNAUTHENTICATED"]), &tried).await;
+    wait_for_long_delays(operator, &case, 1).await;
+    case.shoot.secret["password"] = "another-wrong-one".into();
+    case.gardenlet.prepare(&case.shoot).await;
+    wait_for_long_delays(operator, &case, 2).await;
+    assert_eq!(case.sim().requests().len(), 2, "each password is tried once");
+
+    case.shoot.secret["password"] = case.tenant.password.clone().into();
+    case.gardenlet.prepare(&case.shoot).await;
+    assert_recovers(&case).await;
+    let noticed = operator.logged("its Secret has changed");
+    assert_eq!(noticed.iter().filter(|line| line["namespace"] == case.shoot.name).count(), 2);
+}
+
+/// A failure that does not point at the Secret, since a wrong URL looks the same.
+async fn a_mended_url_lets_a_deletion_go_on(seed: &Seed, operator: &Operator) {
+    let mut case = Case::created(seed, "moved-keystone").await;
+    let other = Case::new(seed, "other-keystone").await;
+    other.sim().inject(Fault::new(Effect::retry_after(429, 86_400)));
+    let right = std::mem::replace(&mut case.shoot.secret["authURL"], other.tenant.auth_url.clone().into());
+    case.gardenlet.prepare(&case.shoot).await;
+    case.gardenlet.request_deletion().await;
+    wait_for_long_delays(operator, &case, 1).await;
+    case.shoot.secret["authURL"] = right;
+    case.gardenlet.prepare(&case.shoot).await;
+    case.gardenlet.gone().await;
 }
 
 async fn a_missing_pool(seed: &Seed) {

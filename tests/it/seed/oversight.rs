@@ -74,6 +74,7 @@ async fn drift_is_told_and_not_mended(seed: &Seed, operator: &Operator) {
         1
     );
     assert_eq!(operator.metric("drift_objects", &["verdict=\"drifted\""]).await, 1.0);
+    assert_eq!(operator.metric("object_drifted", &[&case.shoot.name]).await, 1.0);
 
     assert_eq!(condition(&json!({"status": case.reconcile().await}))["status"], "True");
     case.gardenlet.delete().await;

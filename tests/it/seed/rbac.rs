@@ -57,7 +57,7 @@ async fn the_service_account_may_do_its_job_and_no_more() {
         (GARDENER, "infrastructures/status", &["patch"]),
         (GARDENER, "clusters", &["get"]),
         (GARDENER, "workers", &[]),
-        ("events.k8s.io", "events", &["create"]),
+        ("events.k8s.io", "events", &["get", "create", "patch"]),
         ("", "secrets", &["get", "patch", "delete"]),
         ("", "configmaps", &["get", "create", "patch", "delete"]),
         ("", "pods", &["list", "delete"]),
