@@ -38,7 +38,9 @@ impl From<DeleteArgs> for Args {
 
 pub async fn run(args: Args, goal: Goal, given: &Given) -> anyhow::Result<ExitCode> {
     let mut results = Results::new(args.output);
-    let ran = standalone::run(&args.common, given, goal, Verb::Apply(args.timeout), &mut results).await;
+    let ran =
+        standalone::run(&args.common, args.common.manifests()?, given, goal, Verb::Apply(args.timeout), &mut results)
+            .await;
     results.print_data()?;
     ran.map(|()| if results.has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

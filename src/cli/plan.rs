@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use anyhow::ensure;
 
-use super::cluster_args::{self, CLUSTER_FLAGS, ClusterArgs};
+use super::cluster_args::{self, ClusterArgs};
 use super::flags::Given;
 use super::output::Format;
 use super::standalone::infrastructures::{self, Runner, sources};
-use super::standalone::{self, Environment, Goal, Results, Verb};
+use super::standalone::{self, Environment, Goal, Results};
 use crate::gardener::api::Infrastructure;
 use crate::operator::runner::kind;
 
@@ -18,7 +18,7 @@ const HAS_CHANGES: u8 = 3;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("input").args(["files", "namespace", "all_namespaces"]).required(true).multiple(true))]
-#[command(mut_arg("namespace", |arg| arg.help("Without -f, preview the live objects of this namespace; with it, the namespace of objects that name none")))]
+#[command(mut_arg("namespace", |arg| arg.help("Without -f, preview the live objects of this namespace; with a Shoot, its namespace in the seed; with other files, that of objects that name none")))]
 pub struct Args {
     #[command(flatten)]
     common: standalone::Args,
@@ -39,14 +39,11 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, given: &Given) -> anyhow::Result<ExitCode> {
-    match given.has("files") {
-        true => given.refuse(CLUSTER_FLAGS, "with -f, which reads no cluster")?,
-        false => given.refuse(&["os_cloud"], "on live objects, which are planned with their own Secrets")?,
-    }
     let (goal, mut results) = (if args.delete { Goal::Gone } else { Goal::Exists }, Results::new(args.output));
     if given.has("files") {
-        standalone::run(&args.common, given, goal, Verb::Plan, &mut results).await?;
+        standalone::plan(&args.common, &args.cluster, given, goal, &mut results).await?;
     } else {
+        given.refuse(&["os_cloud"], "on live objects, which are planned with their own Secrets")?;
         args.common.start_log();
         let (cluster, environment) = (args.cluster.connect().await?, Arc::new(Environment::without_state(None)?));
         let client = cluster.client.clone();

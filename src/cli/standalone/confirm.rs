@@ -21,8 +21,13 @@ pub async fn plans(plans: &[Planned], stop: &CancellationToken) -> anyhow::Resul
 
 pub async fn deletion(plan: &str, stop: &CancellationToken) -> anyhow::Result<()> {
     note(plan.trim_end());
-    ensure!(std::io::stdin().is_terminal(), "{DOUBT}, so nothing is deleted; check the plan, and add --yes");
-    note(&format!("Warning: {DOUBT}. Type yes to delete it:"));
+    ask(DOUBT, &format!("Warning: {DOUBT}. Type yes to delete it:"), stop).await
+}
+
+/// With no terminal it fails, for this `reason`.
+pub async fn ask(reason: &str, question: &str, stop: &CancellationToken) -> anyhow::Result<()> {
+    ensure!(std::io::stdin().is_terminal(), "{reason}, so nothing is deleted; check the plan, and add --yes");
+    note(question);
     let answer = tokio::task::spawn_blocking(|| std::io::stdin().lines().next().transpose());
     let answer = stop.run_until_cancelled(answer).await.context("stopped; nothing is deleted")???;
     ensure!(answer.is_some_and(|line| line.trim().eq_ignore_ascii_case("yes")), "not confirmed, so nothing is deleted");

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::documents::Document;
 use crate::gardener::api::{Cluster, EXTENSIONS_GROUP, Infrastructure, PROVIDER_TYPE};
 use crate::gardener::terraformer;
+use crate::gardener::validation::shoot::GARDEN_GROUP;
 use crate::gardener::validation::{Fields, Problems, decode_base64};
 use crate::{cluster_api, starlingx};
 
@@ -83,6 +84,10 @@ impl Manifests {
             found.push((document.value.clone(), infra));
         }
         ensure!(
+            !found.is_empty() || !self.has_shoots(),
+            "only `plan` takes a Shoot, since its SSH key and its state are gardenlet's; give its Infrastructure"
+        );
+        ensure!(
             !found.is_empty(),
             "the input holds no Infrastructure ({EXTENSIONS_GROUP}/v1alpha1) of type {PROVIDER_TYPE}, \
              no OpenStackCluster, OpenStackMachine, OpenStackServer, OpenStackFloatingIPPool, Image or Host; \
@@ -129,6 +134,10 @@ impl Manifests {
 
     pub fn of_group<'a>(&'a self, group: &'a str) -> impl DoubleEndedIterator<Item = &'a Document> {
         self.documents.iter().filter(move |document| document.group() == Some(group))
+    }
+
+    pub fn has_shoots(&self) -> bool {
+        self.of_kind(GARDEN_GROUP, "Shoot").next().is_some()
     }
 
     pub fn has_clusters(&self) -> bool {

@@ -2,7 +2,7 @@
 
 mod args;
 mod cluster_api;
-mod confirm;
+pub mod confirm;
 pub mod credentials;
 pub mod documents;
 pub mod embedded;
@@ -11,9 +11,10 @@ pub mod hosts;
 pub mod infrastructures;
 mod manifests;
 mod objects;
-mod progress;
+pub mod progress;
 mod results;
 mod schema;
+mod shoots;
 mod state_file;
 
 use std::sync::Arc;
@@ -21,11 +22,13 @@ use std::time::Duration;
 
 pub use self::args::{Args, BACKEND_FLAGS, Goal};
 pub use self::environment::Environment;
-use self::manifests::Family;
 pub use self::manifests::title;
-pub use self::results::{Planned, Results, one_or_list};
+use self::manifests::{Family, Manifests};
+pub use self::results::{Planned, Results, one_or_list, success};
 pub use self::state_file::{Access, KIND as STATE_FILE_KIND, check_version as check_state_file_version};
+use super::cluster_args::{CLUSTER_FLAGS, ClusterArgs};
 use super::flags::Given;
+use super::output::note;
 
 /// What is to be done with the files.
 #[derive(Clone, Copy)]
@@ -35,9 +38,34 @@ pub enum Verb {
     Apply(Option<Duration>),
 }
 
-/// All the input is read and checked before the first object is worked on.
-pub async fn run(args: &Args, given: &Given, goal: Goal, verb: Verb, results: &mut Results) -> anyhow::Result<()> {
+/// `plan -f`. Only a Shoot may need the cluster.
+pub async fn plan(
+    args: &Args,
+    cluster: &ClusterArgs,
+    given: &Given,
+    goal: Goal,
+    results: &mut Results,
+) -> anyhow::Result<()> {
     let manifests = args.manifests()?;
+    if manifests.has_shoots() && manifests.subjects().is_empty() {
+        return results.add_plans(Box::pin(shoots::plan(args, cluster, given, &manifests, goal)).await?);
+    }
+    given.refuse(CLUSTER_FLAGS, "with -f, which reads a cluster only for a Shoot")?;
+    if manifests.has_shoots() {
+        note("warning: the Shoots are left out, since the files hold other objects to plan");
+    }
+    run(args, manifests, given, goal, Verb::Plan, results).await
+}
+
+/// All the input is read and checked before the first object is worked on.
+pub async fn run(
+    args: &Args,
+    manifests: Manifests,
+    given: &Given,
+    goal: Goal,
+    verb: Verb,
+    results: &mut Results,
+) -> anyhow::Result<()> {
     let families = args.families(&manifests, given)?;
     let access = if matches!(verb, Verb::Plan) { Access::Read } else { Access::Write };
     let has = |family| families.contains(&family);

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value, json};
 
-const READ_KINDS: [&str; 17] = [
+const READ_KINDS: [&str; 25] = [
     "Infrastructure",
     "Cluster",
     "Secret",
@@ -24,6 +24,14 @@ const READ_KINDS: [&str; 17] = [
     "IPAddress",
     "IPAddressClaim",
     "ShootState",
+    "Shoot",
+    "CloudProfile",
+    "NamespacedCloudProfile",
+    "SecretBinding",
+    "CredentialsBinding",
+    "InternalSecret",
+    "Project",
+    "Seed",
 ];
 
 /// With Lists opened. Of each kind that is not read there is one object with nothing but its kind, for messages.

@@ -171,6 +171,10 @@ impl Cluster {
         self.spec.shoot.as_ref()?.spec.as_ref()?.networking.as_ref()
     }
 
+    pub(crate) fn has_cloud_profile(&self) -> bool {
+        self.spec.cloud_profile.is_some()
+    }
+
     pub(crate) fn profile(&self) -> Option<&ProfileConfig> {
         self.spec.cloud_profile.as_ref()?.spec.as_ref()?.provider_config.as_ref()
     }

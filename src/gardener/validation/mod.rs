@@ -6,6 +6,7 @@ mod problems;
 mod profile;
 mod rules;
 pub mod secret;
+pub mod shoot;
 #[cfg(test)]
 mod tests;
 
@@ -61,8 +62,8 @@ pub fn validate(
         warnings.in_config("floatingPoolName", format!("{pool:?} is not among the CloudProfile's pools for {region}"));
     }
     let default_pattern = profile::default_subnet(pools, pool, region);
-    // With no Cluster nothing is known of them, which is not the same as none.
-    let dns = cluster.map(|_| dns_servers(&profile, &mut warnings));
+    // With no CloudProfile nothing is known of them, which is not the same as none.
+    let dns = cluster.filter(|cluster| cluster.has_cloud_profile()).map(|_| dns_servers(&profile, &mut warnings));
     let desired = Desired {
         name: name.into(),
         subnets: subnets(name, &config, dual_stack, dns.as_deref()),

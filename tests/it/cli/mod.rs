@@ -9,6 +9,7 @@ mod hosts;
 mod input;
 mod output;
 mod servers;
+mod shoots;
 mod sim;
 mod state;
 mod verbs;

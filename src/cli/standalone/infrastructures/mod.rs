@@ -35,20 +35,23 @@ pub fn open(
 pub async fn plan(runner: &Runner, subjects: &[Subject]) -> Vec<Planned> {
     let mut plans = Vec::new();
     for subject in subjects {
-        let (title, mut data) =
-            (format!("Infrastructure {}", subject.title()), json!({"infrastructure": subject.title()}));
-        plans.push(match runner.preview(subject).await {
-            Ok(Preview { backend, switches_from, plan }) => {
-                let old = switches_from.map(|old| old.to_string());
-                json_patch::merge(&mut data, &json!({"backend": backend.to_string(), "switchesFrom": old}));
-                let switch = old.as_ref().map(|old| format!(", switching from {old}")).unwrap_or_default();
-                let planned = Planned::new(title, &format!(" on the {backend} backend{switch}"), &plan, data);
-                Planned { changes: planned.changes + usize::from(old.is_some()), ..planned }
-            }
-            Err(error) => Planned::failed(subject.title(), data, with_codes(&error)),
-        });
+        plans.push(planned(subject, runner.preview(subject).await));
     }
     plans
+}
+
+pub fn planned(subject: &Subject, preview: Result<Preview, Error>) -> Planned {
+    let (title, mut data) = (format!("Infrastructure {}", subject.title()), json!({"infrastructure": subject.title()}));
+    match preview {
+        Ok(Preview { backend, switches_from, plan }) => {
+            let old = switches_from.map(|old| old.to_string());
+            json_patch::merge(&mut data, &json!({"backend": backend.to_string(), "switchesFrom": old}));
+            let switch = old.as_ref().map(|old| format!(", switching from {old}")).unwrap_or_default();
+            let planned = Planned::new(title, &format!(" on the {backend} backend{switch}"), &plan, data);
+            Planned { changes: planned.changes + usize::from(old.is_some()), ..planned }
+        }
+        Err(error) => Planned::failed(subject.title(), data, with_codes(&error)),
+    }
 }
 
 pub async fn apply(
