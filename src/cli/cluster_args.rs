@@ -30,6 +30,7 @@ pub struct ClusterArgs {
     master: Option<String>,
 }
 
+#[derive(Clone)]
 pub struct Connection {
     pub client: Client,
     pub name: ClusterName,

@@ -59,7 +59,7 @@ enum Verb {
     Reconcile(apply::Args),
     /// Delete what the files describe from the cloud, with no cluster
     Delete(apply::DeleteArgs),
-    /// List what a project holds for shoots and Cluster API objects that none of the given clusters has
+    /// List what the cloud holds for shoots and Cluster API objects that are gone, and remove the shoots'
     Orphans(orphans::Args),
     /// Show an Infrastructure's stored state in readable form
     State(state::Args),
@@ -101,7 +101,7 @@ impl Verb {
             Self::Reconcile(args) => return apply::run(args, Goal::Exists, given).await,
             Self::Delete(args) => return apply::run(args.into(), Goal::Gone, given).await,
             Self::Demo(args) => demo::run(&args).await?,
-            Self::Orphans(args) => orphans::run(args, given).await?,
+            Self::Orphans(args) => return orphans::run(args, given).await,
             Self::State(args) => state::run(args, given).await?,
             Self::Render(args) => render::run(args, given).await?,
             Self::Graph(args) => graph::run(&args)?,

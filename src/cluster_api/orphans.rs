@@ -50,7 +50,16 @@ async fn images(cloud: &Cloud) -> Result<Vec<Orphan>, Error> {
         // The mark ends in a digest of the content. Where that has been cut off, the object cannot be told.
         let owner =
             image::marked_owner(&image)?.name_in(FAMILY).filter(|it| !it.contains('~'))?.rsplit_once('/')?.0.into();
-        Some(Orphan { owner, kind: Image::LABEL, name: image.name, id: image.id, evidence: "mark" })
+        let created_at = orphans::timestamp(image.created_at.as_deref());
+        Some(Orphan {
+            owner,
+            kind: Image::LABEL,
+            name: image.name,
+            id: image.id,
+            evidence: "mark",
+            uid: None,
+            created_at,
+        })
     };
     Ok(cloud.list(&[("owner", cloud.project_id())]).await?.into_iter().filter_map(candidate).collect())
 }

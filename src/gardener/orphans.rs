@@ -1,5 +1,8 @@
 //! What a project holds for shoots that no seed knows. It only reads.
 
+mod garden;
+mod logins;
+
 use std::collections::BTreeSet;
 
 use futures::future::try_join_all;
@@ -7,6 +10,8 @@ use kube::api::ListParams;
 use kube::{Api, Client, ResourceExt};
 use serde_json::Value;
 
+pub use self::garden::Garden;
+pub use self::logins::{Login, logins};
 use super::api::{Cluster, Infrastructure};
 use super::desired::Purpose;
 use super::error::Error;
@@ -17,19 +22,23 @@ use crate::openstack::nova::KeyPair;
 use crate::openstack::octavia::LoadBalancer;
 use crate::openstack::{self, Cloud, Resource};
 use crate::operator::requests::{absent_as_none, with_retry};
-use crate::resources::CloudResource;
 use crate::resources::orphans::{self, Orphan};
+use crate::resources::{CloudResource, Owner};
 
 /// How Gardener starts a shoot's technical name.
 const PREFIX: &str = "shoot--";
+const SELF_HOSTED: &str = "kube-system";
 const FAMILY: &str = "gardener";
 
-/// The shoots on the seeds that have been read.
+/// The shoots of the seeds and gardens that have been read.
 #[derive(Default)]
 pub struct Living {
     shoots: BTreeSet<String>,
     /// Each string in their configs and statuses. A resource whose ID is among them is in use, whatever it is called.
     mentions: BTreeSet<String>,
+    uids: BTreeSet<String>,
+    /// Those of the gardens that the seeds are known to be in. `None` if there is no such garden.
+    projects: Option<BTreeSet<String>>,
 }
 
 impl Living {
@@ -37,10 +46,13 @@ impl Living {
     ///
     /// So does an Infrastructure that cannot be read, whose problem is returned.
     pub async fn add_seed(&mut self, client: &Client) -> Result<Vec<Error>, Error> {
-        let (api, all) = (Api::<Cluster>::all(client.clone()), ListParams::default());
-        let clusters = with_retry(|| api.list_metadata(&all)).await;
-        let clusters = clusters.map_err(|error| Error::Operator(format!("listing Cluster objects: {error}")))?;
-        self.shoots.extend(clusters.iter().map(ResourceExt::name_any));
+        self.shoots.extend(cluster_names(client).await?);
+        // A self-hosted shoot's Cluster is not named after it.
+        let api = Api::<Cluster>::all(client.clone());
+        if self.shoots.contains(SELF_HOSTED) {
+            let cluster = absent_as_none(with_retry(|| api.get(SELF_HOSTED)).await)?;
+            self.shoots.extend(cluster.as_ref().and_then(Cluster::technical_id).map(Into::into));
+        }
         let mut problems = Vec::new();
         for found in seed::infrastructures(client, None).await? {
             match found {
@@ -55,19 +67,52 @@ impl Living {
         Ok(problems)
     }
 
+    pub fn add_garden(&mut self, garden: Garden, has_a_seed: bool) {
+        garden.configs.iter().for_each(|config| self.add_mentions(config));
+        self.shoots.extend(garden.technical_ids);
+        self.uids.extend(garden.uids);
+        if has_a_seed {
+            self.projects.get_or_insert_default().extend(garden.projects.into_values());
+        }
+    }
+
     pub fn count(&self) -> usize {
-        self.shoots.len()
+        self.shoots.iter().filter(|shoot| *shoot != SELF_HOSTED).count()
+    }
+
+    /// By technical ID or UID.
+    pub fn has(&self, shoot: &str) -> bool {
+        self.shoots.contains(shoot) || self.uids.contains(shoot)
+    }
+
+    /// Whether a shoot of this technical ID would be in a garden that has been read.
+    pub fn garden_would_know(&self, shoot: &str) -> bool {
+        self.projects.iter().flatten().any(|project| shoot.starts_with(&format!("{PREFIX}{project}--")))
+    }
+
+    /// Why the owner of a mark may be alive, although none of the clusters has it.
+    pub fn doubt(&self, shoot: &str, uid: Option<&str>) -> Option<&'static str> {
+        match uid {
+            _ if self.projects.is_none() => Some("it may live on another seed, which only the garden can rule out"),
+            _ if !self.garden_would_know(shoot) => {
+                Some("the garden has no such project, so it may be another garden's")
+            }
+            None => Some("its mark has no UID, so it may be managed from files"),
+            Some(_) => None,
+        }
     }
 
     fn add(&mut self, infra: &Infrastructure) {
         self.shoots.insert(infra.shoot().into());
-        infra.spec.provider_config.iter().chain(infra.provider_status()).for_each(|value| self.add_mentions(value));
+        let values = infra.spec.provider_config.iter().chain(infra.provider_status()).chain(infra.state());
+        values.for_each(|value| self.add_mentions(value));
     }
 
     /// Not only the known fields: an ID under a misspelt or newer one must not pass for an orphan's.
     fn add_mentions(&mut self, value: &Value) {
         match value {
-            Value::String(text) => self.mentions.extend([text.clone()]),
+            // Neutron takes an ID in upper case too.
+            Value::String(text) => self.mentions.extend([text.clone(), text.trim().to_lowercase()]),
             Value::Array(items) => items.iter().for_each(|item| self.add_mentions(item)),
             Value::Object(fields) => {
                 self.mentions.extend(fields.keys().cloned());
@@ -80,9 +125,21 @@ impl Living {
     /// Those of `candidates` that belong to none of the shoots, in order.
     pub fn orphans(&self, mut candidates: Vec<Orphan>) -> Vec<Orphan> {
         candidates.retain(|found| !self.shoots.contains(&found.owner) && !self.mentions.contains(&found.id));
+        candidates.retain(|found| found.uid.as_ref().is_none_or(|uid| !self.uids.contains(uid)));
         candidates.sort();
         candidates
     }
+}
+
+async fn cluster_names(client: &Client) -> Result<Vec<String>, Error> {
+    let (api, all) = (Api::<Cluster>::all(client.clone()), ListParams::default());
+    let clusters = with_retry(|| api.list_metadata(&all)).await;
+    let clusters = clusters.map_err(|error| Error::Operator(format!("listing Cluster objects: {error}")))?;
+    Ok(clusters.iter().map(ResourceExt::name_any).collect())
+}
+
+pub fn owner(shoot: &str, uid: Option<&str>) -> Owner {
+    Owner::new(FAMILY, shoot).with_uid(uid)
 }
 
 pub async fn is_seed(client: &Client) -> Result<bool, Error> {
@@ -94,7 +151,7 @@ pub async fn is_seed(client: &Client) -> Result<bool, Error> {
 /// so that a shoot that is made meanwhile cannot pass for an orphan.
 pub async fn candidates(cloud: &Cloud) -> Result<Vec<Orphan>, Error> {
     let itself = |name: &str| Some(name.to_owned());
-    let (routers, networks, subnets, groups, others, balancers, key_pairs) = tokio::try_join!(
+    let (routers, networks, subnets, groups, others, balancers) = tokio::try_join!(
         of_kind(cloud, |router: &Router| itself(router.name())),
         of_kind(cloud, |network: &Network| itself(network.name())),
         of_kind(cloud, subnets_shoot),
@@ -103,17 +160,31 @@ pub async fn candidates(cloud: &Cloud) -> Result<Vec<Orphan>, Error> {
         orphans::optional(of_kind(cloud, |balancer: &LoadBalancer| itself(
             balancer.name().strip_prefix("kube_service_")?.split('_').next()?
         ))),
-        cloud.key_pairs(),
     )?;
-    let key_pairs =
-        key_pairs.into_iter().filter(|pair| pair.name.starts_with(PREFIX)).map(|KeyPair { name, .. }| Orphan {
-            owner: name.clone(),
+    Ok([routers, networks, subnets, groups, others.concat(), balancers].concat())
+}
+
+/// The user's, in whatever project they serve.
+pub async fn key_pairs(cloud: &Cloud) -> Result<Vec<Orphan>, Error> {
+    let candidate = |KeyPair { name, .. }| {
+        Some(Orphan {
+            owner: shoot(&name)?,
             kind: KeyPair::LABEL,
             id: name.clone(),
             name,
             evidence: "name",
-        });
-    Ok([routers, networks, subnets, groups, others.concat(), balancers, key_pairs.collect()].concat())
+            ..Orphan::default()
+        })
+    };
+    Ok(cloud.key_pairs().await?.into_iter().filter_map(candidate).collect())
+}
+
+/// Each takes a request of its own, so this is for the orphans alone. One that fails leaves the age unknown.
+pub async fn date_key_pairs(cloud: &Cloud, found: &mut [Orphan]) {
+    for orphan in found.iter_mut().filter(|orphan| orphan.kind == KeyPair::LABEL) {
+        let pair = cloud.get::<KeyPair>(&orphan.id).await.ok().flatten();
+        orphan.created_at = orphans::timestamp(pair.and_then(|pair| pair.created_at).as_deref());
+    }
 }
 
 /// `by_name` gives the shoot that a resource would belong to if its name is a shoot's.
@@ -152,14 +223,33 @@ mod tests {
         });
         let mut living = Living::default();
         living.add(&serde_json::from_value(infra).unwrap());
-        let candidate = |id: &str| Orphan {
-            owner: "shoot--a--dead".into(),
-            kind: "router",
-            name: String::new(),
-            id: id.into(),
-            evidence: "name",
-        };
+        let candidate =
+            |id: &str| Orphan { owner: "shoot--a--dead".into(), kind: "router", id: id.into(), ..Orphan::default() };
         let found = living.orphans(["given", "reported", "report"].map(candidate).into());
         assert_eq!(found.iter().map(|orphan| &orphan.id).collect::<Vec<_>>(), ["report"]);
+    }
+
+    #[test]
+    fn a_shoot_of_the_garden_is_known_by_its_uid_too_and_only_the_seeds_garden_lifts_a_doubt() {
+        let garden = || {
+            let mut garden = Garden::default();
+            garden.projects.insert("garden-a-1f3e2".into(), "a".into());
+            garden.add(&crate::gardener::validation::shoot::Shoot(
+                json!({"metadata": {"name": "new", "namespace": "garden-a-1f3e2", "uid": "u"}}),
+            ));
+            garden
+        };
+        let mut living = Living::default();
+        living.add_garden(garden(), false);
+        let candidate =
+            |(owner, uid): (&str, &str)| Orphan { owner: owner.into(), uid: Some(uid.into()), ..Orphan::default() };
+        let [by_name, by_uid, gone] = [("shoot--a--new", "v"), ("other", "u"), ("shoot--a--old", "w")].map(candidate);
+        assert_eq!(living.orphans(vec![by_name, by_uid, gone.clone()]), [gone]);
+        assert!(living.doubt("shoot--a--old", Some("w")).is_some());
+        living.add_garden(garden(), true);
+        assert_eq!(
+            ["shoot--a--old", "shoot--ab--old"].map(|shoot| living.doubt(shoot, Some("w")).is_some()),
+            [false, true]
+        );
     }
 }

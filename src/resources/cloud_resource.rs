@@ -19,6 +19,10 @@ pub trait CloudResource: Resource + Clone + Send + Sync + 'static {
         &self.header().name
     }
 
+    fn created_at(&self) -> Option<&str> {
+        self.header().created_at.as_deref()
+    }
+
     /// A query that lists the project's resources with one of these names, and maybe more.
     fn query(names: &[&str], project_id: &str) -> Vec<(&'static str, String)> {
         names.iter().map(|name| ("name", (*name).into())).chain([("project_id", project_id.into())]).collect()
@@ -56,6 +60,10 @@ impl CloudResource for FloatingIp {
 impl CloudResource for Server {
     fn header(&self) -> &Header {
         &self.header
+    }
+
+    fn created_at(&self) -> Option<&str> {
+        self.created.as_deref()
     }
 
     /// Nova takes a regular expression, in its database's dialect. A dot for each odd character suits them all.

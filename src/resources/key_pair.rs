@@ -122,7 +122,7 @@ mod tests {
     use super::*;
 
     fn action(wanted: Option<&str>, observed: &str) -> Option<Action> {
-        let pair = KeyPair { name: "k".into(), public_key: observed.into() };
+        let pair = KeyPair { name: "k".into(), public_key: observed.into(), created_at: None };
         decide("k", wanted, Some(&pair)).change().map(|change| change.action)
     }
 

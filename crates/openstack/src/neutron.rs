@@ -23,6 +23,8 @@ pub struct Header {
     pub project_id: String,
     /// `None` where the service keeps no tags.
     pub tags: Option<Vec<String>>,
+    /// In UTC, which only some services say.
+    pub created_at: Option<String>,
 }
 
 impl Header {

@@ -17,11 +17,13 @@ mod terraform;
 
 use std::sync::Arc;
 
+pub use self::deletion::DeletionTargets;
 pub use self::deletion_config::DeletionConfig;
 pub use self::job::Job;
 use self::observed::Observed;
 pub use self::observed::floating_pool;
 pub use self::reconciler::{Files, Reconciler};
+pub use self::teardown::remove_orphans;
 use self::terraform::configuration::Configuration;
 use super::Backend;
 use super::desired::Desired;

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use futures::future::join_all;
+use tokio_util::sync::CancellationToken;
 
 use super::state_writer::StateWriter;
 use super::tasks::{self, Teardown};
-use crate::engine::{Change, Outcome};
+use crate::engine::{Change, Journal, Outcome};
 use crate::gardener::backend::deletion::DeletionTargets;
 use crate::gardener::backend::{DeletionConfig, Job, key_owners};
 use crate::gardener::error::Error;
@@ -61,9 +62,20 @@ pub async fn run_tasks(
         if task == Teardown::KeyPair {
             key_owners::clean_up(job, config.name).await;
         }
-        report(job, steps(task, job, targets).await)
+        report(job.journal, steps(task, &job.scope.cloud, job.journal, targets).await)
     };
     Ok(tasks::teardown().run(job.journal, job.stop, work).await?)
+}
+
+/// For a shoot that is gone, and so has no job and no state.
+pub async fn remove_orphans(
+    cloud: &Cloud,
+    targets: &DeletionTargets,
+    journal: &Journal,
+    stop: &CancellationToken,
+) -> Result<(), Error> {
+    let work = |task| async move { report(journal, steps(task, cloud, journal, targets).await) };
+    Ok(tasks::teardown().run(journal, stop, work).await?)
 }
 
 /// Fixes what was found by name, so that a later pass cannot take a namesake for it.
@@ -89,11 +101,11 @@ fn note_findings(state: &mut FlowState, targets: &DeletionTargets) {
 }
 
 /// Every step of a task is tried, whatever becomes of the others.
-async fn steps(task: Teardown, job: &Job<'_>, targets: &DeletionTargets) -> Vec<Step> {
-    let cloud = &job.scope.cloud;
+async fn steps(task: Teardown, cloud: &Cloud, journal: &Journal, targets: &DeletionTargets) -> Vec<Step> {
     match task {
         Teardown::LoadBalancers => {
-            let each = targets.load_balancers.iter().map(|balancer| delete_load_balancer(job, targets, balancer));
+            let each =
+                targets.load_balancers.iter().map(|balancer| delete_load_balancer(cloud, journal, targets, balancer));
             join_all(each).await.into_iter().flatten().collect()
         }
         Teardown::Routes => {
@@ -132,12 +144,16 @@ async fn steps(task: Teardown, job: &Job<'_>, targets: &DeletionTargets) -> Vec<
 }
 
 /// Its address goes first: once it is gone, nothing shows that the address was not kept on purpose.
-async fn delete_load_balancer(job: &Job<'_>, targets: &DeletionTargets, balancer: &Owned<LoadBalancer>) -> Vec<Step> {
-    let cloud = &job.scope.cloud;
+async fn delete_load_balancer(
+    cloud: &Cloud,
+    journal: &Journal,
+    targets: &DeletionTargets,
+    balancer: &Owned<LoadBalancer>,
+) -> Vec<Step> {
     let its = targets.floating_ips.iter().filter(|address| address.port_id == balancer.vip_port_id);
     let mut steps = join_all(its.map(|it| done(cloud.delete::<FloatingIp>(it.id()), vec![it.deletion()]))).await;
     if steps.iter().all(Result::is_ok) {
-        steps.push(done(load_balancer::delete(cloud, balancer, job.journal), Vec::new()).await);
+        steps.push(done(load_balancer::delete(cloud, balancer, journal), Vec::new()).await);
     }
     steps
 }
@@ -159,8 +175,8 @@ async fn done<E: Into<resources::Error>>(work: impl Future<Output = Result<(), E
     work.await.map(|()| changes).map_err(Into::into)
 }
 
-fn report(job: &Job<'_>, steps: Vec<Step>) -> Result<Outcome, Error> {
-    job.journal.record_applied(steps.iter().flatten().flatten().cloned());
+fn report(journal: &Journal, steps: Vec<Step>) -> Result<Outcome, Error> {
+    journal.record_applied(steps.iter().flatten().flatten().cloned());
     let outcome = if steps.is_empty() { Outcome::Skipped } else { Outcome::Changed };
     // A failure says more than a wait.
     let errors = steps.into_iter().filter_map(Result::err);

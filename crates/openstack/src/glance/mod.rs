@@ -17,6 +17,7 @@ const WEB_DOWNLOAD: &str = "web-download";
 #[derive(Debug, Clone, Deserialize)]
 pub struct Image {
     pub id: String,
+    pub created_at: Option<String>,
     #[serde(default, deserialize_with = "null_as_default")]
     pub name: String,
     #[serde(default, deserialize_with = "null_as_default")]

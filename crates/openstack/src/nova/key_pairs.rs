@@ -13,6 +13,8 @@ use crate::{Cloud, Error, Resource, Service};
 pub struct KeyPair {
     pub name: String,
     pub public_key: String,
+    /// A list leaves it out.
+    pub created_at: Option<String>,
 }
 
 impl Resource for KeyPair {

@@ -41,6 +41,7 @@ pub struct Server {
     /// Set once it has booted.
     #[serde(rename = "OS-SRV-USG:launched_at")]
     pub launched_at: Option<String>,
+    pub created: Option<String>,
     #[serde(default, deserialize_with = "null_as_default")]
     pub updated: String,
     pub fault: Option<Fault>,

@@ -17,7 +17,7 @@ use crate::gardener::state::terraform::address;
 use crate::openstack::neutron::{FloatingIp, Header, Network, Port, Router, SecurityGroup, Subnet};
 use crate::openstack::nova::KeyPair;
 use crate::openstack::octavia::LoadBalancer;
-use crate::openstack::{Kind, Resource};
+use crate::openstack::{Cloud, Kind, Resource};
 use crate::resources::blockers::INTERFACE_OWNERS;
 use crate::resources::{self, Claim, CloudResource, Evidence, Owned, blockers, load_balancer, ownership};
 
@@ -52,12 +52,32 @@ pub(super) async fn everything(job: &Job<'_>, config: &DeletionConfig<'_>) -> Re
         let evidence = |id: &str, fits| search.evidence(Key::id_of(kind), id, fits);
         targets.optional.extend(candidates.deletions(scope, &evidence, &subnets, &|refusal| search.leave(refusal))?);
     }
-    (targets.ports, targets.load_balancers, targets.foreign_subnets) =
-        tokio::try_join!(search.ports(&targets), search.load_balancers(&targets), search.foreign_subnets(&targets))?;
+    (targets.ports, targets.load_balancers, targets.foreign_subnets) = tokio::try_join!(
+        ports(&scope.cloud, &targets),
+        search.load_balancers(&targets),
+        foreign_subnets(&scope.cloud, &targets)
+    )?;
     targets.attachments = search.attachments(&targets).await?;
     targets.floating_ips = search.floating_ips(&targets.load_balancers).await?;
     targets.key_pair = key_pair.and_then(|pair| search.key_pair(&pair, &targets));
     Ok(targets)
+}
+
+/// One read for each network shows both the router interfaces and who else is on the subnets.
+pub(super) async fn ports(cloud: &Cloud, targets: &DeletionTargets) -> Result<Vec<Port>, Error> {
+    let ids: BTreeSet<_> = targets.subnets.iter().map(|(_, subnet)| &subnet.network_id).collect();
+    let list = async |id: &String| {
+        let network = Network { header: Header { id: id.clone(), ..Header::default() }, ..Network::default() };
+        blockers::ports_using(cloud, &network).await
+    };
+    Ok(try_join_all(ids.into_iter().map(list)).await?.concat())
+}
+
+pub(super) async fn foreign_subnets(cloud: &Cloud, targets: &DeletionTargets) -> Result<Vec<Subnet>, Error> {
+    let list = async |network: &Owned<Network>| cloud.list::<Subnet>(&[("network_id", network.id())]).await;
+    let mut subnets = try_join_all(targets.networks.iter().map(list)).await?.concat();
+    subnets.retain(|subnet| targets.subnets.iter().all(|(_, ours)| ours.id() != subnet.id()));
+    Ok(subnets)
 }
 
 impl Search<'_> {
@@ -147,16 +167,6 @@ impl Search<'_> {
         Ok(subnets)
     }
 
-    /// One read for each network shows both the router interfaces and who else is on the subnets.
-    async fn ports(&self, targets: &DeletionTargets) -> Result<Vec<Port>, Error> {
-        let ids: BTreeSet<_> = targets.subnets.iter().map(|(_, subnet)| &subnet.network_id).collect();
-        let list = async |id: &String| {
-            let network = Network { header: Header { id: id.clone(), ..Header::default() }, ..Network::default() };
-            blockers::ports_using(&self.job.scope.cloud, &network).await
-        };
-        Ok(try_join_all(ids.into_iter().map(list)).await?.concat())
-    }
-
     /// Only on the shoot's router. Any other that is on its subnets is the user's, and blocks the deletion.
     async fn attachments(&self, targets: &DeletionTargets) -> Result<Vec<Attachment>, Error> {
         let Self { job, config, .. } = self;
@@ -205,14 +215,6 @@ impl Search<'_> {
         let is_allocated =
             |text: &str| text.starts_with("Floating IP for Kubernetes external service ") && text.ends_with(&end);
         Ok(scope.resolve(found, |one| Evidence::Attached.when(is_allocated(&one.header.description))).into_owned())
-    }
-
-    async fn foreign_subnets(&self, targets: &DeletionTargets) -> Result<Vec<Subnet>, Error> {
-        let list =
-            async |network: &Owned<Network>| self.job.scope.cloud.list::<Subnet>(&[("network_id", network.id())]).await;
-        let mut subnets = try_join_all(targets.networks.iter().map(list)).await?.concat();
-        subnets.retain(|subnet| targets.subnets.iter().all(|(_, ours)| ours.id() != subnet.id()));
-        Ok(subnets)
     }
 
     /// It takes no mark, so it is judged by the state and by what else has been found.

@@ -1,6 +1,7 @@
 //! What the cloud still holds of a shoot, found from any partial or lost state.
 
 mod find;
+mod marked;
 mod obstacles;
 mod targets;
 

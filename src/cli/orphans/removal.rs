@@ -1,0 +1,163 @@
+//! `orphans --delete`: a plan for each shoot that is gone, a question, a second look, and only then the deletion.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, ensure};
+use serde_json::Value;
+use tokio_util::sync::CancellationToken;
+
+use super::clusters::Clusters;
+use super::projects::Project;
+use crate::cli::output::note;
+use crate::cli::signals;
+use crate::cli::standalone::{Goal, Planned, Results, confirm, progress, success};
+use crate::engine::Plan;
+use crate::gardener::backend::{DeletionTargets, remove_orphans};
+use crate::gardener::orphans::{self, Living};
+use crate::openstack::Cloud;
+use crate::resources::orphans::Orphan;
+
+#[derive(clap::Args)]
+#[group(id = "removal")]
+pub struct Args {
+    /// Remove what has the mark of a shoot that is gone, after showing the plan and asking
+    #[arg(long, conflicts_with = "output")]
+    pub delete: bool,
+    /// Remove only this shoot's, by technical ID or UID; with no garden, you vouch that it is on no seed
+    #[arg(long, requires = "delete", num_args = 1.., value_name = "SHOOT")]
+    shoot: Vec<String>,
+    /// Show the plan of --delete, and stop
+    #[arg(long, requires = "delete", conflicts_with = "yes")]
+    dry_run: bool,
+    /// Do not ask before removing
+    #[arg(short, long, requires = "delete")]
+    yes: bool,
+}
+
+/// What one project holds with one mark.
+struct Leftovers<'a> {
+    cloud: &'a Cloud,
+    shoot: &'a str,
+    uid: Option<&'a str>,
+    marked: Vec<Orphan>,
+}
+
+pub async fn run(
+    args: &Args,
+    clusters: &Clusters,
+    projects: &[Project],
+    living: &Living,
+    results: &mut Results,
+) -> anyhow::Result<()> {
+    let mut all: Vec<_> = projects.iter().flat_map(leftovers).collect();
+    args.shoot.iter().try_for_each(|name| check_name(name, &all, living))?;
+    let is_named = !args.shoot.is_empty();
+    all.retain(|one| !is_named || args.shoot.iter().any(|name| one.is_called(name)));
+    let (mut plans, mut removable) = (Vec::new(), Vec::new());
+    for one in &all {
+        plans.push(match one.plan(living, is_named).await {
+            Ok((_, plan)) => {
+                let planned = Planned::new(one.title(), "", &plan, Value::Null);
+                removable.extend((plan.blockers.is_empty() && !plan.changes.is_empty()).then_some((one, plan)));
+                planned
+            }
+            Err(error) => Planned::failed(one.title(), Value::Null, format!("{error:#}")),
+        });
+    }
+    results.add_plans(plans)?;
+    tell_what_stays(projects, |orphan| !is_named || all.iter().any(|one| one.shoot == orphan.owner));
+    if args.dry_run || removable.is_empty() {
+        note("Nothing is removed.");
+        return Ok(());
+    }
+    let stop = CancellationToken::new();
+    signals::cancel_on_signal(&stop)?;
+    if !args.yes {
+        let shoots = removable.iter().map(|(one, _)| one.shoot).collect::<Vec<_>>().join(", ");
+        let question = format!("This cannot be undone. Type yes to remove what is shown for {shoots}:");
+        confirm::ask("there is no terminal to ask on", &question, &stop).await?;
+    }
+    // The answer may have taken any time.
+    let (living, _) = clusters.living().await?;
+    for (one, shown) in removable {
+        ensure!(!stop.is_cancelled(), "stopped; run it again to remove the rest");
+        match one.remove(&living, is_named, &shown, &stop).await {
+            Ok(text) => results.add(&text, [])?,
+            Err(error) => results.fail(format!("{}: {error:#}", one.shoot)),
+        }
+    }
+    Ok(())
+}
+
+fn leftovers(project: &Project) -> Vec<Leftovers<'_>> {
+    let mut by_mark = BTreeMap::<_, Vec<_>>::new();
+    for orphan in project.of_shoots.iter().filter(|orphan| orphan.is_marked()) {
+        by_mark.entry((&*orphan.owner, orphan.uid.as_deref())).or_default().push(orphan.clone());
+    }
+    by_mark.into_iter().map(|((shoot, uid), marked)| Leftovers { cloud: &project.cloud, shoot, uid, marked }).collect()
+}
+
+/// A slip in one name stops the whole run.
+fn check_name(name: &str, all: &[Leftovers<'_>], living: &Living) -> anyhow::Result<()> {
+    ensure!(!living.has(name), "shoot {name} exists, so nothing is removed");
+    let uids: BTreeSet<_> = all.iter().filter(|one| one.is_called(name)).map(|one| one.uid.unwrap_or("none")).collect();
+    ensure!(!uids.is_empty(), "no orphan has the mark of shoot {name:?}, so nothing is removed");
+    ensure!(
+        uids.len() == 1,
+        "several shoots have been called {name}, and one may be alive; give one of the UIDs {uids:?}"
+    );
+    Ok(())
+}
+
+fn tell_what_stays(projects: &[Project], is_asked_for: impl Fn(&Orphan) -> bool) {
+    for project in projects {
+        let unmarked = project.of_shoots.iter().filter(|it| !it.is_marked()).map(|it| (it, "it has no mark"));
+        let of_objects = project.of_objects.iter().map(|it| (it, "only a shoot's own resources are removed"));
+        for (Orphan { kind, name, id, .. }, why) in unmarked.chain(of_objects).filter(|(it, _)| is_asked_for(it)) {
+            note(&format!("warning: {kind} {name:?} ({id}) stays, since {why}"));
+        }
+    }
+}
+
+impl Leftovers<'_> {
+    fn is_called(&self, name: &str) -> bool {
+        self.shoot == name || self.uid == Some(name)
+    }
+
+    fn title(&self) -> String {
+        let uid = self.uid.map(|uid| format!(" (UID {uid})")).unwrap_or_default();
+        format!("Shoot {}{uid} in project {} of {}", self.shoot, self.cloud.project_id(), self.cloud.region())
+    }
+
+    async fn plan(&self, living: &Living, is_named: bool) -> anyhow::Result<(DeletionTargets, Plan)> {
+        let marked = living.orphans(self.marked.clone());
+        let targets = DeletionTargets::marked(self.cloud, orphans::owner(self.shoot, self.uid), &marked).await?;
+        let mut plan = targets.plan(self.cloud).await?;
+        if let Some(doubt) = living.doubt(self.shoot, self.uid).filter(|_| !is_named) {
+            plan.blockers.push(format!("{doubt}; if you know that it is gone, add --shoot {}", self.shoot));
+        }
+        Ok((targets, plan))
+    }
+
+    /// All or nothing: whatever uses one of its resources may be the shoot itself, alive.
+    async fn remove(
+        &self,
+        living: &Living,
+        is_named: bool,
+        shown: &Plan,
+        stop: &CancellationToken,
+    ) -> anyhow::Result<String> {
+        let (targets, plan) = self.plan(living, is_named).await?;
+        let is_as_shown =
+            plan.changes.len() == shown.changes.len() && plan.changes.iter().all(|it| shown.changes.contains(it));
+        ensure!(
+            is_as_shown && plan.blockers.is_empty(),
+            "the plan no longer holds, so nothing of it is removed; run it again"
+        );
+        let journal = progress::journal();
+        let removed = remove_orphans(self.cloud, &targets, &journal, stop).await;
+        journal.applied().iter().filter(|_| removed.is_err()).for_each(|change| note(&format!("  {}", change.title())));
+        removed.context("run it again to remove the rest")?;
+        Ok(format!("\n{}\n", success(self.shoot, Goal::Gone.verb(), &journal.applied())))
+    }
+}
