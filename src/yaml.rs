@@ -32,6 +32,8 @@ pub fn parse(text: &str) -> anyhow::Result<Vec<Value>> {
 pub fn parse_as<T: serde::de::DeserializeOwned>(text: &str) -> anyhow::Result<Vec<T>> {
     let options = serde_saphyr::options! {
         with_snippet: false,
+        // Kept comments have a limit, which Gardener's own example of a Shoot exceeds.
+        emit_comments: false,
         // Each of these would otherwise change a password or an ID that is not in quotes.
         reject_unsupported_tags: true,
         leading_zero_numbers_as_strings: true,

@@ -66,6 +66,14 @@ async fn each_field_reaches_the_plan_as_through_gardenlet() {
 }
 
 #[tokio::test]
+async fn a_manifest_may_be_mostly_comments_as_gardeners_example_is() {
+    let (desk, comments) = (Desk::new(), "  # unused: true\n".repeat(100));
+    let example = include_str!("../../../example/shoot.yaml");
+    desk.write("in.yaml", super::edited(example, "    workers:\n", &format!("    workers:\n{comments}")));
+    assert!(desk.run("plan --sim -f in.yaml").await.succeeded().stdout.contains("11 to create"));
+}
+
+#[tokio::test]
 async fn the_annotations_of_the_shoot_and_its_seed_choose_the_backend() {
     let annotated = json!({"metadata": {"annotations": {USE_FLOW: true}}});
     let mut seed = object("Seed", "one", json!({}));
