@@ -39,6 +39,7 @@ pub struct Living {
     uids: BTreeSet<String>,
     /// Those of the gardens that the seeds are known to be in. `None` if there is no such garden.
     projects: Option<BTreeSet<String>>,
+    has_garden: bool,
 }
 
 impl Living {
@@ -71,6 +72,7 @@ impl Living {
         garden.configs.iter().for_each(|config| self.add_mentions(config));
         self.shoots.extend(garden.technical_ids);
         self.uids.extend(garden.uids);
+        self.has_garden = true;
         if has_a_seed {
             self.projects.get_or_insert_default().extend(garden.projects.into_values());
         }
@@ -93,6 +95,9 @@ impl Living {
     /// Why the owner of a mark may be alive, although none of the clusters has it.
     pub fn doubt(&self, shoot: &str, uid: Option<&str>) -> Option<&'static str> {
         match uid {
+            _ if self.projects.is_none() && self.has_garden => {
+                Some("the seeds have no shoot, so nothing shows that the garden is theirs")
+            }
             _ if self.projects.is_none() => Some("it may live on another seed, which only the garden can rule out"),
             _ if !self.garden_would_know(shoot) => {
                 Some("the garden has no such project, so it may be another garden's")

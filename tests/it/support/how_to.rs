@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 
 use regex::Regex;
 use serde_json::{Value, json};
@@ -65,12 +66,17 @@ impl HowTo {
     }
 
     /// Any line, in a shell that has the program on its PATH, and none of the caller's clouds or clusters.
-    pub async fn shell(&self, line: &str) -> Run {
+    pub fn command(&self, line: &str) -> Command {
         let programs = Path::new(env!("CARGO_BIN_EXE_rootstock")).parent().unwrap();
         let mut shell = Command::new("sh");
         shell.env_clear().env("PATH", format!("{}:{}", programs.display(), std::env::var("PATH").unwrap()));
-        Run::of(shell.env("HOME", self.folder.path()).current_dir(&self.folder).args(["-c", line]).kill_on_drop(true))
-            .await
+        shell.env("HOME", self.folder.path()).current_dir(&self.folder).args(["-c", line]);
+        shell.stdin(Stdio::null()).kill_on_drop(true);
+        shell
+    }
+
+    pub async fn shell(&self, line: &str) -> Run {
+        Run::of(&mut self.command(line)).await
     }
 
     /// Runs the page's next command, which must have `words` in it and print what the page shows, on either stream.
