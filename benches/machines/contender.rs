@@ -46,7 +46,8 @@ impl Contender {
                 command
             }
         };
-        let child = command.stdout(Stdio::null()).stderr(Stdio::null()).kill_on_drop(true).spawn().unwrap();
+        let log = std::fs::File::create(PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("bench-manager.log")).unwrap();
+        let child = command.stdout(Stdio::null()).stderr(log).kill_on_drop(true).spawn().unwrap();
         Running { child, _certificates: certificates }
     }
 }

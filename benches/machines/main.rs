@@ -19,11 +19,10 @@ use clap::Parser;
 
 use self::cluster::Cluster;
 use self::contender::Contender;
-use self::relay::Relay;
+use self::relay::{LATENCY, Relay};
 use self::support::cloud::TestCloud;
 use self::support::management::Management;
 
-const LATENCY: Duration = Duration::from_millis(200);
 /// Longer than either controller pauses while it has work.
 const QUIET: Duration = Duration::from_secs(15);
 
@@ -38,6 +37,9 @@ struct Args {
     /// Leave the real cloud out of that part
     #[arg(long)]
     embedded_only: bool,
+    /// Leave the embedded cloud out of that part
+    #[arg(long, conflicts_with = "embedded_only")]
+    real_only: bool,
     /// The numbers of idle machines on the embedded cloud; 0 leaves that part out
     #[arg(long, value_delimiter = ',', default_value = "100,1000")]
     idle: Vec<usize>,
@@ -52,7 +54,10 @@ async fn main() {
     let contenders: Vec<_> = [Contender::Rootstock].into_iter().chain(args.upstream.map(Contender::Upstream)).collect();
     if args.machines > 0 {
         println!("| Cloud | Controller | Operation | Requests | Seconds |\n|---|---|---|---|---|");
-        let mut clouds = vec![("embedded", TestCloud::embedded(Default::default()).await)];
+        let mut clouds = Vec::new();
+        if !args.real_only {
+            clouds.push(("embedded", TestCloud::embedded(Default::default()).await));
+        }
         if !args.embedded_only {
             clouds.push(("real", TestCloud::start().await));
         }
@@ -106,6 +111,8 @@ async fn idle(contenders: &[Contender], machines: usize) {
     for contender in contenders {
         let running = contender.start(&management).await;
         let ((requests, _), pid) = (until_quiet(&relay).await, running.pid());
+        until_still(pid).await;
+        let requests = requests + relay.take().requests;
         let (cpu, memory) = (processes::cpu_time(pid).as_secs_f64(), processes::mebibytes(pid, "status", "VmHWM:"));
         println!("| {machines} | {contender} | {requests} | {cpu:.1} | {memory:.1} MiB |");
     }
@@ -122,4 +129,15 @@ async fn until_quiet(relay: &Relay) -> (usize, Duration) {
         }
     }
     (requests, last - started)
+}
+
+/// A controller that has listed the cloud may need no further request for the work that it has left.
+async fn until_still(pid: u32) {
+    loop {
+        let before = processes::cpu_time(pid);
+        tokio::time::sleep(Duration::from_secs(5)).await;
+        if processes::cpu_time(pid) - before < Duration::from_millis(100) {
+            return;
+        }
+    }
 }

@@ -36,10 +36,12 @@ impl Contender {
             Self::Other(program, _) => Command::new(program),
         };
         match self {
-            Self::Flow | Self::Terraform => command.arg("run").args(extra),
-            Self::Other(_, arguments) => command.args(arguments),
+            Self::Flow | Self::Terraform => command.arg("run"),
+            Self::Other(_, arguments) => {
+                command.args(arguments).env("GARDEN_KUBECONFIG", seed.server.admin_kubeconfig())
+            }
         };
-        command.arg(format!("--kubeconfig={}", seed.server.admin_kubeconfig().display()));
+        command.args(extra).arg(format!("--kubeconfig={}", seed.server.admin_kubeconfig().display()));
         command.args(["--controllers=infrastructure", "--leader-election=false"]);
         command.args(["--metrics-bind-address=0", "--health-bind-address=0"]);
         let log = fs::File::create(PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("bench-controller.log")).unwrap();

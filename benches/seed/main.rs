@@ -9,6 +9,7 @@ mod scale;
 #[path = "../../tests/it/support/mod.rs"]
 #[expect(unused, reason = "the tests' harness has more than a benchmark needs")]
 mod support;
+mod window;
 
 use std::path::PathBuf;
 
@@ -33,6 +34,9 @@ struct Args {
     /// The sizes of the seeds that are brought up on the embedded cloud; 0 leaves that part out
     #[arg(long, value_delimiter = ',', default_value = "250,2500")]
     shoots: Vec<usize>,
+    /// The shoots that reconcile at once in a maintenance window; 0 leaves that part out
+    #[arg(long, default_value_t = 250)]
+    window: usize,
     /// Passed by cargo
     #[arg(long, hide = true)]
     bench: bool,
@@ -47,8 +51,12 @@ async fn main() {
     if args.runs > 0 {
         one_shoot::report(&contenders, args.runs).await;
     }
+    let on_flow: Vec<_> = contenders.iter().filter(|it| !matches!(it, Contender::Terraform)).collect();
+    if args.window > 0 {
+        window::report(&on_flow, args.window).await;
+    }
     let sizes: Vec<_> = args.shoots.into_iter().filter(|size| *size > 0).collect();
     if !sizes.is_empty() {
-        scale::report(&sizes).await;
+        scale::report(&on_flow, &sizes).await;
     }
 }

@@ -6,13 +6,12 @@ use serde_json::Value;
 
 use crate::controller::{Contender, Running};
 use crate::population;
-use crate::relay::{Relay, Traffic};
+use crate::relay::{LATENCY, Relay, Traffic};
 use crate::support::cloud::TestCloud;
 use crate::support::gardenlet::{Gardenlet, last_operation};
 use crate::support::seed::Seed;
 
 const IDLE_SHOOTS: usize = 250;
-const LATENCY: Duration = Duration::from_millis(200);
 const PATIENCE: Duration = Duration::from_secs(300);
 const OPERATIONS: [&str; 3] = ["create", "reconcile", "delete"];
 

@@ -14,6 +14,7 @@ use tokio::net::TcpListener;
 
 use crate::support::cloud::http_client;
 
+pub const LATENCY: Duration = Duration::from_millis(200);
 const LOOPBACK: &str = "http://127.0.0.1:";
 /// Gophercloud would take a bare number at the end of a URL for the API's version.
 const PORT: &str = "/port-";

@@ -1,45 +1,41 @@
-//! Brings up a whole seed at once, on the embedded cloud.
+//! A whole seed on the embedded cloud: brought up at once, previewed, and taken up by a new process.
 
-use std::collections::HashSet;
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use futures::TryStreamExt;
-use kube::api::DynamicObject;
-use kube::runtime::{WatchStreamExt, watcher};
-use kube::{Api, ResourceExt};
-use rootstock::sim::Options;
-
 use crate::controller::Contender;
-use crate::support::cloud::TestCloud;
-use crate::support::gardenlet::{EXTENSIONS_API, last_operation};
-use crate::support::seed::Seed;
-use crate::{population, processes};
+use crate::population::Population;
+use crate::processes;
+use crate::support::program::rootstock;
 
 const SHOOTS_IN_A_PROJECT: usize = 5;
-/// `public` has room for only 506 routers.
-const POOL: &str = "large";
 
-pub async fn report(sizes: &[usize]) {
+pub async fn report(contenders: &[&Contender], sizes: &[usize]) {
     println!("\nA whole seed on flow, {SHOOTS_IN_A_PROJECT} shoots to a credential, with no request budget\n");
     println!("The four parts are CPU time, in ms a shoot. The cloud's includes the benchmark's own watch.\n");
     println!("| Shoots | Seconds | ms a shoot | Controller | Cloud | kube-apiserver | etcd | Controller's peak MiB |");
     println!("|---|---|---|---|---|---|---|---|");
+    let mut later = Vec::new();
     for &size in sizes {
-        let (seed, cloud) = tokio::join!(Seed::start(), cloud());
-        let mut tenants = Vec::new();
-        for _ in 0..size.div_ceil(SHOOTS_IN_A_PROJECT) {
-            tenants.push(cloud.project(&[]).await);
+        let population = Population::new(size, SHOOTS_IN_A_PROJECT, None).await;
+        bring_up(&population, size).await;
+        later.push(format!("| {size} | plan -A | {} |", preview(&population).await));
+        for contender in contenders {
+            later.push(format!(
+                "| {size} | restart of {} | {} |",
+                contender.name(),
+                restart(&population, contender).await
+            ));
         }
-        population::fill(&seed.server.client(), &tenants, size, POOL, false).await;
-        bring_up(&seed, size).await;
     }
+    println!("\n| Shoots | What | Seconds | CPU seconds | Peak MiB |\n|---|---|---|---|---|\n{}", later.join("\n"));
 }
 
-async fn bring_up(seed: &Seed, size: usize) {
+async fn bring_up(population: &Population, size: usize) {
     let others = [std::process::id(), processes::started("kube-apiserver"), processes::started("etcd")];
     let before = others.map(processes::cpu_time);
-    let (started, running) = (Instant::now(), Contender::Flow.start(seed, &["--cloud-qps=0"]));
-    until_all_are_created(seed, size).await;
+    let (started, running) = (Instant::now(), Contender::Flow.start(&population.seed, &["--cloud-qps=0"]));
+    population.until_created().await;
     let (time, peak) = (started.elapsed(), running.peak_memory());
     let each = |total: Duration| format!("{:.1}", total.as_secs_f64() * 1000.0 / size as f64);
     let mut parts = vec![each(time), each(running.cpu_time())];
@@ -47,23 +43,29 @@ async fn bring_up(seed: &Seed, size: usize) {
     println!("| {size} | {:.1} | {} | {peak:.1} |", time.as_secs_f64(), parts.join(" | "));
 }
 
-async fn cloud() -> TestCloud {
-    let options = Options { transition: Duration::ZERO, ..Options::default() };
-    let cloud = TestCloud::embedded(options).await;
-    cloud.sim().ensure_external_network(&cloud.region, POOL).unwrap();
-    cloud
+async fn preview(population: &Population) -> String {
+    let mut command = rootstock();
+    command.args(["plan", "-A", "--exit-code", "--kubeconfig"]).arg(population.seed.server.admin_kubeconfig());
+    let (started, mut child) = (Instant::now(), command.stdout(Stdio::null()).spawn().unwrap());
+    let (pid, mut cpu, mut peak) = (child.id().unwrap(), Duration::ZERO, 0f64);
+    loop {
+        if let Some(status) = child.try_wait().unwrap() {
+            assert!(status.success(), "the plan has changes or blockers");
+            return row(started.elapsed(), cpu, peak);
+        }
+        (cpu, peak) = (processes::cpu_time(pid), peak.max(processes::mebibytes(pid, "status", "VmHWM:")));
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
 }
 
-async fn until_all_are_created(seed: &Seed, count: usize) {
-    let api =
-        Api::<DynamicObject>::all_with(seed.server.client(), &population::resource(EXTENSIONS_API, "Infrastructure"));
-    let mut versions = std::pin::pin!(watcher(api, watcher::Config::default()).applied_objects());
-    let mut created = HashSet::new();
-    while created.len() < count {
-        let next = tokio::time::timeout(Duration::from_secs(120), versions.try_next()).await;
-        let object = next.expect("the controller makes progress").unwrap().unwrap();
-        if last_operation(&object.data["status"]) == "Create/Succeeded" {
-            created.insert(object.namespace());
-        }
-    }
+/// Until it has served a request that was waiting, for the shoot that it lists last.
+async fn restart(population: &Population, contender: &Contender) -> String {
+    let asked = population.ask(1).await;
+    let (started, running) = (Instant::now(), contender.start(&population.seed, &[]));
+    population.until_reconciled(1, asked).await;
+    row(started.elapsed(), running.cpu_time(), running.peak_memory())
+}
+
+fn row(time: Duration, cpu: Duration, peak: f64) -> String {
+    format!("{:.1} | {:.1} | {peak:.1}", time.as_secs_f64(), cpu.as_secs_f64())
 }
