@@ -55,9 +55,22 @@ provide_cluster_api() {
     release_provider control-plane-kubeadm cluster-api $module controlplane/kubeadm
     release_provider capo-0.14 capo $module-provider-openstack
     provide_magnum
+    provide_first_release
     [[ -n ${ROOTSTOCK_TEST_CAPO:-} ]] || { ignore v0_15 ROOTSTOCK_TEST_CAPO && return; }
     mkdir "$ROOTSTOCK_TEST_PROVIDERS/capo-0.15"
     ln -s "$(realpath "$ROOTSTOCK_TEST_CAPO")" "$ROOTSTOCK_TEST_PROVIDERS/capo-0.15/"
+}
+
+# From the project's own history, which a shallow clone lacks.
+provide_first_release() {
+    local commit=2039f75
+    git cat-file -e $commit || { leave_out cluster_api::upgrade "commit $commit" && return; }
+    export ROOTSTOCK_TEST_FIRST_RELEASE=$TOOLS/rootstock-$commit
+    [[ -f $ROOTSTOCK_TEST_FIRST_RELEASE/target/debug/rootstock ]] && return
+    git archive --prefix="rootstock-$commit/" $commit | tar -x -C "$TOOLS"
+    # Or cargo takes it for a stray member of the workspace around it.
+    echo '[workspace]' >>"$ROOTSTOCK_TEST_FIRST_RELEASE/Cargo.toml"
+    (cd "$ROOTSTOCK_TEST_FIRST_RELEASE" && cargo build --locked --target-dir target --bin rootstock)
 }
 
 provide_magnum() {

@@ -1,16 +1,22 @@
 //! Runs the `rootstock` program as a user would.
 
+use std::path::Path;
 use std::process::{Output, Stdio};
 
 use serde_json::Value;
 use tokio::process::Command;
 
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_rootstock");
 /// What the tests of the Terraform backend need from the caller's environment.
 const INHERITED: [&str; 2] = ["PATH", "ROOTSTOCK_TERRAFORM_PLUGIN_DIR"];
 
 /// With none of the caller's clouds, clusters or proxies. It is killed when dropped.
 pub fn rootstock() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_rootstock"));
+    rootstock_at(Path::new(PROGRAM))
+}
+
+pub fn rootstock_at(program: &Path) -> Command {
+    let mut command = Command::new(program);
     command.env_clear().envs(INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
     command.env("HOME", "/nonexistent").stdin(Stdio::null()).kill_on_drop(true);
     command

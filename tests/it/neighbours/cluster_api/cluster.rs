@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
+use tokio::process::Command;
 
 use super::management::Initialised;
 use super::workload::Workload;
@@ -11,7 +12,7 @@ use crate::support::apiserver::wait_until;
 use crate::support::cloud::Service::Nova;
 use crate::support::cloud::{Tenant, text};
 use crate::support::helm::documents;
-use crate::support::management::{Space, condition, in_v1beta1};
+use crate::support::management::{SECRET, Space, condition, in_v1beta1};
 use crate::support::program::{Run, rootstock};
 use crate::support::shoot::public_key;
 
@@ -30,12 +31,20 @@ pub struct Cluster<'a> {
 impl<'a> Cluster<'a> {
     /// `flavor` is clusterctl's, or the path of a template.
     pub async fn create(home: &Initialised, tenant: &'a Tenant, workload: &Workload, flavor: &str) -> Self {
+        let space = Self::prepare(home, tenant).await;
+        Self::create_in(home, tenant, workload, space, flavor).await
+    }
+
+    /// A namespace with credentials, and a key pair.
+    pub async fn prepare(home: &Initialised, tenant: &Tenant) -> Space {
         Self::add_key_pair(tenant).await;
-        let space = home.management.space(&format!("team-{:08x}", fastrand::u32(..)), tenant).await;
+        home.management.space(&format!("team-{:08x}", fastrand::u32(..)), tenant).await
+    }
+
+    /// `clusterctl generate`, with the variables of all templates.
+    pub async fn generate(home: &Initialised, tenant: &Tenant) -> Command {
         let mut generate = home.clusterctl();
-        generate.args(["generate", "cluster", NAME, "--kubernetes-version=v1.34.0", "--worker-machine-count=1"]);
-        generate.args([if flavor.starts_with('/') { "--from" } else { "--flavor" }, flavor]);
-        generate.args(["--control-plane-machine-count=1", "--target-namespace", &space.name]).envs([
+        generate.arg("generate").envs([
             ("OPENSTACK_CLOUD_YAML_B64", &*STANDARD.encode(tenant.clouds().to_string())),
             ("OPENSTACK_EXTERNAL_NETWORK_ID", &tenant.id_of("network", "public").await),
             ("OPENSTACK_DNS_NAMESERVERS", "192.0.2.53"),
@@ -49,7 +58,22 @@ impl<'a> Cluster<'a> {
             ("OPENSTACK_SSH_KEY_NAME", "admin"),
             ("OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR", "m1.tiny"),
             ("OPENSTACK_NODE_MACHINE_FLAVOR", "m1.tiny"),
+            ("CLOUD_CONFIG_SECRET", SECRET),
         ]);
+        generate
+    }
+
+    pub async fn create_in(
+        home: &Initialised,
+        tenant: &'a Tenant,
+        workload: &Workload,
+        space: Space,
+        flavor: &str,
+    ) -> Self {
+        let mut generate = Self::generate(home, tenant).await;
+        generate.args(["cluster", NAME, "--kubernetes-version=v1.34.0", "--worker-machine-count=1"]);
+        generate.args([if flavor.starts_with('/') { "--from" } else { "--flavor" }, flavor]);
+        generate.args(["--control-plane-machine-count=1", "--target-namespace", &space.name]);
         let (mut manifests, has_topology) =
             (Run::of(&mut generate).await.succeeded().stdout, flavor.contains("topology"));
         if home.version.starts_with("v0.14") {

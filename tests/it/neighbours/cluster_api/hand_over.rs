@@ -1,6 +1,7 @@
 //! A cluster goes from upstream's manager to Rootstock and back, by the steps of docs/cluster-api/take-over.md.
 
 use std::fs;
+use std::path::Path;
 
 use super::cluster::Cluster;
 use super::management::{Initialised, repository};
@@ -9,11 +10,9 @@ use super::workload::Workload;
 use crate::neighbours::{ids, run_with_input};
 use crate::support::apiserver::wait_until;
 use crate::support::cloud::{Tenant, TestCloud};
-use crate::support::helm::{CHART, documents};
+use crate::support::helm::CHART;
 use crate::support::operator::Operator;
 use crate::support::program::{Run, rootstock};
-
-const CONTROLLERS: &str = "controllers={openstackcluster,openstackmachine,openstackserver,openstackfloatingippool}";
 
 mod v0_14 {
     #[tokio::test]
@@ -62,6 +61,7 @@ async fn in_place(home: &mut Initialised, upstream: &Provider, tenant: &Tenant, 
 
     take_over(home).await;
     let mut operator = home.management.operator(&[]).await;
+    home.restart_core().await;
     assert_taken_over(home, &operator, marks).await;
     assert_eq!(ids(tenant).await, made);
     cluster.set_workers(2, "m1.tiny").await;
@@ -70,6 +70,7 @@ async fn in_place(home: &mut Initialised, upstream: &Provider, tenant: &Tenant, 
 
     hand_back(home).await;
     let _manager = home.start_manager(upstream).await;
+    home.restart_core().await;
     assert_handed_back(cluster, tenant, &[made, grown].concat()).await;
 }
 
@@ -123,10 +124,7 @@ async fn run(home: &Initialised, name: &str, arguments: &[&str]) -> String {
 async fn take_over(home: &mut Initialised) {
     run(home, "kubectl", &["-n=capo-system", "scale", "deployment", "capo-controller-manager", "--replicas=0"]).await;
     run(home, "kubectl", &["delete", "validatingwebhookconfiguration", "capo-validating-webhook-configuration"]).await;
-    let install = ["install", "rootstock", CHART, "-n=rootstock", "--create-namespace", "--set", CONTROLLERS];
-    run(home, "helm", &[&install[..], &["--take-ownership", "--force-conflicts"]].concat()).await;
-    let objects = documents(&run(home, "helm", &["get", "manifest", "rootstock", "-n=rootstock"]).await);
-    home.management.chart = home.management.server.pod_of(&objects, "rootstock").await;
+    home.helm("install", Path::new(CHART), &["--take-ownership", "--force-conflicts"]).await;
 }
 
 async fn hand_back(home: &Initialised) {

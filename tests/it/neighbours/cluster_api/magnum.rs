@@ -31,9 +31,6 @@ async fn its_manifests_converge() {
         assert!(servers.iter().all(|it| it["spec"]["rootVolume"]["sizeGiB"] == json!(1)), "{servers:#?}");
         cluster.delete().await;
     };
-    tokio::select! {
-        () = workload.run_kubelets(&tenant) => unreachable!(),
-        () = Box::pin(life) => {}
-    }
+    workload.during(&tenant, life).await;
     operator.stop().await;
 }

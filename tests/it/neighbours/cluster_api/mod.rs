@@ -5,15 +5,19 @@ mod hand_over;
 mod magnum;
 mod management;
 mod provider;
+mod upgrade;
 mod workload;
 
 use futures::future::join_all;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use self::cluster::Cluster;
 use self::management::Initialised;
 use self::workload::Workload;
+use crate::neighbours::{Controller, run_with_input};
 use crate::support::cloud::{TestCloud, text};
+use crate::support::management::{CLOUD, SECRET};
+use crate::support::program::{Run, rootstock};
 
 const VERSION: &str = "v0.15.0";
 
@@ -85,5 +89,37 @@ async fn our_other_flavors_converge() {
 async fn the_templates_of_v0_15_converge() {
     let folder = provider::built("capo-0.15").join("templates");
     let path = |flavor| format!("{}/cluster-template{flavor}.yaml", folder.display());
-    Box::pin(converge(&["", "-without-lb", "-flatcar", "-flatcar-sysext"].map(path))).await;
+    Box::pin(converge(&["", "-without-lb", "-flatcar", "-flatcar-sysext", "-capi-v1beta1"].map(path))).await;
+}
+
+/// Its machines name an Image, for which Rootstock's controller stands in for that of the OpenStack Resource Controller.
+#[tokio::test]
+#[ignore = "needs ROOTSTOCK_TEST_CAPO, a release of upstream v0.15; run by make test-neighbours"]
+async fn the_cluster_class_of_v0_15_converges() {
+    let folder = provider::built("capo-0.15").join("templates");
+    let (home, workload, cloud) =
+        tokio::join!(Initialised::with_rootstock(VERSION), Workload::start(), TestCloud::start());
+    let crd = Run::of(rootstock().args(["crds", "--controllers=image"])).await.succeeded().stdout;
+    home.management.server.apply_yaml(&crd).await;
+    let (mut operator, tenant) = tokio::join!(home.management.operator(&[]), cloud.project(&[]));
+    let flags = ["--leader-election=false", "--metrics-bind-address=127.0.0.1:0", "--health-bind-address=127.0.0.1:0"];
+    let _images = Controller::start(
+        rootstock().args(["run", "--controllers=image"]).args(flags).env("KUBECONFIG", home.kubeconfig()),
+    );
+
+    let space = Cluster::prepare(&home, &tenant).await;
+    let spec = json!({
+        "managementPolicy": "unmanaged", "import": {"filter": {"name": "lab-image"}},
+        "cloudCredentialsRef": {"secretName": SECRET, "cloudName": CLOUD},
+    });
+    space.apply("Image", "node-image", json!({"spec": spec})).await;
+    let mut generate = Cluster::generate(&home, &tenant).await;
+    let class = Run::of(generate.args(["yaml", "--from"]).arg(folder.join("clusterclass-dev-test.yaml"))).await;
+    let apply = ["apply", "-n", &space.name, "-f", "-"];
+    run_with_input(home.client("kubectl").args(apply), &class.succeeded().stdout).await.succeeded();
+
+    let template = folder.join("cluster-template-topology.yaml").display().to_string();
+    let life = async { Cluster::create_in(&home, &tenant, &workload, space, &template).await.delete().await };
+    workload.during(&tenant, life).await;
+    operator.stop().await;
 }

@@ -32,6 +32,13 @@ impl Workload {
         json!({"metadata": metadata, "type": "Opaque", "stringData": {"value": config.to_string()}})
     }
 
+    pub async fn during(&self, tenant: &Tenant, life: impl Future<Output = ()>) {
+        tokio::select! {
+            () = self.run_kubelets(tenant) => unreachable!(),
+            () = Box::pin(life) => {}
+        }
+    }
+
     /// Never returns. A server that has booted registers a Node, which stops being ready when the server goes.
     pub async fn run_kubelets(&self, tenant: &Tenant) {
         let (nodes, mut running) = (Api::<Node>::all(self.0.client()), BTreeSet::new());

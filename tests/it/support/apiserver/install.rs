@@ -12,12 +12,13 @@ use tokio::process::Command;
 
 use super::{ApiServer, client_for, free_port, wait_until, write_kubeconfig};
 use crate::support::helm::{self, NAMESPACE};
-use crate::support::program::rootstock;
+use crate::support::program::{PROGRAM, rootstock_at};
 
 const POD_NAME: &str = "rootstock-0";
 
 /// What it takes to run the program as the chart's pod would.
 pub struct Installed {
+    pub program: PathBuf,
     pub namespace: String,
     /// Holds a token of the chart's ServiceAccount, and nothing else.
     pub kubeconfig: PathBuf,
@@ -36,7 +37,7 @@ impl Installed {
             Some((endpoint, _)) => format!("{endpoint}-bind-address=127.0.0.1:0"),
             None => arg,
         };
-        let mut command = rootstock();
+        let mut command = rootstock_at(&self.program);
         command.args(args.into_iter().map(on_loopback)).args(&self.webhook).arg("--log-level=debug");
         command.envs(self.env.clone()).env("KUBECONFIG", &self.kubeconfig);
         command
@@ -72,6 +73,7 @@ impl ApiServer {
         }
         Installed {
             webhook,
+            program: PROGRAM.into(),
             namespace: namespace.to_owned(),
             kubeconfig,
             args: container.args.unwrap_or_default(),
