@@ -3,13 +3,14 @@
 use futures::{StreamExt, stream};
 use serde_json::{Value, json};
 
+use crate::copies::Original;
 use crate::relay::Relay;
 use crate::support::cloud::Service::{Neutron, Nova};
 use crate::support::cloud::{Tenant, TestCloud};
 use crate::support::management::{Management, SECRET, Space, identity_ref};
 
 const NAME: &str = "blue";
-const CONTROL_PLANE: usize = 3;
+pub const CONTROL_PLANE: usize = 3;
 const AT_ONCE: usize = 10;
 
 pub struct Cluster {
@@ -17,6 +18,10 @@ pub struct Cluster {
     tenant: Tenant,
     given: Value,
     machines: Vec<String>,
+}
+
+fn machine_name(index: usize) -> String {
+    format!("machine-{index:05}")
 }
 
 fn reference(kind: &str, name: &str) -> Value {
@@ -45,7 +50,7 @@ impl Cluster {
         let clouds = relay.rewrite(&tenant.clouds().to_string());
         space.apply("Secret", SECRET, json!({"stringData": {"clouds.yaml": clouds}})).await;
         space.apply("Secret", "bootstrap", json!({"stringData": {"value": "#cloud-config"}})).await;
-        let machines = (0..machines).map(|index| format!("m{index}")).collect();
+        let machines = (0..machines).map(machine_name).collect();
         Self { given: tenant.snapshot().await, space, tenant, machines }
     }
 
@@ -76,6 +81,14 @@ impl Cluster {
         for name in &self.machines {
             space.wait("OpenStackMachine", name, "is provisioned", is_provisioned).await;
         }
+    }
+
+    /// With copies of its last machine. No controller may run meanwhile.
+    pub async fn grow(&mut self, machines: usize) {
+        let original = Original::read(&self.space, &self.tenant, self.machines.last().unwrap()).await;
+        let names = Vec::from_iter((self.machines.len()..machines).map(machine_name));
+        stream::iter(&names).for_each_concurrent(AT_ONCE, |name| original.copy(&self.space, &self.tenant, name)).await;
+        self.machines.extend(names);
     }
 
     pub async fn delete(&self) {

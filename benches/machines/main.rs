@@ -2,6 +2,7 @@
 
 mod cluster;
 mod contender;
+mod copies;
 #[path = "../seed/processes.rs"]
 #[expect(unused, reason = "shared with the benchmark of a seed")]
 mod processes;
@@ -17,7 +18,7 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 
-use self::cluster::Cluster;
+use self::cluster::{CONTROL_PLANE, Cluster};
 use self::contender::Contender;
 use self::relay::{LATENCY, Relay};
 use self::support::cloud::TestCloud;
@@ -40,8 +41,8 @@ struct Args {
     /// Leave the embedded cloud out of that part
     #[arg(long, conflicts_with = "embedded_only")]
     real_only: bool,
-    /// The numbers of idle machines on the embedded cloud; 0 leaves that part out
-    #[arg(long, value_delimiter = ',', default_value = "100,1000")]
+    /// The numbers of idle machines on the embedded cloud, in rising order; 0 leaves that part out
+    #[arg(long, value_delimiter = ',', default_value = "1000,10000")]
     idle: Vec<usize>,
     /// Passed by cargo
     #[arg(long, hide = true)]
@@ -67,9 +68,9 @@ async fn main() {
             }
         }
     }
-    println!("\n| Idle machines | Controller | Requests | CPU seconds | Peak resident memory |\n|---|---|---|---|---|");
-    for count in args.idle.into_iter().filter(|count| *count > 0) {
-        Box::pin(idle(&contenders, count)).await;
+    let sizes: Vec<_> = args.idle.into_iter().filter(|count| *count > 0).collect();
+    if !sizes.is_empty() {
+        Box::pin(idle(&contenders, &sizes)).await;
     }
 }
 
@@ -99,22 +100,29 @@ async fn life(cloud_name: &str, cloud: &TestCloud, contender: &Contender, machin
     cluster.assert_nothing_left().await;
 }
 
-/// Rootstock makes the machines, and each controller then starts afresh and checks them all.
-async fn idle(contenders: &[Contender], machines: usize) {
+/// Rootstock makes a small cluster. At each size that this grows to, each controller starts afresh and checks it all.
+async fn idle(contenders: &[Contender], sizes: &[usize]) {
     let (management, relay, cloud) =
         tokio::join!(management(), Relay::start(Duration::ZERO), TestCloud::embedded(Default::default()));
-    let cluster = Cluster::new(&management, &cloud, &relay, machines).await;
+    let mut cluster = Cluster::new(&management, &cloud, &relay, CONTROL_PLANE + 1).await;
     let maker = Contender::Rootstock.start(&management).await;
     cluster.create().await;
     until_quiet(&relay).await;
     drop(maker);
-    for contender in contenders {
-        let running = contender.start(&management).await;
-        let ((requests, _), pid) = (until_quiet(&relay).await, running.pid());
-        until_still(pid).await;
-        let requests = requests + relay.take().requests;
-        let (cpu, memory) = (processes::cpu_time(pid).as_secs_f64(), processes::mebibytes(pid, "status", "VmHWM:"));
-        println!("| {machines} | {contender} | {requests} | {cpu:.1} | {memory:.1} MiB |");
+    println!("\n| Idle machines | Controller | Requests | CPU seconds | Peak resident memory |\n|---|---|---|---|---|");
+    for &machines in sizes {
+        cluster.grow(machines).await;
+        for contender in contenders {
+            cloud.sim().take_requests();
+            let running = contender.start(&management).await;
+            let ((requests, _), pid) = (until_quiet(&relay).await, running.pid());
+            until_still(pid).await;
+            let requests = requests + relay.take().requests;
+            let (cpu, memory) = (processes::cpu_time(pid).as_secs_f64(), processes::mebibytes(pid, "status", "VmHWM:"));
+            println!("| {machines} | {contender} | {requests} | {cpu:.1} | {memory:.1} MiB |");
+            let writes = cloud.sim().take_requests().into_iter().filter(|request| request.is_write()).count();
+            assert!(writes == 0 || matches!(contender, Contender::Upstream(_)), "the machines were not idle");
+        }
     }
 }
 
