@@ -21,7 +21,7 @@ use crate::resources::CloudResource;
 const MIN_MISSES: usize = 2;
 const SERVERS_PER_MISS: usize = 50;
 /// A page is parsed as a whole, so this bounds the memory.
-const PAGE: (&str, &str) = ("limit", "200");
+const PAGE: (&str, &str) = ("limit", "100");
 
 type ByName<T> = OnceCell<Result<HashMap<String, Vec<T>>, Error>>;
 

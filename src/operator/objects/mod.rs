@@ -14,7 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-pub use self::api_server::ApiServer;
+pub use self::api_server::{ApiServer, without_field_lists};
 pub use self::in_memory::InMemory;
 pub use self::overlay::Overlay;
 use crate::operator::requests;

@@ -7,6 +7,7 @@ mod secrets;
 mod shared;
 mod wakers;
 mod watch;
+mod watched;
 mod work;
 
 use std::collections::HashSet;

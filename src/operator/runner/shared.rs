@@ -4,17 +4,18 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use kube::Api;
-use kube::api::{ApiResource, DynamicObject};
+use kube::api::ApiResource;
 
 use super::context::ReconcileContext;
 use super::secrets::{Secrets, SecretsRead};
 use super::wakers::Wakers;
+use super::watched::Watched;
 use crate::operator::Runtime;
 use crate::operator::backoff::Backoff;
 use crate::operator::objects::{ApiServer, ObjectKey, Objects};
 
 /// Objects are dropped page by page, so this bounds the memory that a list takes.
-pub const PAGE_SIZE: u32 = 50;
+pub const PAGE_SIZE: u32 = 25;
 
 pub struct Shared<M> {
     pub runtime: Runtime,
@@ -25,7 +26,7 @@ pub struct Shared<M> {
 }
 
 impl<M> Shared<M> {
-    pub fn api(&self, kind: &ApiResource) -> Api<DynamicObject> {
+    pub fn api(&self, kind: &ApiResource) -> Api<Watched> {
         match &self.namespace {
             Some(namespace) => Api::namespaced_with(self.runtime.client.clone(), namespace, kind),
             None => Api::all_with(self.runtime.client.clone(), kind),

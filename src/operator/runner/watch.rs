@@ -12,6 +12,7 @@ use kube::runtime::watcher::{self, Event};
 use super::context;
 use super::controller::{Controller, Trigger};
 use super::shared::{PAGE_SIZE, Shared};
+use super::watched::Watched;
 use crate::operator::objects::ObjectKey;
 
 const LOOK_FOR_CRD_AGAIN: std::time::Duration = std::time::Duration::from_secs(5);
@@ -82,11 +83,11 @@ pub(super) async fn run<C: Controller>(shared: &Shared<C::Memory>, kind: ApiReso
 }
 
 impl<C: Controller> Watch<'_, C> {
-    fn handle(&mut self, event: Event<DynamicObject>) {
+    fn handle(&mut self, event: Event<Watched>) {
         let id = |object: &DynamicObject| (object.namespace().unwrap_or_default(), object.name_any());
         match event {
-            Event::Apply(object) | Event::InitApply(object) => self.present(id(&object), &object),
-            Event::Delete(object) => self.gone(&id(&object)),
+            Event::Apply(Watched(object)) | Event::InitApply(Watched(object)) => self.present(id(&object), &object),
+            Event::Delete(Watched(object)) => self.gone(&id(&object)),
             Event::Init => self.unconfirmed = self.seen.keys().cloned().collect(),
             Event::InitDone => std::mem::take(&mut self.unconfirmed).iter().for_each(|id| self.gone(id)),
         }
