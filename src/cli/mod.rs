@@ -26,6 +26,7 @@ mod state;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use tokio::runtime::Builder;
 
 use self::flags::QUICK_WAITS;
 use self::standalone::Goal;
@@ -81,7 +82,11 @@ pub fn main() -> ExitCode {
     let verb = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).verb;
     crate::openstack::choose_tls_provider();
     // The work is all waiting. More threads would only cost memory on a large node.
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
+    let runtime = match verb {
+        // The controllers are one task. With their connections on the same thread, what one frees serves the other.
+        Verb::Run(_) => Builder::new_current_thread().enable_all().build(),
+        _ => Builder::new_multi_thread().worker_threads(2).enable_all().build(),
+    };
     let result = runtime.map_err(Into::into).and_then(|runtime| {
         let result = runtime.block_on(verb.run(&flags::Given::of(&matches)));
         runtime.shutdown_timeout(std::time::Duration::from_secs(1));
