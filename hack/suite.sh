@@ -33,6 +33,7 @@ provide_test_programs() {
     export NO_PROXY=127.0.0.1${NO_PROXY:+,$NO_PROXY}${no_proxy:+,$no_proxy}
     needs chart:: helm
     needs seed:: etcd kube-apiserver helm
+    needs with_prometheus prometheus
     needs with_terraform tofu terraform
     provide_provider_mirror || leave_out with_terraform terraform-provider-openstack
     [[ -n ${UPSTREAM_DIR:-} ]] || leave_out with_upstream_dir UPSTREAM_DIR

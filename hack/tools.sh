@@ -11,6 +11,7 @@ package_of() {
         kube-apiserver | kube-controller-manager) echo kubernetes-server=1.34 ;;
         kubectl) echo kubernetes-client=1.34 ;;
         helm) echo kubernetes-helm=4 ;;
+        prometheus) echo prometheus=2 ;;
         tofu) echo opentofu=1.11.5 ;;
         terraform) echo terraform=1.15 ;;
         terraform-provider-openstack) echo terraform-provider-openstack=1.31.0 ;;

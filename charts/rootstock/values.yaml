@@ -109,6 +109,10 @@ alerts:
   labels:
     prometheus: aggregate
 
+# dashboard.json, for the seed's Plutono.
+dashboard:
+  enabled: true
+
 health:
   port: 8081
 

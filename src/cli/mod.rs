@@ -2,6 +2,7 @@
 
 mod apply;
 mod backend_args;
+mod check_credentials;
 mod cluster_args;
 mod completions;
 mod controllers;
@@ -22,6 +23,7 @@ mod signals;
 mod sim;
 mod standalone;
 mod state;
+mod status;
 
 use std::process::ExitCode;
 
@@ -46,7 +48,8 @@ struct Cli {
     verb: Verb,
 }
 
-const EXIT_CODES: &str = "Exit codes: 0 success, 1 failure, 2 wrong usage, 3 `plan --exit-code` found changes.";
+const EXIT_CODES: &str =
+    "Exit codes: 0 success, 1 failure, 2 wrong usage, 3 `--exit-code` found changes or broken shoots.";
 
 #[derive(Subcommand)]
 enum Verb {
@@ -62,6 +65,10 @@ enum Verb {
     Delete(apply::DeleteArgs),
     /// List what the cloud holds for shoots and Cluster API objects that are gone, and remove the shoots'
     Orphans(orphans::Args),
+    /// Show which shoots of a seed are broken, since when and why, with no request to the cloud
+    Status(status::Args),
+    /// Try a new Secret against live shoots before it is rotated in, and change nothing
+    CheckCredentials(check_credentials::Args),
     /// Show an Infrastructure's stored state in readable form
     State(state::Args),
     /// Print the files that the Terraform backend would run on
@@ -107,6 +114,8 @@ impl Verb {
             Self::Delete(args) => return apply::run(args.into(), Goal::Gone, given).await,
             Self::Demo(args) => demo::run(&args).await?,
             Self::Orphans(args) => return orphans::run(args, given).await,
+            Self::Status(args) => return status::run(args).await,
+            Self::CheckCredentials(args) => check_credentials::run(args).await?,
             Self::State(args) => state::run(args, given).await?,
             Self::Render(args) => render::run(args, given).await?,
             Self::Graph(args) => graph::run(&args)?,

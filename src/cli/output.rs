@@ -47,6 +47,13 @@ pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [
     rows.iter().map(|row| format!("{}\n", line(row).trim_end())).collect()
 }
 
+/// In its largest unit. Another machine's clock may be ahead of ours.
+pub fn age(seconds: i64) -> String {
+    let (length, unit) =
+        [(86_400, 'd'), (3600, 'h'), (60, 'm')].into_iter().find(|it| seconds >= 2 * it.0).unwrap_or((1, 's'));
+    format!("{}{unit}", seconds.max(0) / length)
+}
+
 impl Format {
     pub fn encode(self, value: &impl Serialize) -> anyhow::Result<String> {
         Ok(match self {

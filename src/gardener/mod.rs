@@ -14,6 +14,7 @@ pub mod heartbeat;
 pub(crate) mod actuator;
 pub(crate) mod api;
 pub(crate) mod backend;
+pub(crate) mod candidate;
 pub(crate) mod error;
 pub(crate) mod health;
 pub(crate) mod orphans;

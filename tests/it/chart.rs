@@ -329,6 +329,21 @@ fn alerts_are_off_unless_asked_for() {
 
 #[test]
 #[ignore = "needs helm; run by make test"]
+fn the_dashboard_is_where_the_seeds_plutono_looks() {
+    let objects = render(&[]);
+    let (map, file) =
+        (only(&objects, "ConfigMap"), fs::read_to_string(Path::new(CHART).join("dashboard.json")).unwrap());
+    assert_eq!(map["metadata"]["namespace"], "garden");
+    assert_eq!(map["metadata"]["labels"]["dashboard.monitoring.gardener.cloud/seed"], "true");
+    let carried: Value = serde_json::from_str(map["data"]["rootstock-rootstock.json"].as_str().unwrap()).unwrap();
+    assert_eq!(carried, serde_json::from_str::<Value>(&file).unwrap());
+    for setting in ["dashboard.enabled=false", "metrics.scrape=false", "gardener.seed=null"] {
+        assert!(render_with(&[setting]).iter().all(|object| object["kind"] != "ConfigMap"), "{setting}");
+    }
+}
+
+#[test]
+#[ignore = "needs helm; run by make test"]
 fn alerts_and_logs_reach_gardeners_own_stacks() {
     let objects = render_with(&["alerts.enabled=true"]);
     for kind in ["PrometheusRule", "ScrapeConfig"] {

@@ -41,15 +41,8 @@ pub fn print(projects: &[Project], living: &Living, format: Option<Format>) -> a
 impl Row<'_> {
     fn cells(&self) -> [String; 9] {
         let Orphan { owner, kind, name, id, evidence, created_at, .. } = self.orphan;
-        let age =
-            created_at.map_or("<unknown>".into(), |created| age(Timestamp::now().as_second() - created.as_second()));
+        let age = created_at
+            .map_or("<unknown>".into(), |created| output::age(Timestamp::now().as_second() - created.as_second()));
         [owner, *kind, name, id, evidence, &age, self.absent_from, self.project, self.region].map(String::from)
     }
-}
-
-/// In its largest unit. The cloud's clock may be ahead of ours.
-fn age(seconds: i64) -> String {
-    let (length, unit) =
-        [(86_400, 'd'), (3600, 'h'), (60, 'm')].into_iter().find(|it| seconds >= 2 * it.0).unwrap_or((1, 's'));
-    format!("{}{unit}", seconds.max(0) / length)
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, anyhow, bail};
 use serde_json::Value;
 
 use super::documents;
-use super::manifests::Manifests;
+use super::manifests::{Manifests, SecretData};
 use crate::cli::output::note;
 use crate::gardener::api::{Cluster, Infrastructure};
 use crate::gardener::validation::{Problems, secret};
@@ -38,10 +38,13 @@ pub fn find(
 /// For a verb that has no Infrastructure: the one Secret in `file`, else the user's own. Also gives their region.
 pub fn of_project(file: Option<&Path>, os_cloud: Option<&str>) -> anyhow::Result<(Credentials, Option<String>)> {
     let Some(file) = file else { return of_user(os_cloud, "no Secret is given with -f", "") };
-    let data = Manifests::new(documents::read(&[file.into()])?, None).only_secret();
-    let data = data.with_context(|| format!("reading {}", file.display()))?;
-    let credentials = secret::credentials(&format!("in {}", file.display()), &data, None, "")?;
+    let credentials = secret::credentials(&format!("in {}", file.display()), &only_secret(file)?, None, "")?;
     Ok((credentials, UserConfig::from_variables(variables()).region()))
+}
+
+pub fn only_secret(file: &Path) -> anyhow::Result<SecretData> {
+    let data = Manifests::new(documents::read(&[file.into()])?, None).only_secret();
+    data.with_context(|| format!("reading {}", file.display()))
 }
 
 pub fn of_user(os_cloud: Option<&str>, lacking: &str, advice: &str) -> anyhow::Result<(Credentials, Option<String>)> {

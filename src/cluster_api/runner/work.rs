@@ -15,7 +15,7 @@ use crate::cluster_api::names::WATCH_FILTER_LABEL;
 use crate::cluster_api::{Error, ErrorKind};
 use crate::engine::Change;
 use crate::openstack::Cloud;
-use crate::operator::runner::{self, Drift, ReconcileContext, Warnings};
+use crate::operator::runner::{self, Cause, Drift, ReconcileContext, Warnings};
 
 /// Most waits for the cloud are short, so it is asked often at first.
 const FIRST_POLL: Duration = Duration::from_millis(500);
@@ -147,6 +147,9 @@ async fn publish(context: &ReconcileContext, memory: &Memory, cx: &Context, resu
     memory.warnings.publish_new(&cx.journal, &events).await;
     if let Some(error) = result.as_ref().err().filter(|error| !error.is_wait()) {
         context.count_error(&format!("{:?}", error.kind()));
+        if error.kind() == ErrorKind::Credentials {
+            context.secrets.note_failure(Cause::Likely);
+        }
         events.warning("ReconcileFailed", &error.to_string()).await;
     }
 }

@@ -1,5 +1,7 @@
 //! How failures are reported and retried.
 
+mod broken_shoots;
+
 use rootstock::sim::{Effect, Fault, Service};
 use serde_json::{Value, json};
 

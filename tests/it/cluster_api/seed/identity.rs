@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 
 use super::case::{CLUSTER_LABEL, Case, SERVER};
 use crate::cluster_api::project::Project;
+use crate::support::apiserver::{PATIENCE, wait_until};
+use crate::support::cloud::text;
 use crate::support::management::{CLOUD, SECRET, Stage, merged};
 use crate::support::servers::{Authority, address_of, listen};
 
@@ -52,6 +54,21 @@ pub async fn the_references_region_wins(stage: Stage<'_>) {
     let there = far.snapshot().await;
     assert_eq!(there["servers"][0]["id"], far_id);
     assert_eq!(case.get(SERVER, "far").await["status"]["resolved"]["ports"][0]["networkID"], network);
+}
+
+/// The next retry is further off than a test waits.
+pub async fn a_mended_secret_is_noticed(stage: Stage<'_>) {
+    let case = Case::new(stage).await;
+    let wrong = merged(case.project.clouds(), json!({"clouds": {CLOUD: {"auth": {"password": "a-wrong-one"}}}}));
+    add_with_secret(&case, "web", &wrong, None).await;
+    case.not_ready("web", REFUSED, &format!("tried user {:?}", case.project.username)).await;
+    let is_far_off = |line: &Value| humantime::parse_duration(text(&line["again_in"])).unwrap() > PATIENCE;
+    wait_until("the next try is minutes away", async || {
+        stage.operator.logged_for(&case.name, "failed").iter().any(is_far_off)
+    })
+    .await;
+    case.apply("Secret", "web", json!({"stringData": {"clouds.yaml": case.project.clouds().to_string()}})).await;
+    case.ready("web").await;
 }
 
 pub async fn a_cluster_identity_serves_the_namespaces_that_it_selects(stage: Stage<'_>) {

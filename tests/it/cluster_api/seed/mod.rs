@@ -48,6 +48,7 @@ async fn servers_and_pools() {
             servers::a_slow_deletion_keeps_the_finalizer,
             identity::each_secret_trusts_its_own_ca,
             identity::the_references_region_wins,
+            identity::a_mended_secret_is_noticed,
             identity::a_cluster_identity_serves_the_namespaces_that_it_selects,
             identity::another_projects_credentials_make_and_forget_nothing,
             identity::deletion_outlives_the_secret_and_the_cluster,

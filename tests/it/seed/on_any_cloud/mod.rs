@@ -1,6 +1,7 @@
 //! Whole lives of shoots, on the embedded cloud or a real one.
 
 mod flow;
+mod rotation;
 mod with_terraform;
 
 use crate::support::operator::Operator;

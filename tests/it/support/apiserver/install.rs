@@ -48,7 +48,9 @@ impl ApiServer {
     /// Renders the chart with gardenlet's values and further `helm template` arguments, and applies all of it.
     pub async fn install_chart(&self, helm_arguments: &[&str]) -> Installed {
         let objects = helm::render(helm_arguments);
-        self.apply(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": NAMESPACE}})).await;
+        for name in [NAMESPACE, "garden"] {
+            self.apply(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})).await;
+        }
         for object in &objects {
             self.apply(object).await;
         }
