@@ -16,6 +16,8 @@ BEYOND_THE_SAMPLE=(
     cloud::old_states::{plain_text_of_release_0_12,version_3_and_no_encoding}_with_terraform
     # The dearest test. A cluster from our own template stays.
     provider::seed::on_any_cloud::clusters_from_the_stock_templates
+    # It builds seven shoots, and removes them with the requests of any deletion.
+    seed::orphans_on_any_cloud::
 )
 unsampled=()
 TARGETS="--test it"
