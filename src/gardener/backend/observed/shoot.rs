@@ -44,6 +44,7 @@ pub struct ObservedOptional {
     pub found: Option<Found>,
 }
 
+#[allow(clippy::large_enum_variant, reason = "a shoot has at most four, and the large variant is the usual one")]
 pub enum Source {
     Exists(Subnet),
     ToMake(Range),
