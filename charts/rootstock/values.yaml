@@ -18,7 +18,7 @@ extraEnv: []
 # More labels for every object, CRDs included.
 extraLabels: {}
 
-# For Gardener: infrastructure and heartbeat.
+# For Gardener: infrastructure, bastion and heartbeat.
 # For Cluster API: openstackcluster, openstackmachine, openstackserver, openstackfloatingippool and image.
 # For StarlingX: host.
 controllers: [infrastructure, heartbeat]
@@ -32,6 +32,12 @@ infrastructure:
   # provider-openstack refuses a providerStatus with keys that it does not know. auto finds the seed's version.
   # To set it, give the newest of v1.44, v1.45 and v1.55 that is not newer than that.
   providerStatusVersion: auto
+  maxConcurrentReconciles: 5
+  # The pause between two rounds of drift detection, such as 1h. Empty means none.
+  driftInterval: ""
+
+# For the controller of that name, which runs only if it is in `controllers`.
+bastion:
   maxConcurrentReconciles: 5
   # The pause between two rounds of drift detection, such as 1h. Empty means none.
   driftInterval: ""

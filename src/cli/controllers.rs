@@ -10,6 +10,7 @@ use crate::cluster_api::Controller;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Name {
     Infrastructure,
+    Bastion,
     Heartbeat,
     ClusterApi(Controller),
     Host,
@@ -18,8 +19,12 @@ pub enum Name {
 impl ValueEnum for Name {
     fn value_variants<'a>() -> &'a [Self] {
         static ALL: LazyLock<Vec<Name>> = LazyLock::new(|| {
-            [&[Name::Infrastructure, Name::Heartbeat], &Controller::ALL.map(Name::ClusterApi)[..], &[Name::Host]]
-                .concat()
+            [
+                &[Name::Infrastructure, Name::Bastion, Name::Heartbeat],
+                &Controller::ALL.map(Name::ClusterApi)[..],
+                &[Name::Host],
+            ]
+            .concat()
         });
         &ALL
     }
@@ -27,6 +32,7 @@ impl ValueEnum for Name {
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(PossibleValue::new(match self {
             Self::Infrastructure => "infrastructure".into(),
+            Self::Bastion => "bastion".into(),
             Self::Heartbeat => "heartbeat".into(),
             Self::ClusterApi(controller) => controller.kind().kind.to_lowercase(),
             Self::Host => "host".into(),

@@ -9,7 +9,7 @@ use super::controllers::Name;
 use super::output::{self, Format};
 use crate::cluster_api::Controller;
 use crate::cluster_api::api::definitions::WebhookService;
-use crate::gardener::api::{Cluster, Infrastructure};
+use crate::gardener::api::{Bastion, Cluster, Infrastructure};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,8 +29,10 @@ fn service(text: &str) -> Result<WebhookService, &'static str> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    if args.controllers.contains(&Name::Infrastructure) {
-        [Cluster::crd(), Infrastructure::crd()].iter().try_for_each(print)?;
+    let has_bastions = args.controllers.contains(&Name::Bastion);
+    if has_bastions || args.controllers.contains(&Name::Infrastructure) {
+        let all = [Cluster::crd(), Infrastructure::crd()].into_iter().chain(has_bastions.then(Bastion::crd));
+        all.into_iter().try_for_each(|crd| print(&crd))?;
     }
     let chosen = Controller::ALL.into_iter().filter(|it| args.controllers.contains(&Name::ClusterApi(*it)));
     let kinds: BTreeSet<_> = chosen.flat_map(Controller::crds).collect();

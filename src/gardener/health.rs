@@ -99,7 +99,7 @@ pub async fn note_success<K: Written>(writer: &Writer<K>, object: &K, update: &m
     }
 }
 
-fn after_failure(status: &Value, error: &Error) -> Update {
+pub(super) fn after_failure(status: &Value, error: &Error) -> Update {
     let (now, blockers) = (Timestamp::now(), error.blockers());
     let (reason, message) =
         if blockers.is_empty() { ("Failed", error.to_string()) } else { (BLOCKED, blockers.join("\n")) };
@@ -115,7 +115,7 @@ fn after_failure(status: &Value, error: &Error) -> Update {
     Update::from_iter([("conditions".into(), others(status).chain([ours]).collect())])
 }
 
-fn after_success(status: &Value) -> Update {
+pub(super) fn after_success(status: &Value) -> Update {
     let others: Vec<_> = others(status).collect();
     Update::from_iter([("conditions".into(), if others.is_empty() { Value::Null } else { others.into() })])
 }

@@ -1,4 +1,4 @@
-//! The Gardener extension for `Infrastructure` objects of type `openstack`.
+//! The Gardener extension for objects of type `openstack`: `Infrastructure`, and in [`bastion`] `Bastion`.
 //!
 //! ```text
 //! controller or standalone run
@@ -8,6 +8,7 @@
 //!     backend -- observed (what is there) --> inventory --> providerStatus
 //! ```
 
+pub mod bastion;
 pub mod controller;
 pub mod heartbeat;
 

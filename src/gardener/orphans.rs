@@ -13,6 +13,7 @@ use serde_json::Value;
 pub use self::garden::Garden;
 pub use self::logins::{Login, logins};
 use super::api::{Cluster, Infrastructure};
+use super::bastion::orphans as bastions;
 use super::desired::Purpose;
 use super::error::Error;
 use super::{optional, seed};
@@ -37,6 +38,9 @@ pub struct Living {
     /// Each string in their configs and statuses. A resource whose ID is among them is in use, whatever it is called.
     mentions: BTreeSet<String>,
     uids: BTreeSet<String>,
+    bastions: BTreeSet<String>,
+    /// The shoots whose Bastions have been listed. Any other may have some.
+    with_bastions: BTreeSet<String>,
     /// Those of the gardens that the seeds are known to be in. `None` if there is no such garden.
     projects: Option<BTreeSet<String>>,
     has_garden: bool,
@@ -47,7 +51,15 @@ impl Living {
     ///
     /// So does an Infrastructure that cannot be read, whose problem is returned.
     pub async fn add_seed(&mut self, client: &Client) -> Result<Vec<Error>, Error> {
-        self.shoots.extend(cluster_names(client).await?);
+        let shoots = cluster_names(client).await?;
+        match bastions::living(client).await {
+            Err(error) if error.has_code(403) => {}
+            found => {
+                self.bastions.extend(found?);
+                self.with_bastions.extend(shoots.clone());
+            }
+        }
+        self.shoots.extend(shoots);
         // A self-hosted shoot's Cluster is not named after it.
         let api = Api::<Cluster>::all(client.clone());
         if self.shoots.contains(SELF_HOSTED) {
@@ -95,6 +107,7 @@ impl Living {
     /// Why the owner of a mark may be alive, although none of the clusters has it.
     pub fn doubt(&self, shoot: &str, uid: Option<&str>) -> Option<&'static str> {
         match uid {
+            _ if bastions::shoot_of(shoot).is_some_and(|shoot| self.with_bastions.contains(shoot)) => None,
             _ if self.projects.is_none() && self.has_garden => {
                 Some("the seeds have no shoot, so nothing shows that the garden is theirs")
             }
@@ -130,9 +143,22 @@ impl Living {
     /// Those of `candidates` that belong to none of the shoots, in order.
     pub fn orphans(&self, mut candidates: Vec<Orphan>) -> Vec<Orphan> {
         candidates.retain(|found| !self.shoots.contains(&found.owner) && !self.mentions.contains(&found.id));
-        candidates.retain(|found| found.uid.as_ref().is_none_or(|uid| !self.uids.contains(uid)));
+        candidates.retain(|found| self.has_lost_its_bastion(found).unwrap_or_else(|| !self.has_uid(found)));
         candidates.sort();
         candidates
+    }
+
+    fn has_uid(&self, found: &Orphan) -> bool {
+        found.uid.as_ref().is_some_and(|uid| self.uids.contains(uid))
+    }
+
+    /// `None` unless it is of a bastion in a living shoot.
+    fn has_lost_its_bastion(&self, found: &Orphan) -> Option<bool> {
+        if self.bastions.contains(&found.owner) {
+            return Some(false);
+        }
+        let shoots = self.shoots.iter().filter(|shoot| bastions::may_be_of(&found.owner, shoot));
+        shoots.map(|shoot| self.with_bastions.contains(shoot)).min()
     }
 }
 
@@ -156,17 +182,18 @@ pub async fn is_seed(client: &Client) -> Result<bool, Error> {
 /// so that a shoot that is made meanwhile cannot pass for an orphan.
 pub async fn candidates(cloud: &Cloud) -> Result<Vec<Orphan>, Error> {
     let itself = |name: &str| Some(name.to_owned());
-    let (routers, networks, subnets, groups, others, balancers) = tokio::try_join!(
+    let (routers, networks, subnets, groups, others, balancers, of_bastions) = tokio::try_join!(
         of_kind(cloud, |router: &Router| itself(router.name())),
         of_kind(cloud, |network: &Network| itself(network.name())),
         of_kind(cloud, subnets_shoot),
-        of_kind(cloud, |group: &SecurityGroup| itself(group.name())),
+        of_kind(cloud, |group: &SecurityGroup| itself(group.name()).filter(|it| !bastions::has_their_name(it))),
         try_join_all(optional::ALL.iter().map(|kind| kind.api.orphans(cloud, FAMILY, shoot))),
         orphans::optional(of_kind(cloud, |balancer: &LoadBalancer| itself(
             balancer.name().strip_prefix("kube_service_")?.split('_').next()?
         ))),
+        bastions::candidates(cloud),
     )?;
-    Ok([routers, networks, subnets, groups, others.concat(), balancers].concat())
+    Ok([routers, networks, subnets, groups, others.concat(), balancers, of_bastions].concat())
 }
 
 /// The user's, in whatever project they serve.
@@ -218,6 +245,34 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn a_bastions_resource_is_an_orphan_only_if_no_seed_can_have_that_bastion() {
+        let names = |names: &[&str]| names.iter().map(|name| (*name).into()).collect();
+        let living = Living {
+            shoots: names(&["shoot--a--here", "shoot--a--elsewhere"]),
+            with_bastions: names(&["shoot--a--here"]),
+            bastions: names(&["shoot--a--here/cli", "shoot--a--here-cli-bastion-00000"]),
+            uids: names(&["u"]),
+            ..Living::default()
+        };
+        for (owner, uid, is_orphan) in [
+            ("shoot--a--here/cli", Some("u"), false),
+            ("shoot--a--here/old", Some("u"), true),
+            ("shoot--a--elsewhere/cli", None, false),
+            ("shoot--a--gone/cli", Some("v"), true),
+            ("shoot--a--here-cli-bastion-00000", None, false),
+            ("shoot--a--here-old-bastion-00000", None, true),
+            ("shoot--a--elsewhere-cli-bastion-00000", None, false),
+        ] {
+            let found = Orphan { owner: owner.into(), uid: uid.map(Into::into), ..Orphan::default() };
+            assert_eq!(living.orphans(vec![found]).len(), usize::from(is_orphan), "{owner}");
+        }
+        assert_eq!(
+            ["shoot--a--here/old", "shoot--a--gone/cli"].map(|it| living.doubt(it, None).is_some()),
+            [false, true]
+        );
+    }
 
     #[test]
     fn an_id_under_any_field_of_a_living_shoot_is_no_orphans() {

@@ -10,6 +10,7 @@ use super::api::{Infrastructure, annotation};
 use super::error::Error;
 
 const MAX_DESCRIPTION: usize = 4000;
+const INFRASTRUCTURE: &str = "infrastructure";
 
 /// Fields of the status, each to be replaced whole. Null removes one.
 pub type Update = Map<String, Value>;
@@ -45,17 +46,29 @@ impl Operation {
     }
 
     pub fn doing(self) -> String {
+        self.doing_to(INFRASTRUCTURE)
+    }
+
+    pub fn doing_to(self, subject: &str) -> String {
         let verb = ["Creating", "Reconciling", "Restoring", "Migrating", "Deleting"][self as usize];
-        format!("{verb} the infrastructure")
+        format!("{verb} the {subject}")
     }
 
     pub fn done(self) -> String {
+        self.done_to(INFRASTRUCTURE)
+    }
+
+    pub fn done_to(self, subject: &str) -> String {
         let verb = ["created", "reconciled", "restored", "migrated", "deleted"][self as usize];
-        format!("The infrastructure has been {verb}")
+        format!("The {subject} has been {verb}")
     }
 
     pub fn failure(self, error: &Error) -> String {
-        format!("{} failed: {error}", self.doing()).chars().take(MAX_DESCRIPTION).collect()
+        self.failure_on(INFRASTRUCTURE, error)
+    }
+
+    pub fn failure_on(self, subject: &str, error: &Error) -> String {
+        format!("{} failed: {error}", self.doing_to(subject)).chars().take(MAX_DESCRIPTION).collect()
     }
 
     pub fn processing(self, progress: u8, description: &str) -> Update {
@@ -63,17 +76,25 @@ impl Operation {
     }
 
     pub fn failed(self, infra: &Infrastructure, progress: u8, error: &Error) -> Update {
-        let description = self.failure(error);
+        self.failed_on(INFRASTRUCTURE, infra.metadata.generation, progress, error)
+    }
+
+    pub fn failed_on(self, subject: &str, generation: Option<i64>, progress: u8, error: &Error) -> Update {
+        let description = self.failure_on(subject, error);
         let mut last_error = json!({"description": description, "lastUpdateTime": Time(Timestamp::now())});
         let codes = error.codes();
         if !codes.is_empty() {
             last_error["codes"] = codes.into();
         }
-        ended(infra, last_error, self.update("Error", progress, &description))
+        ended(generation, last_error, self.update("Error", progress, &description))
     }
 
     pub fn succeeded(self, infra: &Infrastructure) -> Update {
-        ended(infra, Value::Null, self.update("Succeeded", 100, &self.done()))
+        self.succeeded_on(INFRASTRUCTURE, infra.metadata.generation)
+    }
+
+    pub fn succeeded_on(self, subject: &str, generation: Option<i64>) -> Update {
+        ended(generation, Value::Null, self.update("Succeeded", 100, &self.done_to(subject)))
     }
 
     fn update(self, state: &str, progress: u8, description: &str) -> Update {
@@ -88,9 +109,9 @@ impl Operation {
     }
 }
 
-fn ended(infra: &Infrastructure, last_error: Value, mut update: Update) -> Update {
+fn ended(generation: Option<i64>, last_error: Value, mut update: Update) -> Update {
     update.insert("lastError".into(), last_error);
-    update.insert("observedGeneration".into(), infra.metadata.generation.into());
+    update.insert("observedGeneration".into(), generation.into());
     update
 }
 

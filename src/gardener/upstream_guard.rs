@@ -1,4 +1,4 @@
-//! Signs that upstream's controller is reconciling Infrastructure in the seed.
+//! Signs that upstream's controller is reconciling one of our kinds in the seed.
 //!
 //! The two share no lock, so both would create a new shoot's resources.
 
@@ -21,7 +21,7 @@ pub const QUIET_TIME: Duration = Duration::from_secs(120);
 /// What upstream's pods show.
 #[derive(Clone)]
 pub struct Upstream {
-    /// Says why, if one may have its Infrastructure controller on for a class that we serve.
+    /// Says why, if one may have the kind's controller on for a class that we serve.
     pub conflict: Option<String>,
     /// The oldest that runs.
     pub version: Option<Version>,
@@ -29,6 +29,11 @@ pub struct Upstream {
 
 impl Upstream {
     pub async fn of_seed(client: &Client, classes: &[String]) -> Result<Self, requests::Error> {
+        Self::for_kind(client, "Infrastructure", classes).await
+    }
+
+    pub async fn for_kind(client: &Client, kind: &str, classes: &[String]) -> Result<Self, requests::Error> {
+        let controller = kind.to_lowercase();
         let api = Api::<Pod>::all(client.clone());
         // From the server's cache: asking etcd would read every pod of the seed.
         let params = ListParams::default().labels(&format!("app.kubernetes.io/name={UPSTREAM}")).match_any();
@@ -44,11 +49,9 @@ impl Upstream {
                 .filter(|pod| !has_ended(pod))
                 .filter_map(|pod| Some((pod, pod.spec.as_ref()?.containers.first()?)))
         };
-        let conflict = running().find(|(_, container)| serves_infrastructure(container, classes)).map(|(pod, _)| {
+        let conflict = running().find(|(_, container)| serves(container, &controller, classes)).map(|(pod, _)| {
             let title = format!("{}/{}", pod.namespace().unwrap_or_default(), pod.name_any());
-            format!(
-                "upstream's pod {title} reconciles Infrastructure too; run it with --disable-controllers=infrastructure"
-            )
+            format!("upstream's pod {title} reconciles {kind} too; run it with --disable-controllers={controller}")
         });
         let version = running().filter_map(|(_, container)| Version::of_image(container.image.as_ref()?)).min();
         Ok(Self { conflict, version })
@@ -65,12 +68,17 @@ pub fn last_write(metadata: &ObjectMeta) -> Option<Timestamp> {
 
 /// Says why, if that write is recent.
 pub fn recent_write(written: Option<Timestamp>) -> Option<String> {
-    let written = written.filter(|time| Timestamp::now().duration_since(*time).unsigned_abs() < QUIET_TIME)?;
-    let quiet = humantime::format_duration(QUIET_TIME);
-    Some(format!("upstream's controller wrote an Infrastructure's status at {written}; it must be quiet for {quiet}"))
+    recent_write_to("Infrastructure", written)
 }
 
-fn serves_infrastructure(container: &Container, classes: &[String]) -> bool {
+pub fn recent_write_to(kind: &str, written: Option<Timestamp>) -> Option<String> {
+    let article = if kind.starts_with('I') { "an" } else { "a" };
+    let written = written.filter(|time| Timestamp::now().duration_since(*time).unsigned_abs() < QUIET_TIME)?;
+    let quiet = humantime::format_duration(QUIET_TIME);
+    Some(format!("upstream's controller wrote {article} {kind}'s status at {written}; it must be quiet for {quiet}"))
+}
+
+fn serves(container: &Container, controller: &str, classes: &[String]) -> bool {
     let words: Vec<_> =
         container.command.iter().chain(&container.args).flatten().flat_map(|word| word.split(['=', ','])).collect();
     let values = |flags: &[&str]| -> Vec<&str> {
@@ -82,8 +90,8 @@ fn serves_infrastructure(container: &Container, classes: &[String]) -> bool {
             .collect()
     };
     let (enabled, served) = (values(&["--controllers"]), values(&["--extension-class", "--extension-classes"]));
-    (enabled.is_empty() || enabled.contains(&"infrastructure"))
-        && !values(&["--disable-controllers"]).contains(&"infrastructure")
+    (enabled.is_empty() || enabled.contains(&controller))
+        && !values(&["--disable-controllers"]).contains(&controller)
         && classes.iter().any(|class| served.contains(&class.as_str()) || (served.is_empty() && class == "shoot"))
 }
 
@@ -104,7 +112,7 @@ mod tests {
         ] {
             let container =
                 Container { command: Some(flags.split(' ').map(Into::into).collect()), ..Container::default() };
-            assert_eq!(serves_infrastructure(&container, &["shoot".into()]), expected, "{flags}");
+            assert_eq!(serves(&container, "infrastructure", &["shoot".into()]), expected, "{flags}");
         }
     }
 }

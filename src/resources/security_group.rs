@@ -106,9 +106,19 @@ pub async fn add_missing(cloud: &Cloud, rules: &[Rule], group: &SecurityGroup) -
 }
 
 /// Makes the group have these rules and no others. It adds first, so that no wanted traffic is cut meanwhile.
-///
-/// `peers` are the groups that a plan can name.
 pub async fn synchronise(
+    cloud: &Cloud,
+    rules: &[Rule],
+    group: &SecurityGroup,
+    peers: &[&SecurityGroup],
+    journal: &Journal,
+) -> Result<(), Error> {
+    add_shown(cloud, rules, group, peers, journal).await?;
+    remove_unknown(cloud, rules, group, journal).await
+}
+
+/// Adds the missing rules, and notes them as one change of the group. `peers` are the groups that a plan can name.
+pub async fn add_shown(
     cloud: &Cloud,
     rules: &[Rule],
     group: &SecurityGroup,
@@ -127,11 +137,29 @@ pub async fn synchronise(
         let shown = |rule: &&Rule| Field::set("new rule", rule.summary(group, peers));
         journal.record_applied([change.with_fields(added.iter().map(shown))]);
     }
-    for unknown in unknown(&distinct, group) {
-        cloud.delete::<SecurityGroupRule>(&unknown.id).await?;
-        journal
-            .record_applied([Change::new(Action::Delete, SecurityGroupRule::LABEL, group.name()).with_id(&unknown.id)]);
+    Ok(())
+}
+
+pub async fn remove_unknown(
+    cloud: &Cloud,
+    rules: &[Rule],
+    group: &SecurityGroup,
+    journal: &Journal,
+) -> Result<(), Error> {
+    for unknown in unknown(rules, group) {
+        remove(cloud, unknown, group, journal).await?;
     }
+    Ok(())
+}
+
+pub async fn remove(
+    cloud: &Cloud,
+    rule: &SecurityGroupRule,
+    group: &SecurityGroup,
+    journal: &Journal,
+) -> Result<(), Error> {
+    cloud.delete::<SecurityGroupRule>(&rule.id).await?;
+    journal.record_applied([Change::new(Action::Delete, SecurityGroupRule::LABEL, group.name()).with_id(&rule.id)]);
     Ok(())
 }
 

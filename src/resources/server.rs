@@ -14,6 +14,9 @@ use crate::openstack::nova::{Microversion, Server};
 /// A deletion is lost with the host that had it. Nova carries a repeated one out by itself once the host counts as down.
 const DELETE_AGAIN_AFTER: Duration = Duration::from_secs(60);
 
+/// Nova's limit, after encoding.
+pub const MAX_USER_DATA: usize = 65535;
+
 /// The one field that stands beside the server in a request.
 pub const SCHEDULER_HINTS: &str = "os:scheduler_hints";
 

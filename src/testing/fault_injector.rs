@@ -3,6 +3,7 @@
 
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
+use async_trait::async_trait;
 use regex::Regex;
 use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
@@ -11,6 +12,8 @@ use tokio::sync::RwLock;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
+use crate::operator::objects::{InMemory, ObjectKey, Store, Write};
+use crate::operator::requests;
 use crate::sim::Sim;
 
 /// How the shape of a write to the store begins.
@@ -197,6 +200,26 @@ impl FaultInjector {
         let connection = connection.as_mut()?;
         connection.write_all(request).await.ok()?;
         read_message(connection).await
+    }
+}
+
+/// Objects whose writes pass the injector.
+pub struct FaultyStore(pub Arc<InMemory>, pub Arc<FaultInjector>);
+
+#[async_trait]
+impl Store for FaultyStore {
+    async fn get(&self, key: &ObjectKey) -> Result<Option<Value>, requests::Error> {
+        self.0.get(key).await
+    }
+
+    async fn list(&self, key: &ObjectKey) -> Result<Vec<Value>, requests::Error> {
+        self.0.list(key).await
+    }
+
+    async fn write(&self, key: &ObjectKey, write: Write<'_>) -> Result<Option<Value>, requests::Error> {
+        let what = format!("{} {} {:?}", key.kind.kind, key.name, std::mem::discriminant(&write));
+        let written = self.1.store(&what, self.0.write(key, write)).await;
+        written.unwrap_or_else(|| Err(requests::Error::Unreachable("it is down".into())))
     }
 }
 

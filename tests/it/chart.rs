@@ -284,7 +284,7 @@ fn the_registrations_carry_the_current_chart() {
     for crds in [cluster_api::CRDS, starlingx::CRDS] {
         chart.remove(Path::new(crds)).expect("a file that a seed has no use for");
     }
-    for name in ["controller-registration.yaml", "trial-registration.yaml"] {
+    for name in ["controller-registration.yaml", "trial-registration.yaml", "bastion-registration.yaml"] {
         let objects = example(name);
         let (deployment, registration) =
             (only(&objects, "ControllerDeployment"), only(&objects, "ControllerRegistration"));
@@ -310,12 +310,32 @@ fn the_chart_accepts_the_registrations_values() {
     for (name, values) in [
         ("controller-registration.yaml", "/helm/values"),
         ("trial-registration.yaml", "/helm/values"),
+        ("bastion-registration.yaml", "/helm/values"),
+        ("bastion-extension.yaml", "/spec/deployment/extension/values"),
         ("extension.yaml", "/spec/deployment/extension/values"),
     ] {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, example(name)[0].pointer(values).unwrap().to_string()).unwrap();
         render(&["--values", file.path().to_str().unwrap()]);
     }
+}
+
+#[test]
+#[ignore = "needs helm; run by make test"]
+fn bastions_are_served_only_if_asked_for_and_with_no_right_to_change_a_shoot() {
+    for values in
+        ["controllers={infrastructure,heartbeat}", "controllers={infrastructure,bastion},disableControllers={bastion}"]
+    {
+        let roles = render_with(&[values]).into_iter().filter(|object| object["rules"].is_array());
+        assert!(!roles.collect::<Value>().to_string().contains("bastion"), "{values}");
+    }
+    assert!(!Value::from(render(&[])).to_string().contains("--bastion"));
+    let objects = render_with(&["controllers={bastion,heartbeat}"]);
+    let rules = only(&objects, "ClusterRole")["rules"].as_array().unwrap().iter();
+    let writes =
+        rules.filter(|rule| rule["verbs"].as_array().unwrap().iter().any(|verb| verb != "get" && verb != "list"));
+    let written: Vec<_> = writes.map(|rule| rule["resources"][0].as_str().unwrap()).collect();
+    assert_eq!(written, ["bastions", "bastions/status", "events"]);
 }
 
 #[test]

@@ -13,7 +13,7 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 
 {{/* The controllers for Cluster API that run, joined by commas. */}}
 {{- define "rootstock.clusterAPI" -}}
-{{- $names := without .Values.controllers "infrastructure" "heartbeat" "host" -}}
+{{- $names := without .Values.controllers "infrastructure" "bastion" "heartbeat" "host" -}}
 {{- range .Values.disableControllers }}{{ $names = without $names . }}{{ end -}}
 {{ join "," $names }}
 {{- end }}
@@ -33,7 +33,18 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 {{- define "rootstock.gardener" -}}
 {{- $names := .Values.controllers -}}
 {{- range .Values.disableControllers }}{{ $names = without $names . }}{{ end -}}
-{{ if or (has "infrastructure" $names) (has "heartbeat" $names) (not $names) }}true{{ end }}
+{{ if or (has "infrastructure" $names) (has "bastion" $names) (has "heartbeat" $names) (not $names) }}true{{ end }}
+{{- end }}
+
+{{/* Empty unless the Bastion controller runs. */}}
+{{- define "rootstock.bastion" -}}
+{{ if and (has "bastion" .Values.controllers) (not (has "bastion" (.Values.disableControllers | default list))) }}true{{ end }}
+{{- end }}
+
+{{/* As rootstock.gardener, and also empty where the Bastion controller runs without the one for Infrastructure. */}}
+{{- define "rootstock.infrastructure" -}}
+{{- $runs := and (has "infrastructure" .Values.controllers) (not (has "infrastructure" (.Values.disableControllers | default list))) -}}
+{{ if or $runs (not (include "rootstock.bastion" .)) }}{{ include "rootstock.gardener" . }}{{ end }}
 {{- end }}
 
 {{- define "rootstock.priorityClassName" -}}
@@ -60,7 +71,7 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 
 {{/* No default limit: a kill in the middle of an apply costs more than the memory does. */}}
 {{- define "rootstock.resources" -}}
-{{- $runs := empty (include "rootstock.gardener" .) | ternary 0 .Values.terraform.maxConcurrentRuns -}}
+{{- $runs := empty (include "rootstock.infrastructure" .) | ternary 0 .Values.terraform.maxConcurrentRuns -}}
 {{- $memory := printf "%dMi" (add 64 (mul 200 $runs)) -}}
 {{- $defaults := dict "requests" (dict "cpu" "50m" "memory" $memory) -}}
 {{ mergeOverwrite $defaults (.Values.resources | default dict) | toYaml }}

@@ -2,6 +2,11 @@
 {{- fail "leaderElection.enabled=false needs replicaCount=1: two replicas would both create each shoot's resources" }}
 {{- end }}
 {{- $gardener := include "rootstock.gardener" . }}
+{{- $infrastructure := empty (include "rootstock.infrastructure" .) | ternary dict .Values.infrastructure }}
+{{- $bastion := empty (include "rootstock.bastion" .) | ternary dict (.Values.bastion | default dict) }}
+{{- if and $infrastructure $bastion (ne (get $infrastructure "driftInterval") (get $bastion "driftInterval")) }}
+{{- fail "infrastructure.driftInterval and bastion.driftInterval set the same flag, so they must be equal" }}
+{{- end }}
 {{- $clusterAPI := empty (include "rootstock.clusterAPI" .) | ternary dict (.Values.clusterAPI | default dict) }}
 {{- $starlingx := empty (include "rootstock.starlingx" .) | ternary dict (.Values.starlingx | default dict) }}
 {{- range $key := and $clusterAPI $starlingx (list "namespace" "syncPeriod" "driftInterval" "caCertsSecret") | default list }}
@@ -91,16 +96,23 @@ spec:
             {{- with .Values.disableControllers }}
             - --disable-controllers={{ join "," . }}
             {{- end }}
-            {{- if $gardener }}
+            {{- if $infrastructure }}
             - --default-backend={{ .Values.infrastructure.defaultBackend }}
             - --provider-status-version={{ .Values.infrastructure.providerStatusVersion }}
             - --infrastructure-max-concurrent-reconciles={{ .Values.infrastructure.maxConcurrentReconciles }}
+            {{- end }}
+            {{- with $bastion.maxConcurrentReconciles }}
+            - --bastion-max-concurrent-reconciles={{ . }}
+            {{- end }}
+            {{- if $gardener }}
             - --ignore-operation-annotation={{ .Values.ignoreOperationAnnotation }}
             - --extension-classes={{ join "," .Values.extensionClasses }}
+            {{- end }}
+            {{- if $infrastructure }}
             - --terraform-max-concurrent-runs={{ .Values.terraform.maxConcurrentRuns }}
             - --terraformer-take-over={{ .Values.terraformer.takeOver }}
             {{- end }}
-            {{- with or (and $gardener .Values.infrastructure.driftInterval) $shared.driftInterval }}
+            {{- with or $infrastructure.driftInterval $bastion.driftInterval $shared.driftInterval }}
             - --drift-interval={{ . }}
             {{- end }}
             {{- with $shared.namespace }}

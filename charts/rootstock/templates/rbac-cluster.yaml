@@ -7,12 +7,26 @@ metadata:
   labels:
     {{- include "rootstock.labels" . | nindent 4 }}
 rules:
+  {{- if include "rootstock.infrastructure" . }}
   - apiGroups: [extensions.gardener.cloud]
     resources: [infrastructures]
     verbs: [get, list, watch, patch]
   - apiGroups: [extensions.gardener.cloud]
     resources: [infrastructures/status]
     verbs: [patch]
+  {{- end }}
+  {{- if include "rootstock.bastion" . }}
+  - apiGroups: [extensions.gardener.cloud]
+    resources: [bastions]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [extensions.gardener.cloud]
+    resources: [bastions/status]
+    verbs: [patch]
+  # A bastion stands on what its shoot's Infrastructure reports.
+  - apiGroups: [extensions.gardener.cloud]
+    resources: [infrastructures]
+    verbs: [list]
+  {{- end }}
   - apiGroups: [extensions.gardener.cloud]
     resources: [clusters]
     verbs: [get]
@@ -26,7 +40,7 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [list]
-  {{- if .Values.terraformer.takeOver }}
+  {{- if and .Values.terraformer.takeOver (include "rootstock.infrastructure" .) }}
   # Terraformer's objects: keep the state up to date, remove the finalizers, delete them.
   - apiGroups: [""]
     resources: [configmaps]

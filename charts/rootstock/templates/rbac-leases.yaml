@@ -1,6 +1,11 @@
 {{- $election := dict "role" "rootstock-leader-election" "leases" (list .Values.leaderElection.id) "namespace" .Release.Namespace }}
 {{- $heartbeat := dict "role" "rootstock-heartbeat" "leases" (list "gardener-extension-heartbeat") "namespace" (include "rootstock.heartbeatNamespace" .) }}
-{{- $classes := list "rootstock-infrastructure-shoot" "rootstock-infrastructure-seed" "rootstock-infrastructure-garden" }}
+{{- $classes := list }}
+{{- range $controller := list "infrastructure" "bastion" }}
+{{- if include (printf "rootstock.%s" $controller) $ }}
+{{- range list "shoot" "seed" "garden" }}{{ $classes = append $classes (printf "rootstock-%s-%s" $controller .) }}{{ end }}
+{{- end }}
+{{- end }}
 {{- $seed := dict "role" (printf "rootstock:%s" .Release.Name) "leases" $classes "namespace" "kube-system" }}
 {{- range empty (include "rootstock.gardener" .) | ternary (list $election) (list $election $heartbeat $seed) }}
 ---

@@ -13,6 +13,7 @@ use crate::cli::signals;
 use crate::cli::standalone::{Goal, Planned, Results, confirm, progress, success};
 use crate::engine::Plan;
 use crate::gardener::backend::{DeletionTargets, remove_orphans};
+use crate::gardener::bastion::orphans as bastions;
 use crate::gardener::orphans::{self, Living};
 use crate::openstack::Cloud;
 use crate::resources::orphans::Orphan;
@@ -121,18 +122,24 @@ fn tell_what_stays(projects: &[Project], is_asked_for: impl Fn(&Orphan) -> bool)
 
 impl Leftovers<'_> {
     fn is_called(&self, name: &str) -> bool {
-        self.shoot == name || self.uid == Some(name)
+        self.shoot == name || bastions::shoot_of(self.shoot) == Some(name) || self.uid == Some(name)
     }
 
     fn title(&self) -> String {
         let uid = self.uid.map(|uid| format!(" (UID {uid})")).unwrap_or_default();
-        format!("Shoot {}{uid} in project {} of {}", self.shoot, self.cloud.project_id(), self.cloud.region())
+        let kind = if bastions::shoot_of(self.shoot).is_some() { "Bastion" } else { "Shoot" };
+        format!("{kind} {}{uid} in project {} of {}", self.shoot, self.cloud.project_id(), self.cloud.region())
     }
 
-    async fn plan(&self, living: &Living, is_named: bool) -> anyhow::Result<(DeletionTargets, Plan)> {
+    /// A bastion has no targets: its own deletion finds what is due.
+    async fn plan(&self, living: &Living, is_named: bool) -> anyhow::Result<(Option<DeletionTargets>, Plan)> {
         let marked = living.orphans(self.marked.clone());
-        let targets = DeletionTargets::marked(self.cloud, orphans::owner(self.shoot, self.uid), &marked).await?;
-        let mut plan = targets.plan(self.cloud).await?;
+        let (mut plan, targets) = if bastions::shoot_of(self.shoot).is_some() {
+            (bastions::plan(self.cloud, &marked).await?, None)
+        } else {
+            let targets = DeletionTargets::marked(self.cloud, orphans::owner(self.shoot, self.uid), &marked).await?;
+            (targets.plan(self.cloud).await?, Some(targets))
+        };
         if let Some(doubt) = living.doubt(self.shoot, self.uid).filter(|_| !is_named) {
             plan.blockers.push(format!("{doubt}; if you know that it is gone, add --shoot {}", self.shoot));
         }
@@ -155,7 +162,10 @@ impl Leftovers<'_> {
             "the plan no longer holds, so nothing of it is removed; run it again"
         );
         let journal = progress::journal();
-        let removed = remove_orphans(self.cloud, &targets, &journal, stop).await;
+        let removed = match targets {
+            Some(targets) => remove_orphans(self.cloud, &targets, &journal, stop).await,
+            None => bastions::remove(self.cloud, &self.marked, &journal, stop).await,
+        };
         journal.applied().iter().filter(|_| removed.is_err()).for_each(|change| note(&format!("  {}", change.title())));
         removed.context("run it again to remove the rest")?;
         Ok(format!("\n{}\n", success(self.shoot, Goal::Gone.verb(), &journal.applied())))

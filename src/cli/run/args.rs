@@ -11,12 +11,11 @@ use crate::cli::backend_args::BackendArgs;
 use crate::cli::cluster_args::ClusterArgs;
 use crate::cli::controllers::Name;
 use crate::cli::logging::{LogFormat, LogLevel};
-use crate::gardener::{controller, heartbeat};
+use crate::gardener::{bastion, controller, heartbeat};
 use crate::operator::DEFAULT_BUDGET;
 
 /// Upstream's other controllers, which its chart's `disableControllers` may name.
-const NOT_OURS: [&str; 7] =
-    ["backupbucket", "backupentry", "bastion", "controlplane", "dnsrecord", "healthcheck", "worker"];
+const NOT_OURS: [&str; 6] = ["backupbucket", "backupentry", "controlplane", "dnsrecord", "healthcheck", "worker"];
 
 #[derive(clap::Args)]
 #[command(args_override_self = true)]
@@ -45,6 +44,9 @@ pub struct Args {
     /// How many Infrastructure objects are worked on at once
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..), value_name = "COUNT")]
     infrastructure_max_concurrent_reconciles: u16,
+    /// How many Bastion objects are worked on at once
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..), value_name = "COUNT")]
+    bastion_max_concurrent_reconciles: u16,
     /// Reconcile at start and on each change of the spec, not when gardenlet asks
     #[arg(long, default_value_t = false, action = ArgAction::Set, value_parser = BoolishValueParser::new())]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
@@ -154,7 +156,7 @@ impl Args {
     pub fn lease_name(&self) -> &str {
         // Gardener's controllers come first in the list, and StarlingX's last.
         let default = match self.enabled().first() {
-            Some(Name::Infrastructure | Name::Heartbeat) => "provider-openstack-leader-election",
+            Some(Name::Infrastructure | Name::Bastion | Name::Heartbeat) => "provider-openstack-leader-election",
             Some(Name::Host) => "rootstock-host-leader-election",
             _ => "controller-leader-election-capo",
         };
@@ -162,9 +164,9 @@ impl Args {
     }
 
     /// In a fixed order, so that two processes cannot each hold one that the other waits for.
-    pub fn seed_lease_names(&self) -> impl Iterator<Item = String> {
+    pub fn seed_lease_names(&self, controller: &str) -> impl Iterator<Item = String> {
         let classes = std::collections::BTreeSet::from_iter(&self.extension_classes);
-        classes.into_iter().map(|class| format!("rootstock-infrastructure-{class}"))
+        classes.into_iter().map(move |class| format!("rootstock-{controller}-{class}"))
     }
 
     pub fn infrastructure_options(&self) -> controller::Options {
@@ -176,6 +178,15 @@ impl Args {
             terraformer_take_over: self.terraformer_take_over,
             drift_interval: self.shared.drift_interval(),
             ..self.backend.options()
+        }
+    }
+
+    pub fn bastion_options(&self) -> bastion::controller::Options {
+        bastion::controller::Options {
+            max_concurrent_reconciles: self.bastion_max_concurrent_reconciles,
+            ignore_operation_annotation: self.ignore_operation_annotation,
+            extension_classes: self.extension_classes.clone(),
+            drift_interval: self.shared.drift_interval(),
         }
     }
 

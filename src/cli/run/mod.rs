@@ -14,7 +14,7 @@ use futures::future::{FutureExt, try_join_all};
 pub use self::args::Args;
 use super::controllers::Name;
 use super::{logging, signals};
-use crate::gardener::{controller, heartbeat};
+use crate::gardener::{bastion, controller, heartbeat};
 use crate::operator::Error;
 use crate::operator::election::Election;
 use crate::operator::requests::with_retry;
@@ -67,46 +67,54 @@ async fn lead(args: &Args, runtime: &Runtime) -> anyhow::Result<()> {
     let namespace = args.leader_election_namespace.as_deref().filter(|namespace| !namespace.is_empty());
     let namespace = namespace.unwrap_or(runtime.client.default_namespace());
     if !args.leader_election {
-        return controllers(args, runtime, namespace, Vec::new()).await;
+        return controllers(args, runtime, namespace, Default::default()).await;
     }
     let mut election = Election::new(runtime, namespace, args.lease_name());
     if runtime.stop.run_until_cancelled(election.win()).await.is_none() {
         election.resign().await;
         return Ok(());
     }
-    let of_seed =
-        args.seed_lease_names().map(|name| election.followed_by(runtime, SEED_LEASE_NAMESPACE, &name)).collect();
+    let of_seed = ["infrastructure", "bastion"].map(|controller| {
+        args.seed_lease_names(controller)
+            .map(|name| election.followed_by(runtime, SEED_LEASE_NAMESPACE, &name))
+            .collect()
+    });
     election.lead(controllers(args, runtime, namespace, of_seed)).await
 }
 
+type Running<'a> = BoxFuture<'a, Result<(), Error>>;
+
 /// Each registration has its own namespace and its own leader, and only one of those may serve a class of objects.
-fn infrastructure<'a>(
-    args: &'a Args,
-    runtime: &'a Runtime,
-    mut elections: Vec<Election>,
-) -> BoxFuture<'a, Result<(), Error>> {
+fn alone_in_seed<'a>(runtime: &'a Runtime, mut elections: Vec<Election>, controller: Running<'a>) -> Running<'a> {
     Box::pin(async move {
-        let Some(mut election) = elections.pop() else {
-            return controller::start(runtime, args.infrastructure_options()).await;
-        };
+        let Some(mut election) = elections.pop() else { return controller.await };
         match runtime.stop.run_until_cancelled(election.win()).await {
-            Some(()) => election.lead(infrastructure(args, runtime, elections)).await,
+            Some(()) => election.lead(alone_in_seed(runtime, elections, controller)).await,
             None => Ok(()),
         }
     })
 }
 
+/// `of_seed` has the elections that a controller must win beside the process's own.
 async fn controllers(
     args: &Args,
     runtime: &Runtime,
     namespace: &str,
-    mut of_seed: Vec<Election>,
+    mut of_seed: [Vec<Election>; 2],
 ) -> anyhow::Result<()> {
+    let [of_infrastructure, of_bastion] = &mut of_seed;
     runtime.metrics.leader.set(1);
     let (mut running, mut of_cluster_api) = (Vec::new(), Vec::new());
     for name in args.enabled() {
         match name {
-            Name::Infrastructure => running.push(infrastructure(args, runtime, std::mem::take(&mut of_seed))),
+            Name::Infrastructure => {
+                let controller = controller::start(runtime, args.infrastructure_options()).boxed();
+                running.push(alone_in_seed(runtime, std::mem::take(of_infrastructure), controller));
+            }
+            Name::Bastion => {
+                let controller = bastion::controller::start(runtime, args.bastion_options()).boxed();
+                running.push(alone_in_seed(runtime, std::mem::take(of_bastion), controller));
+            }
             Name::Heartbeat => running.push(heartbeat::start(runtime, args.heartbeat_options(namespace)).boxed()),
             Name::Host => running.push(crate::starlingx::start(runtime, args.starlingx.options(&args.shared)?).boxed()),
             Name::ClusterApi(controller) => of_cluster_api.push(controller),

@@ -33,6 +33,14 @@ pub enum Goal {
     Gone,
 }
 
+/// What is to be done with the files.
+#[derive(Clone, Copy)]
+pub enum Verb {
+    Plan,
+    /// With `--timeout`.
+    Apply(Option<Duration>),
+}
+
 impl Goal {
     pub fn verb(self) -> &'static str {
         if self == Self::Gone { "Delete" } else { "Reconcile" }

@@ -41,6 +41,7 @@ const MAX_LISTED: usize = 10;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Family {
     Infrastructures,
+    Bastions,
     ClusterApi,
     Hosts,
 }
@@ -112,9 +113,10 @@ impl Manifests {
     /// The objects that ask for something in a cloud.
     pub fn subjects(&self) -> Vec<(Family, &Document)> {
         let family = |document: &Document| match (document.group()?, document.value["kind"].as_str()?) {
-            (EXTENSIONS_GROUP, "Infrastructure") => {
+            (EXTENSIONS_GROUP, kind @ ("Infrastructure" | "Bastion")) => {
+                let family = if kind == "Bastion" { Family::Bastions } else { Family::Infrastructures };
                 let provider = document.value["spec"]["type"].as_str();
-                provider.is_none_or(|provider| provider == PROVIDER_TYPE).then_some(Family::Infrastructures)
+                provider.is_none_or(|provider| provider == PROVIDER_TYPE).then_some(family)
             }
             (starlingx::api::GROUP, "Host") => Some(Family::Hosts),
             found => {

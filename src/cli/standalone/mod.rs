@@ -1,6 +1,7 @@
 //! The standalone run: the controllers' own code on files, with no cluster, or as a preview of a live one.
 
 mod args;
+mod bastions;
 mod cluster_api;
 pub mod confirm;
 pub mod credentials;
@@ -18,9 +19,9 @@ mod shoots;
 mod state_file;
 
 use std::sync::Arc;
-use std::time::Duration;
 
-pub use self::args::{Args, BACKEND_FLAGS, Goal};
+pub use self::args::{Args, BACKEND_FLAGS, Goal, Verb};
+use self::bastions::Bastions;
 pub use self::environment::Environment;
 pub use self::manifests::title;
 use self::manifests::{Family, Manifests};
@@ -29,14 +30,6 @@ pub use self::state_file::{Access, KIND as STATE_FILE_KIND, check_version as che
 use super::cluster_args::{CLUSTER_FLAGS, ClusterArgs};
 use super::flags::Given;
 use super::output::note;
-
-/// What is to be done with the files.
-#[derive(Clone, Copy)]
-pub enum Verb {
-    Plan,
-    /// With `--timeout`.
-    Apply(Option<Duration>),
-}
 
 /// `plan -f`. Only a Shoot may need the cluster.
 pub async fn plan(
@@ -71,15 +64,29 @@ pub async fn run(
     let has = |family| families.contains(&family);
     let objects = has(Family::ClusterApi).then(|| cluster_api::read(args, &manifests, goal, access)).transpose()?;
     let systems = has(Family::Hosts).then(|| hosts::read(args, &manifests)).transpose()?;
+    let bastions = Bastions::read(args, &manifests, goal)?;
     let environment = Arc::new(Environment::open(args, &manifests, access).await?);
     let shoots = has(Family::Infrastructures).then(|| infrastructures::open(args, &manifests, &environment, goal));
-    let shoots = shoots.transpose()?;
+    let (runner, subjects) = shoots.transpose()?.unzip();
+    let mut subjects = subjects.unwrap_or_default();
     let objects = objects.map(|input| input.with_state(&environment, goal)).transpose()?;
-    if let Some((runner, subjects)) = shoots {
+    // A bastion stands in its shoot's network, so it comes after that and goes before it.
+    if goal == Goal::Gone {
+        Box::pin(bastions.run(verb, &environment, &subjects, results)).await?;
+    }
+    if let Some(mut runner) = runner {
         match verb {
-            Verb::Plan => results.add_plans(infrastructures::plan(&runner, &subjects).await)?,
-            Verb::Apply(timeout) => Box::pin(infrastructures::apply(&runner, subjects, timeout, results)).await?,
+            Verb::Plan => {
+                if goal == Goal::Gone {
+                    bastions.show_plans_to(&mut runner);
+                }
+                results.add_plans(infrastructures::plan(&runner, &subjects).await)?;
+            }
+            Verb::Apply(timeout) => Box::pin(infrastructures::apply(&runner, &mut subjects, timeout, results)).await?,
         }
+    }
+    if goal == Goal::Exists {
+        Box::pin(bastions.run(verb, &environment, &subjects, results)).await?;
     }
     if let Some(input) = objects {
         match verb {
@@ -105,7 +112,8 @@ pub async fn plan_live(
     namespace: &str,
     goal: Goal,
 ) -> anyhow::Result<Vec<Planned>> {
+    let bastions = Box::pin(bastions::plan_live(client, environment, namespace, goal)).await?;
     let objects = Box::pin(cluster_api::plan_live(client, environment, namespace, goal)).await?;
     let hosts = Box::pin(hosts::plan_live(client, environment, namespace, goal)).await?;
-    Ok(objects.into_iter().chain(hosts).collect())
+    Ok(bastions.into_iter().chain(objects).chain(hosts).collect())
 }

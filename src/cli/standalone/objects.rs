@@ -6,8 +6,9 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value, json};
 
-const READ_KINDS: [&str; 25] = [
+const READ_KINDS: [&str; 26] = [
     "Infrastructure",
+    "Bastion",
     "Cluster",
     "Secret",
     "ConfigMap",

@@ -23,6 +23,7 @@ pub enum Access {
 #[derive(Debug, Clone, Copy)]
 pub enum Section {
     Infrastructures,
+    Bastions,
     Servers,
     Hosts,
     Objects,
@@ -37,7 +38,10 @@ struct Contents {
     sim: bool,
     /// By `namespace/name`. Null records a deletion, which overrides a state in the manifest.
     infrastructures: BTreeMap<String, Value>,
-    /// Likewise: each one's `status`, and our `annotations` on it.
+    /// The `pendingCreates` of each that has some.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    bastions: BTreeMap<String, Value>,
+    /// By `namespace/name`: each one's `status`, and our `annotations` on it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     servers: BTreeMap<String, Value>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -65,6 +69,7 @@ impl Contents {
     fn section(&mut self, section: Section) -> &mut BTreeMap<String, Value> {
         match section {
             Section::Infrastructures => &mut self.infrastructures,
+            Section::Bastions => &mut self.bastions,
             Section::Servers => &mut self.servers,
             Section::Hosts => &mut self.hosts,
             Section::Objects => &mut self.objects,
@@ -72,7 +77,7 @@ impl Contents {
     }
     /// A trial under `--sim` must not replace the record of what a real cloud holds.
     fn for_cloud(self, sim: bool) -> anyhow::Result<Self> {
-        let is_in_use = [&self.infrastructures, &self.servers, &self.hosts, &self.objects]
+        let is_in_use = [&self.infrastructures, &self.bastions, &self.servers, &self.hosts, &self.objects]
             .into_iter()
             .flat_map(BTreeMap::values)
             .any(|state| !state.is_null());

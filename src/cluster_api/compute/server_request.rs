@@ -12,13 +12,11 @@ use crate::engine::{Action, Change, Field};
 use crate::openstack::Resource;
 use crate::openstack::nova::{Microversion, Server};
 use crate::resources::Owner;
-use crate::resources::server::SCHEDULER_HINTS;
+use crate::resources::server::{MAX_USER_DATA, SCHEDULER_HINTS};
 
 const NETWORKS: &str = "networks";
 const DISKS: &str = "block_device_mapping_v2";
 const USER_DATA: &str = "user_data";
-/// Nova's limit, after encoding.
-const MAX_USER_DATA: usize = 65535;
 
 /// The IDs of a server's ports and volumes, in the spec's order.
 pub(super) struct Parts<'a> {

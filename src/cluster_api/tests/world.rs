@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use async_trait::async_trait;
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
@@ -16,9 +15,8 @@ use crate::cluster_api::{Controller, Error};
 use crate::engine::Change;
 use crate::openstack::{Connector, Credentials, RetryPolicy, Settings};
 use crate::operator::objects::{InMemory, Object, ObjectKey, Objects, Store, Write};
-use crate::operator::requests;
 use crate::sim::{Options, Sim};
-use crate::testing::fault_injector::{Fault, FaultInjector, Point, Run};
+use crate::testing::fault_injector::{Fault, FaultInjector, FaultyStore, Point, Run};
 use crate::testing::witness::Witness;
 
 pub const NAMESPACE: &str = "team";
@@ -41,25 +39,6 @@ pub struct World {
     pub changes: Vec<Change>,
     injector: Arc<FaultInjector>,
     _serving: JoinSet<()>,
-}
-
-struct FaultyStore(Arc<InMemory>, Arc<FaultInjector>);
-
-#[async_trait]
-impl Store for FaultyStore {
-    async fn get(&self, key: &ObjectKey) -> Result<Option<Value>, requests::Error> {
-        self.0.get(key).await
-    }
-
-    async fn list(&self, key: &ObjectKey) -> Result<Vec<Value>, requests::Error> {
-        self.0.list(key).await
-    }
-
-    async fn write(&self, key: &ObjectKey, write: Write<'_>) -> Result<Option<Value>, requests::Error> {
-        let what = format!("{} {} {:?}", key.kind.kind, key.name, std::mem::discriminant(&write));
-        let written = self.1.store(&what, self.0.write(key, write)).await;
-        written.unwrap_or_else(|| Err(requests::Error::Unreachable("it is down".into())))
-    }
 }
 
 impl World {

@@ -1,9 +1,11 @@
 //! Gardener's objects, as far as we read and write them.
 
+mod bastion;
 mod cluster;
 mod config;
 mod infrastructure;
 
+pub use bastion::{Bastion, IpBlock};
 pub use cluster::{Cluster, FloatingPool, ProfileConfig, ShootNetworking};
 pub use config::{Config, Ipv6Config, SubnetPool};
 pub use infrastructure::{Condition, Infrastructure};
@@ -26,6 +28,12 @@ pub mod annotation {
     pub const OWNER_UID: &str = "rootstock.extensions.gardener.cloud/owner-uid";
     /// Names a project in which to go on although the state was made in another.
     pub const ACCEPT_PROJECT: &str = "rootstock.extensions.gardener.cloud/accept-project";
+}
+
+/// An object without a class is of class `shoot`.
+pub fn is_served(provider: &str, class: Option<&str>, classes: &[String]) -> bool {
+    let class = class.filter(|class| !class.is_empty()).unwrap_or("shoot");
+    provider == PROVIDER_TYPE && classes.iter().any(|served| served == class)
 }
 
 /// A boolean as Go parses it. Anything else counts as false.

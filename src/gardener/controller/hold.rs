@@ -4,6 +4,7 @@ use std::convert::Infallible;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use k8s_openapi::api::core::v1::ObjectReference;
 use k8s_openapi::jiff::Timestamp;
 use kube::Resource;
 use kube::api::ObjectMeta;
@@ -18,9 +19,11 @@ use crate::operator::events::Events;
 
 /// How long a look at upstream's pods counts, and so how often a held object is looked at again.
 pub const INTERVAL: Duration = Duration::from_secs(5);
+const INFRASTRUCTURE: &str = "Infrastructure";
 
 pub struct Hold {
     runtime: Runtime,
+    kind: &'static str,
     classes: Vec<String>,
     last_write: Mutex<Option<Timestamp>>,
     pod: tokio::sync::Mutex<Option<(Instant, Upstream)>>,
@@ -28,8 +31,13 @@ pub struct Hold {
 
 impl Hold {
     pub fn new(runtime: &Runtime, classes: &[String]) -> Self {
+        Self::for_kind(runtime, INFRASTRUCTURE, classes)
+    }
+
+    pub fn for_kind(runtime: &Runtime, kind: &'static str, classes: &[String]) -> Self {
         Self {
             runtime: runtime.clone(),
+            kind,
             classes: classes.into(),
             last_write: Mutex::default(),
             pod: Default::default(),
@@ -46,13 +54,15 @@ impl Hold {
     pub async fn reason(&self) -> Result<Option<String>, Error> {
         let mut pod = self.pod.lock().await;
         if pod.as_ref().is_none_or(|(seen, _)| seen.elapsed() >= INTERVAL) {
-            *pod = Some((Instant::now(), Upstream::of_seed(&self.runtime.client, &self.classes).await?));
+            *pod = Some((Instant::now(), Upstream::for_kind(&self.runtime.client, self.kind, &self.classes).await?));
         }
         let reason = pod
             .as_ref()
             .and_then(|(_, found)| found.conflict.clone())
-            .or_else(|| upstream_guard::recent_write(*self.last_write.lock()));
-        self.runtime.metrics.held_back.set(reason.is_some().into());
+            .or_else(|| upstream_guard::recent_write_to(self.kind, *self.last_write.lock()));
+        if self.kind == INFRASTRUCTURE {
+            self.runtime.metrics.held_back.set(reason.is_some().into());
+        }
         Ok(reason)
     }
 
@@ -64,7 +74,16 @@ impl Hold {
     /// Whether to work on the object. A held object is not written to at all, since it is upstream's
     /// to serve; and if upstream has served it meanwhile, nothing is left to do.
     pub async fn admits(&self, infra: &Infrastructure, is_held: &AtomicBool) -> Result<bool, Error> {
-        let is_due = !is_held.load(Ordering::Relaxed) || is_pending(infra);
+        self.admits_object(infra.object_ref(&()), is_pending(infra), is_held).await
+    }
+
+    pub async fn admits_object(
+        &self,
+        regarding: ObjectReference,
+        is_pending: bool,
+        is_held: &AtomicBool,
+    ) -> Result<bool, Error> {
+        let is_due = !is_held.load(Ordering::Relaxed) || is_pending;
         let reason = if is_due { self.reason().await? } else { None };
         let Some(reason) = reason else {
             is_held.store(false, Ordering::Relaxed);
@@ -72,8 +91,8 @@ impl Hold {
         };
         if !is_held.swap(true, Ordering::Relaxed) {
             tracing::warn!(reason, "holding back");
-            let events = Events { runtime: &self.runtime, regarding: infra.object_ref(&()), action: "Hold" };
-            events.warning("InfrastructureHeldBack", &format!("Rootstock holds back: {reason}")).await;
+            let events = Events { runtime: &self.runtime, regarding, action: "Hold" };
+            events.warning(&format!("{}HeldBack", self.kind), &format!("Rootstock holds back: {reason}")).await;
         }
         Err(Error::HeldBack(reason))
     }

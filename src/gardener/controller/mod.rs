@@ -1,11 +1,11 @@
 //! The Infrastructure controller: Gardener's extension contract around the actuator.
 
 mod drift;
-mod hold;
+pub(super) mod hold;
 mod lifecycle;
 mod options;
 mod reporter;
-mod trigger;
+pub(super) mod trigger;
 mod worker;
 
 use std::sync::Arc;

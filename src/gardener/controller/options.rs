@@ -5,8 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::gardener::actuator::Actuator;
-use crate::gardener::api::PROVIDER_TYPE;
-use crate::gardener::{Backend, ProviderStatusVersion};
+use crate::gardener::{Backend, ProviderStatusVersion, api};
 use crate::openstack::Connector;
 use crate::terraform::{Program, Settings};
 
@@ -76,7 +75,6 @@ impl Options {
     }
 
     pub(super) fn serves(&self, provider: &str, class: Option<&str>) -> bool {
-        let class = class.filter(|class| !class.is_empty()).unwrap_or("shoot");
-        provider == PROVIDER_TYPE && self.extension_classes.iter().any(|served| served == class)
+        api::is_served(provider, class, &self.extension_classes)
     }
 }

@@ -1,6 +1,7 @@
 //! The command line, used as a person would use it.
 
 mod bad_input;
+mod bastions;
 mod cluster_api;
 mod credentials;
 mod defaults;

@@ -65,7 +65,7 @@ async fn run_with_input(command: &mut Command, input: &str) -> Run {
 }
 
 /// Of each resource and security group rule in the project, so that a replacement shows.
-async fn ids(tenant: &Tenant) -> Vec<String> {
+pub async fn ids(tenant: &Tenant) -> Vec<String> {
     let snapshot = tenant.snapshot().await;
     let lists = snapshot.as_object().unwrap().iter().map(|(kind, list)| (kind.as_str(), list));
     let groups = snapshot["security_groups"].as_array().unwrap().iter();

@@ -41,7 +41,7 @@ async fn two_registrations_have_one_leader_and_a_paused_one_writes_no_more() {
     second.stop().await;
 }
 
-async fn run_upstream(seed: &Seed, version: &str, disabled: &str) {
+pub async fn run_upstream(seed: &Seed, version: &str, disabled: &str) {
     let pods = Api::<Pod>::namespaced(seed.server.client(), "default");
     let _ = pods.delete("upstream", &Default::default()).await;
     let account = json!({"name": "default", "namespace": "default"});

@@ -1,4 +1,4 @@
-//! gardenlet's side of the extension contract, for one Infrastructure.
+//! gardenlet's side of the extension contract, for one Infrastructure or Bastion.
 
 use std::sync::{Arc, Mutex};
 
@@ -36,6 +36,7 @@ impl Secrets {
 
 pub struct Gardenlet<'a> {
     pub namespace: String,
+    kind: &'static str,
     name: String,
     seed: &'a Seed,
     api: Api<DynamicObject>,
@@ -45,8 +46,12 @@ pub struct Gardenlet<'a> {
 
 impl<'a> Gardenlet<'a> {
     pub fn new(seed: &'a Seed, namespace: &str, name: &str) -> Self {
-        let api = Api::namespaced_with(seed.server.client(), namespace, &resource("Infrastructure"));
-        Self { namespace: namespace.into(), name: name.into(), seed, api, asked: Mutex::default() }
+        Self::of_kind(seed, "Infrastructure", namespace, name)
+    }
+
+    pub fn of_kind(seed: &'a Seed, kind: &'static str, namespace: &str, name: &str) -> Self {
+        let api = Api::namespaced_with(seed.server.client(), namespace, &resource(kind));
+        Self { namespace: namespace.into(), kind, name: name.into(), seed, api, asked: Mutex::default() }
     }
 
     /// Writes all of the shoot's objects and asks for a reconcile, without waiting.
@@ -146,11 +151,13 @@ impl<'a> Gardenlet<'a> {
     pub async fn events(&self) -> Vec<String> {
         let api = Api::<Event>::namespaced(self.seed.server.client(), &self.namespace);
         let mut events = api.list(&Default::default()).await.unwrap().items;
+        let is_bastions = |event: &Event| event.regarding.as_ref().unwrap().kind.as_deref() == Some("Bastion");
+        events.retain(|event| is_bastions(event) == (self.kind == "Bastion"));
         events.sort_by_key(|event| event.event_time.clone());
         let describe = |event: Event| {
             let event = json!(event);
             self.seed.secrets.assert_absent(&event.to_string());
-            assert_eq!([&event["regarding"]["kind"], &event["regarding"]["name"]], ["Infrastructure", &self.name]);
+            assert_eq!([&event["regarding"]["kind"], &event["regarding"]["name"]], [self.kind, &self.name]);
             let [kind, reason, action, note] = ["type", "reason", "action", "note"].map(|key| text(&event[key]));
             format!("{kind} {reason} {action}: {note}")
         };
@@ -170,11 +177,10 @@ impl<'a> Gardenlet<'a> {
         self.seed.server.apply(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata})).await;
     }
 
-    /// Creates or updates the Infrastructure alone, with a request if `operation` is given.
+    /// Creates or updates the object alone, with a request if `operation` is given.
     pub async fn put(&self, mut manifest: Value, operation: Option<&str>) {
         let metadata = json!({"name": self.name, "namespace": self.namespace});
-        let identity =
-            json!({"apiVersion": EXTENSIONS_API, "kind": "Infrastructure", "metadata": metadata, "status": null});
+        let identity = json!({"apiVersion": EXTENSIONS_API, "kind": self.kind, "metadata": metadata, "status": null});
         json_patch::merge(&mut manifest, &identity);
         if let Some(operation) = operation {
             manifest["metadata"]["annotations"][OPERATION] = operation.into();

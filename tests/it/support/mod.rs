@@ -1,6 +1,7 @@
 //! What the tests share.
 
 pub mod apiserver;
+pub mod bastion;
 pub mod cloud;
 pub mod crd_facts;
 pub mod gardenlet;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::context::Context;
-use super::{Nova, Peers, block_devices, flavors, key_pairs, schema, server_groups};
+use super::{Nova, Peers, block_devices, flavors, key_pairs, own_ports, schema, server_groups};
 use crate::neutron::PORT;
 use crate::paging::BORN;
 use crate::record::{Record, new_hex_id, new_id, now, now_without_zone, plain, text};
@@ -16,8 +16,9 @@ pub const QUOTAS: [&str; 3] = ["instances", "cores", "ram"];
 
 impl Nova {
     pub(super) fn create_server(&mut self, peers: &mut Peers, context: Context) -> Outcome {
-        let server = self.new_server(peers, context)?;
+        let mut server = self.new_server(peers, context)?;
         self.check_quota(&server)?;
+        own_ports::make(peers, context, &schema::envelope(context.call, "server")?, &mut server)?;
         for volume in server.list("volumes") {
             peers.cinder.reserve(text(&volume["id"]));
         }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{Nova, Peers, server_groups};
+use super::{Nova, Peers, own_ports, server_groups};
 use crate::record::{Record, now, now_without_zone, text};
 use crate::zones::ZONES;
 
@@ -90,6 +90,7 @@ impl Nova {
 
     pub(super) fn remove(&mut self, peers: &mut Peers, server: &Record) {
         peers.neutron.unbind_ports(server.id());
+        own_ports::delete(peers, server);
         for volume in server.list("volumes") {
             peers.cinder.release(text(&volume["id"]), server.id(), volume["delete_on_termination"] == true);
         }

@@ -9,6 +9,7 @@ mod hosts;
 mod key_pairs;
 mod lifecycle;
 mod metadata;
+mod own_ports;
 mod schema;
 mod server_groups;
 mod servers;

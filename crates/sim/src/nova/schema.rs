@@ -93,20 +93,25 @@ pub fn allows_tag(device: &Record, version: u32, lost: u32) -> bool {
     is_tag(device.get("tag")) && (version >= DEVICE_TAGS || (FIRST_DEVICE_TAGS..lost).contains(&version))
 }
 
-/// The IDs of the ports in `networks`.
+/// The IDs of the ports in `networks`, without those that Nova is to make.
 pub fn ports(fields: &Record, version: u32) -> Outcome<Vec<String>> {
-    let not_modelled = || Refusal::invalid_field("networks", "The embedded cloud needs 'none' or a list of ports");
+    let not_modelled =
+        || Refusal::invalid_field("networks", "The embedded cloud needs 'none', or a list of ports and networks");
     let port = |entry: &Value| {
         let entry = Record::of(entry.clone());
-        let id = entry.given("port").ok_or_else(not_modelled)?;
+        let id = entry.given("port");
+        id.or(entry.given("uuid")).ok_or_else(not_modelled)?;
         check_keys("networks", &entry, |key| match key {
             "tag" => allows_tag(&entry, version, NETWORKS_REQUIRED),
+            "fixed_ip" => id.is_none(),
             _ => matches!(key, "port" | "uuid"),
         })?;
-        Ok(id.to_owned())
+        Ok(id.map(String::from))
     };
     match fields.get("networks") {
-        Value::Array(entries) if !entries.is_empty() => entries.iter().map(port).collect(),
+        Value::Array(entries) if !entries.is_empty() => {
+            entries.iter().map(port).filter_map(Result::transpose).collect()
+        }
         none if none == "none" && version >= NETWORKS_REQUIRED => Ok(Vec::new()),
         _ => Err(not_modelled()),
     }

@@ -56,14 +56,15 @@ pub fn planned(subject: &Subject, preview: Result<Preview, Error>) -> Planned {
 
 pub async fn apply(
     runner: &Runner,
-    subjects: Vec<Subject>,
+    subjects: &mut [Subject],
     timeout: Option<Duration>,
     results: &mut Results,
 ) -> anyhow::Result<()> {
-    for mut subject in subjects {
-        let result = runner.apply(&mut subject, timeout.unwrap_or(DEFAULT_TIMEOUT)).await;
+    for subject in subjects {
+        let result = runner.apply(subject, timeout.unwrap_or(DEFAULT_TIMEOUT)).await;
         let result = result.inspect_err(|error| results.fail(format!("{}: {}", subject.title(), with_codes(error))));
-        results.add(&result.map(|changes| summary(&subject, &changes)).unwrap_or_default(), [subject.document])?;
+        results
+            .add(&result.map(|changes| summary(subject, &changes)).unwrap_or_default(), [subject.document.clone()])?;
     }
     Ok(())
 }
@@ -76,7 +77,7 @@ pub fn summary(subject: &Subject, changes: &[Change]) -> String {
     text + "\n"
 }
 
-fn with_codes(error: &Error) -> String {
+pub fn with_codes(error: &Error) -> String {
     match error.codes() {
         none if none.is_empty() => error.to_string(),
         codes => format!("{error}\nGardener would be told {}.", codes.join(", ")),

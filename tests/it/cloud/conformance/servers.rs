@@ -31,6 +31,26 @@ fn disk(volume: &Value, boot_index: i32, delete: bool) -> Value {
 }
 
 #[tokio::test]
+async fn the_port_that_nova_makes_has_the_groups_and_goes_with_the_server() {
+    let cloud = TestCloud::start().await;
+    let tenant = cloud.project(&[]).await;
+    let (network, _) = tenant.make_network("net", "10.0.0.0/24").await;
+    let group = tenant.make("security_group", json!({"name": "mine"})).await;
+    let fields = json!({
+        "name": "vm", "flavorRef": flavor(&tenant, "m1.small").await, "imageRef": lab_image(&tenant).await,
+        "networks": [{"uuid": network, "fixed_ip": "10.0.0.50"}], "security_groups": [{"name": "mine"}],
+    });
+    let server = boot(&tenant, json!({"server": fields})).await;
+    let port = tenant.snapshot().await["ports"][0].take();
+    assert_has(&port, json!({"name": "", "device_id": server["id"], "security_groups": [group], "status": "ACTIVE"}));
+    assert_eq!(port["fixed_ips"][0]["ip_address"], "10.0.0.50");
+    let path = item("server", &server["id"]);
+    tenant.delete(Nova, &path).await;
+    wait_for(&tenant, Nova, &path, |status, _| status == 404).await;
+    assert_eq!(tenant.snapshot().await["ports"], json!([]));
+}
+
+#[tokio::test]
 async fn a_server_holds_its_port_and_volumes_until_it_is_gone() {
     let cloud = TestCloud::start().await;
     let tenant = cloud.project(&[]).await;

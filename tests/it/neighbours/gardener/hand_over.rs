@@ -1,49 +1,15 @@
 //! Shoots go from upstream's controller to Rootstock and back, and the other way round.
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
+use super::upstream::Upstream;
 use super::{make_dual_stack_with_shares, operation};
-use crate::neighbours::{Controller, ids, program};
+use crate::neighbours::ids;
 use crate::support::cloud::{Tenant, TestCloud};
 use crate::support::operator::Operator;
 use crate::support::program::{Run, rootstock};
 use crate::support::seed::Seed;
 use crate::support::shoot::Shoot;
-
-struct Upstream {
-    _controller: Controller,
-    _folder: TempDir,
-}
-
-impl Upstream {
-    fn start(seed: &Seed) -> Self {
-        let folder = TempDir::new().unwrap();
-        let config = json!({
-            "apiVersion": "openstack.provider.extensions.config.gardener.cloud/v1alpha1",
-            "kind": "ControllerConfiguration",
-        });
-        std::fs::write(folder.path().join("config.yaml"), config.to_string()).unwrap();
-        let mut command = program("gardener-extension-provider-openstack");
-        command.current_dir(&folder);
-        command.envs(["KUBECONFIG", "GARDEN_KUBECONFIG"].map(|name| (name, seed.server.admin_kubeconfig())));
-        command.args([
-            "--config-file=config.yaml",
-            "--controllers=infrastructure",
-            "--disable-webhooks=*",
-            "--leader-election=false",
-            "--heartbeat-namespace=default",
-            "--metrics-bind-address=0",
-            "--health-bind-address=0",
-            "--webhook-config-server-host=127.0.0.1",
-            &format!("--webhook-config-server-port={}", crate::support::apiserver::free_port()),
-            "--webhook-config-cert-dir=certificates",
-            "--webhook-config-mode=url",
-            "--webhook-config-url=127.0.0.1",
-        ]);
-        Self { _controller: Controller::start(&mut command), _folder: folder }
-    }
-}
 
 /// Upstream lists a router's addresses in Neutron's order, which is arbitrary. Go reads no `cidr` as an empty one.
 fn as_read(mut status: Value) -> Value {
@@ -136,7 +102,7 @@ impl Shoots {
 #[ignore = "needs upstream's controller; run by make test-neighbours"]
 async fn from_upstream_and_back() {
     let mut shoots = Shoots::new().await;
-    let (before, upstream) = (shoots.ids().await, Upstream::start(&shoots.seed));
+    let (before, upstream) = (shoots.ids().await, Upstream::start(&shoots.seed, "infrastructure"));
     shoots.run("deploy").await;
     shoots.assert_previewed_as_fine().await;
     drop(upstream);
@@ -148,7 +114,7 @@ async fn from_upstream_and_back() {
     shoots.assert_previewed_as_fine().await;
     ours.stop().await;
 
-    let _upstream = Upstream::start(&shoots.seed);
+    let _upstream = Upstream::start(&shoots.seed, "infrastructure");
     shoots.take_over_and_change("192.0.2.2").await;
     shoots.run("destroy").await;
     assert_eq!(shoots.ids().await, before);
@@ -163,7 +129,7 @@ async fn to_upstream_and_back() {
     shoots.assert_previewed_as_fine().await;
     ours.stop().await;
 
-    let upstream = Upstream::start(&shoots.seed);
+    let upstream = Upstream::start(&shoots.seed, "infrastructure");
     shoots.take_over_and_change("192.0.2.1").await;
     drop(upstream);
 

@@ -1,9 +1,11 @@
 //! Gardener's own client, validation and renderer, and upstream's controller and decoders.
 
+mod bastion;
 mod client;
 mod decoders;
 mod hand_over;
 mod registration;
+mod upstream;
 
 use serde_json::{Value, json};
 

@@ -14,7 +14,9 @@ fn read(path: &str) -> Vec<Value> {
 #[ignore = "needs Gardener's Go packages; run by make test-neighbours"]
 async fn they_are_valid_and_render_as_with_helm() {
     let seed = Seed::start().await;
-    for name in ["controller-registration", "trial-registration", "extension"] {
+    for name in
+        ["controller-registration", "trial-registration", "extension", "bastion-registration", "bastion-extension"]
+    {
         for mut object in read(&format!("example/{name}.yaml")) {
             gardenlet(&seed, "validate", &object).await.succeeded();
             if let Some(kind) = object.pointer_mut("/spec/resources/0/kind") {

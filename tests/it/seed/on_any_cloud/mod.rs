@@ -1,5 +1,6 @@
 //! Whole lives of shoots, on the embedded cloud or a real one.
 
+mod bastion;
 mod flow;
 mod rotation;
 mod with_terraform;

@@ -1,0 +1,6 @@
+//! A Bastion's life on the embedded cloud, with and without faults.
+
+mod life;
+mod machines;
+mod sweep;
+mod world;
