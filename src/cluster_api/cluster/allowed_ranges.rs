@@ -75,7 +75,8 @@ mod tests {
             ..LoadBalancer::default()
         };
         assert_eq!(unenforced(&ovn, &[], &[6443, 80]).unwrap(), None);
-        assert!(unenforced(&ovn, &ranges, &[6443, 80]).unwrap_err().to_string().ends_with("cannot enforce it"));
+        let end = "cannot enforce it (in v1beta2, the field is spec.apiServer.managedLoadBalancer.allowedCIDRs)";
+        assert!(unenforced(&ovn, &ranges, &[6443, 80]).unwrap_err().to_string().ends_with(end));
         assert!(unenforced(&ovn, &ranges, &[6443]).unwrap().unwrap().message.unwrap().contains("port 6443 of"));
     }
 
