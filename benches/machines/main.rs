@@ -26,6 +26,8 @@ use self::support::management::Management;
 
 /// Longer than either controller pauses while it has work.
 const QUIET: Duration = Duration::from_secs(15);
+/// With 10,000 machines, upstream begins its next resync before it has finished one.
+const MAX_BUSY: Duration = Duration::from_secs(30 * 60);
 
 #[derive(Parser)]
 struct Args {
@@ -115,8 +117,8 @@ async fn idle(contenders: &[Contender], sizes: &[usize]) {
         for contender in contenders {
             cloud.sim().take_requests();
             let running = contender.start(&management).await;
-            let ((requests, _), pid) = (until_quiet(&relay).await, running.pid());
-            until_still(pid).await;
+            let ((requests, time), pid) = (until_quiet(&relay).await, running.pid());
+            let _ = tokio::time::timeout(MAX_BUSY.saturating_sub(time), until_still(pid)).await;
             let requests = requests + relay.take().requests;
             let (cpu, memory) = (processes::cpu_time(pid).as_secs_f64(), processes::mebibytes(pid, "status", "VmHWM:"));
             println!("| {machines} | {contender} | {requests} | {cpu:.1} | {memory:.1} MiB |");
@@ -129,7 +131,7 @@ async fn idle(contenders: &[Contender], sizes: &[usize]) {
 /// The requests since the last count, and how long they went on.
 async fn until_quiet(relay: &Relay) -> (usize, Duration) {
     let (started, mut last, mut requests) = (Instant::now(), Instant::now(), 0);
-    while requests == 0 || last.elapsed() < QUIET {
+    while (requests == 0 || last.elapsed() < QUIET) && started.elapsed() < MAX_BUSY {
         tokio::time::sleep(Duration::from_millis(100)).await;
         let more = relay.take().requests;
         if more > 0 {
