@@ -40,7 +40,10 @@ pub async fn plan(
     let (edited, before) = (live.edited(manifest), inputs(&live, &cluster));
     match garden.cloud_profile(&edited)? {
         Some(profile) => cluster["spec"]["cloudProfile"] = profile,
-        None => ensure!(edited.cloud_profile() == live.cloud_profile(), "it moves to another CloudProfile; add that"),
+        None => ensure!(
+            edited.cloud_profile() == live.cloud_profile(),
+            "it moves to another CloudProfile than the Shoot in its Cluster names; give that profile with -f too"
+        ),
     }
     let mut edits = Field::differences("", &before, &inputs(&edited, &cluster));
     edits.iter_mut().for_each(|field| field.name = field.name.trim_start_matches('.').into());
