@@ -12,7 +12,7 @@ mod on_any_cloud {
         let secret = json!({"clouds.yaml": project.clouds().to_string()});
         let secret = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": SECRET}, "stringData": secret});
         let server = |(index, more): (usize, &Value)| {
-            let spec = project.spec(merged(json!({"flavor": "m1.tiny"}), more.clone()));
+            let spec = merged(project.spec(json!({"flavor": "m1.tiny"})), more.clone());
             let (version, metadata) =
                 ("infrastructure.cluster.x-k8s.io/v1alpha1", json!({"name": format!("s{index}")}));
             json!({"apiVersion": version, "kind": "OpenStackServer", "metadata": metadata, "spec": spec})

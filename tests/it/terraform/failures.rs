@@ -37,7 +37,9 @@ async fn a_deletion_names_its_blockers_and_needs_no_valid_config_with_terraform(
     assert_eq!(shoot.error_codes(), ["ERR_RETRYABLE_INFRA_DEPENDENCIES"]);
     tenant.put(Neutron, &format!("/ports/{port}"), json!({"port": {"device_owner": ""}})).await;
     tenant.remove("port", &port).await;
-    shoot.delete().await.said(&["openstack_networking_network_v2.cluster"]);
+    let deleted = shoot.delete().await.said(&[r#"- network "shoot--test--one""#]);
+    let (_, by_terraform) = deleted.stderr.split_once(r#"command="apply""#).expect("Terraform has run");
+    assert!(by_terraform.lines().any(|line| line.contains("DELETE") && line.contains("/networks/")), "{by_terraform}");
     assert_eq!(tenant.census().await, "");
 }
 
