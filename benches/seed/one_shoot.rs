@@ -66,7 +66,10 @@ impl Life<'_> {
         // Neutron makes a project's default group on first use, which is not the controller's cost.
         let (gardenlet, empty) = (self.seed.gardenlet(&shoot), tenant.snapshot().await);
         let ends_as = |expected: &'static str| move |object: &Value| last_operation(&object["status"]) == expected;
-        gardenlet.deploy(&shoot).await;
+        gardenlet.prepare(&shoot).await;
+        // Upstream passes over an Infrastructure whose Cluster has not reached its cache.
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        gardenlet.put(shoot.infrastructure_manifest(), Some("reconcile")).await;
         let create = self.until(&gardenlet, ends_as("Create/Succeeded")).await;
         gardenlet.request("reconcile").await;
         let reconcile = self.until(&gardenlet, ends_as("Reconcile/Succeeded")).await;
