@@ -20,6 +20,8 @@ use crate::support::program::Run;
 fn program(name: &str) -> Command {
     let mut command = Command::new(name);
     command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).kill_on_drop(true);
+    // With no home, kubectl would keep it in the project's root.
+    command.env("KUBECACHEDIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("kubectl-cache"));
     command
 }
 
