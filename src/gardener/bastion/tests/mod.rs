@@ -2,5 +2,6 @@
 
 mod life;
 mod machines;
+mod neighbours;
 mod sweep;
 mod world;
