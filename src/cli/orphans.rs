@@ -88,7 +88,7 @@ impl Args {
 }
 
 async fn keep_orphans(clusters: &Clusters, projects: &mut [Project]) -> anyhow::Result<Living> {
-    let (living, warnings) = clusters.living().await?;
+    let (living, warnings) = clusters.living(&projects::of_shoots(projects)).await?;
     warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
     let marked: Vec<_> = projects.iter().flat_map(|project| project.of_objects.clone()).collect();
     let mut objects = cluster_api::orphans::Living::default();

@@ -1,6 +1,7 @@
 //! `rootstock plan -A`: a whole cluster, and what would block a take-over or a hand-back. It writes nothing.
 
 use std::fmt::Write;
+use std::time::Instant;
 
 use futures::{StreamExt, stream};
 use serde::{Serialize, Serializer};
@@ -14,12 +15,14 @@ use crate::engine::Plan;
 use crate::gardener::actuator::Preview;
 use crate::gardener::api::Infrastructure;
 use crate::gardener::error::Error;
+use crate::gardener::input::Sharing;
 use crate::gardener::seed::Unreadable;
 use crate::gardener::state::Stored;
 use crate::gardener::terraformer::Terraformer;
 use crate::gardener::upstream_guard::Upstream;
 use crate::gardener::upstream_version::Version;
 use crate::gardener::{Backend, seed, upstream_guard};
+use crate::resources::listing::Listings;
 
 const AT_ONCE: usize = 5;
 
@@ -58,7 +61,9 @@ pub async fn run(runner: Option<&Runner>, cluster: Connection, objects: Vec<Plan
     let all = seed::infrastructures(client, None).await?;
     let last_write = all.iter().flatten().filter_map(|infra| upstream_guard::last_write(&infra.metadata)).max();
     let Upstream { conflict, version } = Upstream::of_seed(client, &["shoot".into()]).await?;
-    let items = stream::iter(all).map(|infra| item(runner, client, infra, version)).buffered(AT_ONCE).collect().await;
+    let sharing = Sharing { listings: &Listings::default(), since: Instant::now() };
+    let items =
+        stream::iter(all).map(|infra| item(runner, client, infra, version, sharing)).buffered(AT_ONCE).collect().await;
     Ok(Report {
         cluster,
         blockers: Vec::from_iter(conflict.or_else(|| upstream_guard::recent_write(last_write))),
@@ -72,11 +77,12 @@ async fn item(
     client: &kube::Client,
     infra: Result<Infrastructure, Unreadable>,
     upstream: Option<Version>,
+    sharing: Sharing<'_>,
 ) -> Item {
     let title = infra.as_ref().map_or_else(|unreadable| unreadable.stand_in.title(), Infrastructure::title);
     let mut item = Item { infrastructure: title, ..Item::default() };
     let filled = match infra {
-        Ok(infra) => fill(&mut item, runner, client, infra, upstream).await,
+        Ok(infra) => fill(&mut item, runner, client, infra, upstream, sharing).await,
         Err(unreadable) => Err(unreadable.error()),
     };
     item.blocks_take_over.extend(filled.err().map(|error| error.to_string()));
@@ -89,13 +95,14 @@ async fn fill(
     client: &kube::Client,
     infra: Infrastructure,
     upstream: Option<Version>,
+    sharing: Sharing<'_>,
 ) -> Result<(), Error> {
     Terraformer::of(client, &infra).settled_state().await?;
     let subject = sources::from_object(client, infra, Goal::Exists, upstream).await?;
     if subject.cluster.as_ref().is_some_and(|cluster| cluster.shoot_has_failed()) {
         item.blocks_take_over.push("the Shoot has failed, so nothing is done until it is retried".into());
     }
-    let Preview { backend, switches_from, mut plan } = runner.preview(&subject).await?;
+    let Preview { backend, switches_from, mut plan } = runner.preview_sharing(&subject, Some(sharing)).await?;
     item.blocks_take_over.append(&mut plan.blockers);
     let is_ours = matches!(subject.input()?.stored()?, Stored::Terraform(state) if state.is_ours());
     if backend == Backend::Terraform && is_ours && subject.terraformer_state.is_none() {

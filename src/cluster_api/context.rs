@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::compute::{Freshness, Identity, Listings};
+use super::compute::Identity;
 use super::image::{UploadSlot, UploadTurns};
 use crate::engine::Journal;
 use crate::openstack::{Cloud, Connector, Intents};
 use crate::operator::objects::Objects;
+use crate::resources::listing::{Freshness, Listings};
 
 pub struct Context {
     pub objects: Objects,

@@ -51,12 +51,7 @@ pub async fn run<K: Reconciled>(cx: &Context, namespace: &str, name: &str) -> Re
     cx.intents.load(object.annotation(PENDING_CREATES));
     let copy = tokio::sync::Mutex::new(object.clone());
     let save_intents = async || {
-        let pending = cx.intents.encode();
-        let patch = |object: &K| {
-            let differs = object.annotation(PENDING_CREATES) != pending.as_deref();
-            differs.then(|| json!({"metadata": {"annotations": {PENDING_CREATES: pending}}}))
-        };
-        Ok::<_, Error>(cx.objects.edit(&mut *copy.lock().await, patch).await?)
+        Ok::<_, Error>(cx.objects.annotate(&mut *copy.lock().await, PENDING_CREATES, cx.intents.encode()).await?)
     };
     let before_create = async || save_intents().await?.then_some(()).ok_or_else(gone);
     let mut obj = ObjectScope { awaited: cx.intents.awaited(), ..ObjectScope::new(object) };

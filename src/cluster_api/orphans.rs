@@ -58,6 +58,7 @@ async fn images(cloud: &Cloud) -> Result<Vec<Orphan>, Error> {
             id: image.id,
             evidence: "mark",
             uid: None,
+            garden: None,
             created_at,
         })
     };

@@ -221,6 +221,9 @@ impl fmt::Display for Plan {
         }
         self.warnings.iter().try_for_each(|warning| writeln!(f, "Warning: {}", one_line(warning)))?;
         self.blockers.iter().try_for_each(|blocker| writeln!(f, "Blocked: {}", one_line(blocker)))?;
+        if self.changes.is_empty() && !self.blockers.is_empty() {
+            return writeln!(f, "Nothing can be done while it is blocked.");
+        }
         if self.changes.is_empty() {
             return writeln!(f, "No changes{}.", if self.status_changes.is_empty() { "" } else { " in the cloud" });
         }

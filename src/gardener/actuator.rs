@@ -149,7 +149,7 @@ impl Actuator {
     async fn check_floating_pool(&self, input: &Input, desired: &Desired) -> Result<(), Error> {
         let cloud = self.connect(input).await?;
         if !desired.floating_pool.is_empty() {
-            backend::floating_pool(&cloud, &desired.floating_pool, None).await?;
+            backend::floating_pool(&cloud, &desired.floating_pool).await?;
         }
         Ok(())
     }

@@ -152,9 +152,9 @@ fn is_new_password(present: &Credentials, candidate: &Credentials) -> bool {
 
 /// The state knows best. Where it names no project, as upstream's does not, the present credential is asked too.
 fn project(input: &Input, cloud: &Cloud, present: Option<&Cloud>, plans: &[&Result<Vec<Change>, Error>]) -> Check {
-    let id = cloud.project_id();
+    let (id, title) = (cloud.project_id(), cloud.project_title());
     let failed =
-        |evidence: &str| Check::new("project", Verdict::Failed, format!("it is for project {id}, but {evidence}"));
+        |evidence: &str| Check::new("project", Verdict::Failed, format!("it is for project {title}, but {evidence}"));
     for plan in plans {
         if let Err(Error::OtherProject { evidence, .. }) = plan {
             return failed(evidence);
@@ -163,13 +163,15 @@ fn project(input: &Input, cloud: &Cloud, present: Option<&Cloud>, plans: &[&Resu
     let recorded = input.stored().ok().and_then(|stored| stored.known().get(Key::PROJECT).map(String::from));
     let is_accepted = input.infra.annotation(ACCEPT_PROJECT) == Some(id);
     match recorded.as_deref().or(present.map(Cloud::project_id)) {
-        Some(its) if its == id => Check::new("project", Verdict::Ok, format!("{id} is the shoot's")),
-        _ if is_accepted => Check::new("project", Verdict::Warning, format!("the shoot is annotated to move to {id}")),
+        Some(its) if its == id => Check::new("project", Verdict::Ok, format!("{title} is the shoot's")),
+        _ if is_accepted => {
+            Check::new("project", Verdict::Warning, format!("the shoot is annotated to move to {title}"))
+        }
         Some(its) if input.infra.provider_status().is_some() => failed(&format!("the shoot is in project {its}")),
         None if input.infra.provider_status().is_some() && plans.iter().any(|plan| plan.is_ok()) => {
-            Check::new("project", Verdict::Ok, format!("{id} holds the shoot's resources"))
+            Check::new("project", Verdict::Ok, format!("{title} holds the shoot's resources"))
         }
-        _ => Check::new("project", Verdict::Warning, format!("nothing shows that {id} is the shoot's")),
+        _ => Check::new("project", Verdict::Warning, format!("nothing shows that {title} is the shoot's")),
     }
 }
 

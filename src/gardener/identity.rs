@@ -24,8 +24,16 @@ impl Identity {
         // A shoot that was refused for a namesake's sake has no history, and its deletion must spare that namesake.
         let adopts = has_history || uid.is_none() || operation != Operation::Delete;
         let is_new = !has_history && uid.is_some() && cluster.is_some_and(Cluster::shoot_is_being_created);
-        Self { owner: Owner::new("gardener", &name).with_uid(uid).adopting(adopts), name, is_new }
+        let owner = Owner::new("gardener", &name).with_uid(uid).in_garden(cluster.and_then(Cluster::garden_identity));
+        Self { owner: owner.adopting(adopts), name, is_new }
     }
+}
+
+/// The UID in the marks of a shoot, and of its bastions.
+pub fn shoot_uid(infra: Option<&Infrastructure>, cluster: Option<&Cluster>) -> Option<String> {
+    let Some(infra) = infra else { return Owner::spelling(cluster?.shoot_uid()?) };
+    let stored = Stored::choose(infra.state(), None).unwrap_or(Stored::Nothing);
+    Identity::of(Operation::Reconcile, infra, cluster, &stored).owner.uid().map(Into::into)
 }
 
 /// The two differ only for a self-hosted shoot, which lives in `kube-system`. What was named after that stays so.

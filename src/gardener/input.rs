@@ -1,5 +1,8 @@
 //! What one operation is given.
 
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
 use tokio_util::sync::CancellationToken;
 
 use super::api::{Cluster, Infrastructure};
@@ -10,10 +13,12 @@ use super::status::Operation;
 use super::upstream_version::Reader;
 use super::validation::{self, Problems, Validated};
 use crate::engine::Journal;
-use crate::openstack::{Auth, Credentials, Reference};
+use crate::openstack::{Auth, Cloud, Credentials, Reference};
+use crate::resources::listing::{Freshness, Listing, Listings};
 
 /// Far above any real state, and below what etcd takes for a whole object.
 pub(super) const MAX_STATE_BYTES: usize = 1 << 20;
+const MAX_LISTING_AGE: Duration = Duration::from_secs(60);
 
 /// All that an operation reads, wherever it came from.
 pub struct Input {
@@ -32,6 +37,21 @@ pub struct Context<'a> {
     pub store: &'a dyn StateStore,
     pub journal: &'a Journal,
     pub stop: &'a CancellationToken,
+    /// Without it, the operation shares no listing of its project with others.
+    pub sharing: Option<Sharing<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Sharing<'a> {
+    pub listings: &'a Listings,
+    /// When the operation was asked for. No listing from before that is used.
+    pub since: Instant,
+}
+
+impl Sharing<'_> {
+    pub(super) fn listing(self, cloud: &Cloud) -> Option<Arc<Listing>> {
+        self.listings.get(cloud, Freshness { since: self.since, max_age: MAX_LISTING_AGE })
+    }
 }
 
 /// The store of a preview, which has nothing to save.
@@ -46,7 +66,7 @@ impl StateStore for Nowhere {
 
 impl<'a> Context<'a> {
     pub fn read_only(journal: &'a Journal, stop: &'a CancellationToken) -> Self {
-        Self { store: &Nowhere, journal, stop }
+        Self { store: &Nowhere, journal, stop, sharing: None }
     }
 }
 

@@ -2,8 +2,8 @@
 //! Secrets should not lie around, and Clusters are large.
 
 use k8s_openapi::api::core::v1::{Pod, Secret};
-use kube::api::{ApiResource, DynamicObject};
-use kube::{Api, Client};
+use kube::api::{ApiResource, DynamicObject, ListParams};
+use kube::{Api, Client, ResourceExt};
 
 use super::api::{Cluster, Infrastructure, PROVIDER_TYPE};
 use super::error::Error;
@@ -11,8 +11,13 @@ use super::input::Input;
 use super::status::Operation;
 use super::upstream_version::Reader;
 use super::validation::{Problems, secret};
-use crate::operator::requests::with_retry;
+use crate::operator::objects::without_field_lists;
+use crate::operator::requests::{for_each_listed, with_retry};
 use crate::operator::runner::SecretsRead;
+
+/// The namespace of a self-hosted shoot, and so the name of its Cluster.
+pub const SELF_HOSTED: &str = "kube-system";
+const PAGE_SIZE: u32 = 100;
 
 /// An Infrastructure that does not decode. It must harm nothing but itself.
 pub struct Unreadable {
@@ -52,10 +57,20 @@ pub async fn infrastructures(
     client: &Client,
     namespace: Option<&str>,
 ) -> Result<Vec<Result<Infrastructure, Unreadable>>, Error> {
-    let (api, everything) = (undecoded_api(client, namespace), Default::default());
-    let list = with_retry(|| api.list(&everything)).await;
-    let found = list.map_err(|error| Error::Operator(format!("listing Infrastructure objects: {error}")))?.items;
-    Ok(found.into_iter().filter(|object| object.data["spec"]["type"] == PROVIDER_TYPE).map(decode).collect())
+    let (api, mut found) = (&undecoded_api(client, namespace), Vec::new());
+    let list = |page| async move { api.list(&page).await };
+    let take = |object: DynamicObject| {
+        found.extend((object.data["spec"]["type"] == PROVIDER_TYPE).then(|| decode(without_field_lists(object))));
+    };
+    let listed = for_each_listed(PAGE_SIZE, list, take).await;
+    listed.map(|()| found).map_err(|error| Error::Operator(format!("listing Infrastructure objects: {error}")))
+}
+
+pub async fn cluster_names(client: &Client) -> Result<Vec<String>, Error> {
+    let (api, all) = (Api::<Cluster>::all(client.clone()), ListParams::default());
+    let clusters = with_retry(|| api.list_metadata(&all)).await;
+    let clusters = clusters.map_err(|error| Error::Operator(format!("listing Cluster objects: {error}")))?;
+    Ok(clusters.iter().map(ResourceExt::name_any).collect())
 }
 
 pub async fn cluster(client: &Client, infra: &Infrastructure) -> Result<Cluster, Error> {

@@ -54,17 +54,9 @@ impl Operation {
         format!("{verb} the {subject}")
     }
 
-    pub fn done(self) -> String {
-        self.done_to(INFRASTRUCTURE)
-    }
-
     pub fn done_to(self, subject: &str) -> String {
         let verb = ["created", "reconciled", "restored", "migrated", "deleted"][self as usize];
         format!("The {subject} has been {verb}")
-    }
-
-    pub fn failure(self, error: &Error) -> String {
-        self.failure_on(INFRASTRUCTURE, error)
     }
 
     pub fn failure_on(self, subject: &str, error: &Error) -> String {

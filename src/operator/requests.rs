@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use backon::{BackoffBuilder, ExponentialBuilder};
+use kube::api::{ListParams, ObjectList};
 
 const TIMEOUT: Duration = Duration::from_secs(15);
 
@@ -61,6 +62,26 @@ where
         match (once(request()).await, delays.next()) {
             (Err(error), Some(delay)) if error.may_pass() => tokio::time::sleep(delay).await,
             (result, _) => return result,
+        }
+    }
+}
+
+/// Only `size` objects are held at once.
+pub async fn for_each_listed<T: Clone, F>(
+    size: u32,
+    list: impl Fn(ListParams) -> F,
+    mut take: impl FnMut(T),
+) -> Result<(), Error>
+where
+    F: Future<Output = kube::Result<ObjectList<T>>>,
+{
+    let mut params = ListParams::default().limit(size);
+    loop {
+        let page = with_retry(|| list(params.clone())).await?;
+        page.items.into_iter().for_each(&mut take);
+        params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
+        if params.continue_token.is_none() {
+            return Ok(());
         }
     }
 }

@@ -18,6 +18,7 @@ pub mod image;
 pub mod interface;
 pub mod key_pair;
 pub mod listener;
+pub mod listing;
 pub mod load_balancer;
 pub mod member;
 pub mod network;
@@ -29,7 +30,6 @@ pub mod quota;
 pub mod router;
 pub mod security_group;
 pub mod server;
-
 pub mod subnet;
 pub mod tags;
 pub mod trunk;

@@ -1,13 +1,13 @@
 //! Networks.
 
-use super::{Decision, Error, Owner};
+use super::{Decision, Owner};
 use crate::engine::Field;
-use crate::openstack::Cloud;
 use crate::openstack::neutron::Network;
+use crate::openstack::{Cloud, Error};
 
 /// The external networks that the project can see, whoever owns them.
 pub async fn external(cloud: &Cloud) -> Result<Vec<Network>, Error> {
-    Ok(cloud.list(&[("router:external", "true")]).await?)
+    cloud.list(&[("router:external", "true")]).await
 }
 
 pub fn decide(name: &str, owner: &Owner, observed: Option<&Network>) -> Decision<Network> {

@@ -20,6 +20,8 @@ pub struct Orphan {
     pub evidence: &'static str,
     /// The owner's, if the mark has one.
     pub uid: Option<String>,
+    /// The identity of the owner's garden, if the mark has one.
+    pub garden: Option<String>,
     pub created_at: Option<Timestamp>,
 }
 
@@ -41,12 +43,14 @@ pub async fn candidates<T: CloudResource>(
     by_name: impl Fn(&T) -> Option<String>,
 ) -> Result<Vec<Orphan>, Error> {
     let candidate = |resource: T| {
-        let (owner, uid, evidence) = match Owner::of(&resource.header().description) {
-            Some(owner) => (owner.name_in(family)?.into(), owner.uid().map(Into::into), "mark"),
-            None => (by_name(&resource)?, None, "name"),
+        let mark = Owner::of(&resource.header().description);
+        let (owner, evidence) = match &mark {
+            Some(owner) => (owner.name_in(family)?.into(), "mark"),
+            None => (by_name(&resource)?, "name"),
         };
+        let [uid, garden] = [Owner::uid, Owner::garden].map(|part| mark.as_ref().and_then(part).map(Into::into));
         let (name, id, created_at) = (resource.name().into(), resource.id().into(), timestamp(resource.created_at()));
-        Some(Orphan { owner, kind: T::LABEL, name, id, evidence, uid, created_at })
+        Some(Orphan { owner, kind: T::LABEL, name, id, evidence, uid, garden, created_at })
     };
     let query = T::query(&[], cloud.project_id());
     let filters: Vec<_> = query.iter().map(|(key, value)| (*key, value.as_str())).collect();

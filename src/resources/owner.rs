@@ -1,23 +1,26 @@
-//! The ownership mark: `[rootstock:FAMILY/NAME][uid:UID]`, at the end of a description.
+//! The ownership mark: `[rootstock:FAMILY/NAME][uid:UID][garden:IDENTITY]`, at the end of a description.
 //!
 //! The description is the one free field that Neutron takes in a create request: tags need a second request,
-//! which a crash could lose. The UID has brackets of its own, so that a reader of names alone still finds the name.
+//! which a crash could lose. Each part has brackets of its own, so that a reader of the earlier parts still finds those.
 
 use crate::openstack::neutron::Header;
 
 const OPEN: &str = "[rootstock:";
 const OPEN_UID: &str = "[uid:";
+const OPEN_GARDEN: &str = "[garden:";
 /// The services' limit, in characters.
 const MAX_DESCRIPTION: usize = 255;
 /// These leave room for some text before the mark.
 const MAX_NAME: usize = 140;
-const MAX_UID: usize = 36;
+const MAX_PART: usize = 36;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Owner {
     name: String,
     /// Tells apart owners of one name. It must survive a move to another cluster.
     uid: Option<String>,
+    /// Whom to ask whether the owner is alive. It has no say in whose a resource is.
+    garden: Option<String>,
     adopts: bool,
 }
 
@@ -42,14 +45,21 @@ impl Owner {
             true => name.into(),
             false => format!("{}~{}", &name[..name.floor_char_boundary(MAX_NAME - 20)], digest(name)),
         };
-        Self { name: format!("{family}/{name}"), uid: None, adopts: true }
+        Self { name: format!("{family}/{name}"), uid: None, garden: None, adopts: true }
     }
 
     pub fn with_uid(self, uid: Option<&str>) -> Self {
-        let is_plain =
-            |uid: &str| uid.len() <= MAX_UID && uid.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'-');
-        let uid = uid.filter(|uid| !uid.is_empty()).map(|uid| if is_plain(uid) { uid.into() } else { digest(uid) });
-        Self { uid, ..self }
+        Self { uid: uid.and_then(Self::spelling), ..self }
+    }
+
+    pub fn in_garden(self, identity: Option<&str>) -> Self {
+        Self { garden: identity.and_then(Self::spelling), ..self }
+    }
+
+    /// A UID or a garden's identity as a mark has it: itself if it is short and plain, else its digest.
+    pub fn spelling(text: &str) -> Option<String> {
+        let is_plain = text.len() <= MAX_PART && text.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'-');
+        (!text.is_empty()).then(|| if is_plain { text.into() } else { digest(text) })
     }
 
     /// Whether it may have resources from another controller, which only their names show.
@@ -65,11 +75,18 @@ impl Owner {
         self.uid.as_deref()
     }
 
-    /// As much of `text` as fits, with the mark after it.
+    pub fn garden(&self) -> Option<&str> {
+        self.garden.as_deref()
+    }
+
+    /// As much of `text` as fits, with the mark after it. The garden is left out before any text is.
     pub fn describe(&self, text: &str) -> String {
-        let mark = self.mark();
         // A user's text must not pass for another owner's mark.
         let text = text.replace(OPEN, "[rootstock ");
+        let [whole, mark] = self.marks();
+        if text.chars().count() + whole.len() < MAX_DESCRIPTION {
+            return format!("{text} {whole}");
+        }
         let text: String = text.chars().take(MAX_DESCRIPTION.saturating_sub(mark.len() + 1)).collect();
         format!("{text} {mark}")
     }
@@ -78,21 +95,27 @@ impl Owner {
         self.describe("Managed by Rootstock")
     }
 
-    /// An existing description with the mark in it. `None` if that would cost some of its text.
+    /// An existing description with the mark in it. `None` if it has it already, or if that would cost some of its text.
     pub(super) fn added_to(&self, description: &str) -> Option<String> {
-        let earlier = format!("{OPEN}{}]", self.name);
-        let marked = match description.contains(&earlier) {
-            true => description.replacen(&earlier, &self.mark(), 1),
-            false => format!("{description} {}", self.mark()).trim_start().into(),
-        };
-        Some(marked).filter(|marked| marked.chars().count() <= MAX_DESCRIPTION)
+        let earlier = Self::of(description);
+        // An owner that does not know its garden takes the mark's word for it.
+        let garden = self.garden.clone().or_else(|| earlier.as_ref()?.garden.clone());
+        let marked = Self { garden, ..self.clone() }.marks().map(|mark| match earlier.as_ref().map(Self::marks) {
+            Some([earlier, _]) => description.replacen(&earlier, &mark, 1),
+            None => format!("{description} {mark}").trim_start().into(),
+        });
+        marked.into_iter().find(|it| it.chars().count() <= MAX_DESCRIPTION).filter(|marked| marked != description)
     }
 
     /// The owner that a description names.
     pub fn of(description: &str) -> Option<Self> {
-        let (name, rest) = description.split_once(OPEN)?.1.split_once(']')?;
-        let uid = rest.strip_prefix(OPEN_UID).and_then(|rest| rest.split_once(']')).map(|(uid, _)| uid.into());
-        Some(Self { name: name.into(), uid, adopts: true })
+        let (name, mut rest) = description.split_once(OPEN)?.1.split_once(']')?;
+        let [uid, garden] = [OPEN_UID, OPEN_GARDEN].map(|open| {
+            let value;
+            (value, rest) = rest.strip_prefix(open)?.split_once(']')?;
+            Some(value.into())
+        });
+        Some(Self { name: name.into(), uid, garden, adopts: true })
     }
 
     /// The owner's name, if it is of this family.
@@ -117,9 +140,11 @@ impl Owner {
         }
     }
 
-    fn mark(&self) -> String {
-        let uid = self.uid.as_ref().map(|uid| format!("{OPEN_UID}{uid}]")).unwrap_or_default();
-        format!("{OPEN}{}]{uid}", self.name)
+    /// With the garden, and without.
+    fn marks(&self) -> [String; 2] {
+        let part = |open, value: &Option<String>| value.as_ref().map(|it| format!("{open}{it}]")).unwrap_or_default();
+        let short = format!("{OPEN}{}]{}", self.name, part(OPEN_UID, &self.uid));
+        [format!("{short}{}", part(OPEN_GARDEN, &self.garden)), short]
     }
 }
 
@@ -146,6 +171,7 @@ mod tests {
         for (description, project, claim) in [
             ("Cluster Nodes [rootstock:gardener/shoot--p--a]", "p", Claim::Unconfirmed),
             ("Cluster Nodes [rootstock:gardener/shoot--p--a][uid:u-1] and a note", "p", Claim::Ours),
+            ("Cluster Nodes [rootstock:gardener/shoot--p--a][uid:u-1][garden:live]", "p", Claim::Ours),
             ("[rootstock:gardener/shoot--p--a][uid:u-2]", "p", Claim::Namesake("u-2".into())),
             ("[rootstock:gardener/shoot--p--ab][uid:u-1]", "p", Claim::Foreign("gardener/shoot--p--ab".into())),
             ("[rootstock:gardener/shoot--p--a][uid:u-1]", "q", Claim::Foreign("project q".into())),
@@ -167,5 +193,25 @@ mod tests {
         ] {
             assert_eq!(owner.added_to(before).as_deref(), after);
         }
+    }
+
+    #[test]
+    fn the_garden_is_added_where_it_is_known_and_has_room() {
+        let unaware = Owner::new("f", "n").with_uid(Some("u"));
+        let (owner, short) = (unaware.clone().in_garden(Some("live")), "[rootstock:f/n][uid:u]");
+        let (whole, text) = (format!("{short}[garden:live]"), "x".repeat(230));
+        for (owner, before, after) in [
+            (&owner, format!("a {short} b"), Some(format!("a {whole} b"))),
+            (&owner, format!("a {short}[garden:dev] b"), Some(format!("a {whole} b"))),
+            (&owner, whole.clone(), None),
+            (&unaware, whole.clone(), None),
+            (&owner, text.clone(), Some(format!("{text} {short}"))),
+            (&owner, format!("{text} {short}"), None),
+        ] {
+            assert_eq!(owner.added_to(&before), after);
+        }
+        assert_eq!(owner.describe(&text), format!("{text} {short}"));
+        let odd = unaware.in_garden(Some("x][garden:live"));
+        assert_eq!(Owner::of(&odd.description()), Some(odd));
     }
 }

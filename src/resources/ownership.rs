@@ -125,8 +125,7 @@ impl<T: CloudResource> Owned<T> {
         // An owner that does not know its UID can neither confirm a mark nor improve it.
         let is_blind = claim == Claim::Unconfirmed && owner.uid().is_none();
         let is_by_name = evidence <= Evidence::Name && (claim == Claim::Unmarked || is_blind);
-        let lacks_mark = claim != Claim::Ours && !is_blind;
-        let marked_description = owner.added_to(&resource.header().description).filter(|_| lacks_mark);
+        let marked_description = owner.added_to(&resource.header().description).filter(|_| !is_blind);
         Self { resource, claim, evidence, is_by_name, marked_description }
     }
 

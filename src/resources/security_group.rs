@@ -77,7 +77,7 @@ pub fn unknown<'a>(rules: &[Rule], group: &'a SecurityGroup) -> Vec<&'a Security
 }
 
 /// Such as `tcp port 22 from 0.0.0.0/0`.
-pub fn describe_ingress(rule: &SecurityGroupRule) -> String {
+pub fn describe(rule: &SecurityGroupRule) -> String {
     let protocol = match &rule.protocol {
         Value::Null => "all traffic".into(),
         Value::String(name) => name.clone(),
@@ -89,7 +89,8 @@ pub fn describe_ingress(rule: &SecurityGroupRule) -> String {
         _ => String::new(),
     };
     let group = rule.remote_group_id.as_ref().or(rule.remote_address_group_id.as_ref()).map(|id| format!("group {id}"));
-    format!("{protocol}{ports} from {}", rule.remote_ip_prefix.clone().or(group).as_deref().unwrap_or("anywhere"))
+    let way = if rule.direction == "ingress" { "from" } else { "to" };
+    format!("{protocol}{ports} {way} {}", group.or(rule.remote_ip_prefix.clone()).as_deref().unwrap_or("anywhere"))
 }
 
 /// Adds the missing rules in one request.
@@ -159,7 +160,9 @@ pub async fn remove(
     journal: &Journal,
 ) -> Result<(), Error> {
     cloud.delete::<SecurityGroupRule>(&rule.id).await?;
-    journal.record_applied([Change::new(Action::Delete, SecurityGroupRule::LABEL, group.name()).with_id(&rule.id)]);
+    let shown = Field::set("rule", format!("{} {} {}", rule.direction, rule.ethertype, describe(rule)));
+    let change = Change::new(Action::Delete, SecurityGroupRule::LABEL, group.name()).with_id(&rule.id);
+    journal.record_applied([change.with_fields([shown])]);
     Ok(())
 }
 

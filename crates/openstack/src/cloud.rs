@@ -69,6 +69,10 @@ impl Cloud {
         Self { intents, ..self }
     }
 
+    pub(super) fn with_overlay(self, overlay: Arc<dyn Overlay>) -> Self {
+        Self { dry_run: Some(overlay), ..self }
+    }
+
     pub fn intents(&self) -> &Intents {
         &self.intents
     }
@@ -94,6 +98,12 @@ impl Cloud {
 
     pub fn project_id(&self) -> &str {
         &self.login.project_id
+    }
+
+    /// For messages: `"name" (id)`.
+    pub fn project_title(&self) -> String {
+        let Token { project_id: id, project_name: name, .. } = &*self.login;
+        name.as_ref().map_or_else(|| id.clone(), |name| format!("{name:?} ({id})"))
     }
 
     pub fn user_id(&self) -> &str {

@@ -21,6 +21,7 @@ const MAX_USE: Duration = Duration::from_secs(24 * 3600);
 pub(super) struct Token {
     pub value: SecretString,
     pub project_id: String,
+    pub project_name: Option<String>,
     pub user_id: String,
     pub rights: Rights,
     pub catalog: Catalog,
@@ -98,6 +99,7 @@ struct ApplicationCredential {
 #[derive(Deserialize)]
 struct Identified {
     id: String,
+    name: Option<String>,
 }
 
 impl Issued {
@@ -132,6 +134,7 @@ async fn try_log_in(transport: &Transport, credentials: &Credentials, request: &
     let lifetime = issued.lifetime().unwrap_or(MAX_USE).min(MAX_USE);
     Ok(Token {
         value: value.ok_or_else(|| fail(Kind::Unavailable, "the reply holds no token"))?.into(),
+        project_name: issued.project.as_ref().and_then(|project| project.name.clone()),
         project_id: issued.project.ok_or_else(|| fail(Kind::Unauthenticated, "the token is for no project"))?.id,
         user_id: issued.user.id,
         rights: Rights {

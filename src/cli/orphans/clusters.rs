@@ -7,6 +7,7 @@ use anyhow::{Context, ensure};
 use crate::cli::cluster_args::{ClusterArgs, Connection};
 use crate::cli::output::note;
 use crate::gardener::orphans::{self, Garden, Living};
+use crate::resources::orphans::Orphan;
 
 #[derive(clap::Args)]
 #[group(id = "clusters")]
@@ -68,16 +69,18 @@ pub fn reading(cluster: &Connection) -> String {
 
 impl Clusters {
     /// A cluster that cannot be read ends the run: all that it has would look like orphans. Also gives warnings.
-    pub async fn living(&self) -> anyhow::Result<(Living, Vec<String>)> {
+    pub async fn living(&self, candidates: &[&Orphan]) -> anyhow::Result<(Living, Vec<String>)> {
         let (mut living, mut warnings, mut gardens) = (Living::default(), Vec::new(), Vec::new());
         for Connection { client, name } in &self.gardens {
-            gardens.push((Garden::read(client).await.with_context(|| format!("reading the garden of {name}"))?, false));
+            let garden = Garden::read(client).await.with_context(|| format!("reading the garden of {name}"))?;
+            gardens.push((garden, name.to_string(), false));
         }
         for seed in &self.seeds {
-            let problems = living.add_seed(&seed.client).await.with_context(|| reading(seed))?;
+            let problems = living.add_seed(&seed.client, &seed.name.to_string(), candidates).await;
+            let problems = problems.with_context(|| reading(seed))?;
             warnings.extend(problems.iter().map(|problem| format!("{problem}; its shoot counts as living")));
             let mut answers = Vec::new();
-            for (garden, has_a_seed) in &mut gardens {
+            for (garden, _, has_a_seed) in &mut gardens {
                 let answer = garden.has_seed(&seed.client).await.with_context(|| reading(seed))?;
                 *has_a_seed |= answer == Some(true);
                 answers.extend(answer);
@@ -85,7 +88,7 @@ impl Clusters {
             let is_known = answers.is_empty() || answers.contains(&true);
             ensure!(is_known, "the garden has none of the shoots of {}, so it is not that seed's garden", seed.name);
         }
-        gardens.into_iter().for_each(|(garden, has_a_seed)| living.add_garden(garden, has_a_seed));
+        gardens.into_iter().for_each(|(garden, name, has_a_seed)| living.add_garden(garden, &name, has_a_seed));
         Ok((living, warnings))
     }
 }

@@ -22,7 +22,7 @@ struct Row<'a> {
 pub fn print(projects: &[Project], living: &Living, format: Option<Format>) -> anyhow::Result<()> {
     let mut rows = Vec::new();
     for Project { cloud, of_shoots, of_objects } in projects {
-        let shoots = of_shoots.iter().map(|orphan| (orphan, living.garden_would_know(&orphan.owner)));
+        let shoots = of_shoots.iter().map(|orphan| (orphan, living.garden_would_know(orphan)));
         rows.extend(shoots.chain(of_objects.iter().map(|orphan| (orphan, false))).map(|(orphan, is_sure)| Row {
             orphan,
             project: cloud.project_id(),

@@ -21,6 +21,10 @@ pub struct Project {
     pub of_objects: Vec<Orphan>,
 }
 
+pub fn of_shoots(projects: &[Project]) -> Vec<&Orphan> {
+    projects.iter().flat_map(|project| &project.of_shoots).collect()
+}
+
 /// What cannot be read is an error in `results`, and the rest is still searched.
 pub async fn logins(clusters: &Clusters, results: &mut Results) -> anyhow::Result<Vec<Login>> {
     ensure!(!clusters.seeds.is_empty(), "none of the clusters is a seed, so give the project with --os-cloud or -f");

@@ -1,17 +1,18 @@
 //! `orphans --delete`: a plan for each shoot that is gone, a question, a second look, and only then the deletion.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use super::clusters::Clusters;
-use super::projects::Project;
+use super::projects::{self, Project};
 use crate::cli::output::note;
 use crate::cli::signals;
 use crate::cli::standalone::{Goal, Planned, Results, confirm, progress, success};
-use crate::engine::Plan;
+use crate::engine::{Journal, Plan};
 use crate::gardener::backend::{DeletionTargets, remove_orphans};
 use crate::gardener::bastion::orphans as bastions;
 use crate::gardener::orphans::{self, Living};
@@ -38,6 +39,8 @@ pub struct Args {
 /// What one project holds with one mark.
 struct Leftovers<'a> {
     cloud: &'a Cloud,
+    /// The project as it would be after the plans before this one.
+    dry_run: Cloud,
     shoot: &'a str,
     uid: Option<&'a str>,
     marked: Vec<Orphan>,
@@ -56,8 +59,8 @@ pub async fn run(
     all.retain(|one| !is_named || args.shoot.iter().any(|name| one.is_called(name)));
     let (mut plans, mut removable) = (Vec::new(), Vec::new());
     for one in &all {
-        plans.push(match one.plan(living, is_named).await {
-            Ok((_, plan)) => {
+        plans.push(match one.preview(living, is_named).await {
+            Ok(plan) => {
                 let planned = Planned::new(one.title(), "", &plan, Value::Null);
                 removable.extend((plan.blockers.is_empty() && !plan.changes.is_empty()).then_some((one, plan)));
                 planned
@@ -79,7 +82,7 @@ pub async fn run(
         confirm::ask("there is no terminal to ask on", &question, &stop).await?;
     }
     // The answer may have taken any time.
-    let (living, _) = clusters.living().await?;
+    let (living, _) = clusters.living(&projects::of_shoots(projects)).await?;
     for (one, shown) in removable {
         ensure!(!stop.is_cancelled(), "stopped; run it again to remove the rest");
         match one.remove(&living, is_named, &shown, &stop).await {
@@ -87,20 +90,27 @@ pub async fn run(
             Err(error) => results.fail(format!("{}: {error:#}", one.shoot)),
         }
     }
+    ensure!(!results.has_failed, "some of it was blocked or has failed, as told above");
     Ok(())
 }
 
+/// Bastions come first, since they are in their shoots' way.
 fn leftovers(project: &Project) -> Vec<Leftovers<'_>> {
     let mut by_mark = BTreeMap::<_, Vec<_>>::new();
     for orphan in project.of_shoots.iter().filter(|orphan| orphan.is_marked()) {
-        by_mark.entry((&*orphan.owner, orphan.uid.as_deref())).or_default().push(orphan.clone());
+        let is_shoot = bastions::shoot_of(&orphan.owner).is_none();
+        by_mark.entry((is_shoot, &*orphan.owner, orphan.uid.as_deref())).or_default().push(orphan.clone());
     }
-    by_mark.into_iter().map(|((shoot, uid), marked)| Leftovers { cloud: &project.cloud, shoot, uid, marked }).collect()
+    let (cloud, dry_run) = (&project.cloud, project.cloud.clone().dry(Arc::default()));
+    let of_mark = |((_, shoot, uid), marked)| Leftovers { cloud, dry_run: dry_run.clone(), shoot, uid, marked };
+    by_mark.into_iter().map(of_mark).collect()
 }
 
 /// A slip in one name stops the whole run.
 fn check_name(name: &str, all: &[Leftovers<'_>], living: &Living) -> anyhow::Result<()> {
-    ensure!(!living.has(name), "shoot {name} exists, so nothing is removed");
+    if let Some(place) = living.place_of(name) {
+        bail!("shoot {name} exists in {place}, so nothing is removed");
+    }
     let uids: BTreeSet<_> = all.iter().filter(|one| one.is_called(name)).map(|one| one.uid.unwrap_or("none")).collect();
     ensure!(!uids.is_empty(), "no orphan has the mark of shoot {name:?}, so nothing is removed");
     ensure!(
@@ -131,16 +141,29 @@ impl Leftovers<'_> {
         format!("{kind} {}{uid} in project {} of {}", self.shoot, self.cloud.project_id(), self.cloud.region())
     }
 
+    async fn preview(&self, living: &Living, is_named: bool) -> anyhow::Result<Plan> {
+        let (targets, plan) = self.plan(&self.dry_run, living, is_named).await?;
+        if targets.is_none() && plan.blockers.is_empty() {
+            bastions::remove(&self.dry_run, &self.marked, &Journal::default(), &CancellationToken::new()).await?;
+        }
+        Ok(plan)
+    }
+
     /// A bastion has no targets: its own deletion finds what is due.
-    async fn plan(&self, living: &Living, is_named: bool) -> anyhow::Result<(Option<DeletionTargets>, Plan)> {
+    async fn plan(
+        &self,
+        cloud: &Cloud,
+        living: &Living,
+        is_named: bool,
+    ) -> anyhow::Result<(Option<DeletionTargets>, Plan)> {
         let marked = living.orphans(self.marked.clone());
         let (mut plan, targets) = if bastions::shoot_of(self.shoot).is_some() {
-            (bastions::plan(self.cloud, &marked).await?, None)
+            (bastions::plan(cloud, &marked).await?, None)
         } else {
-            let targets = DeletionTargets::marked(self.cloud, orphans::owner(self.shoot, self.uid), &marked).await?;
-            (targets.plan(self.cloud).await?, Some(targets))
+            let targets = DeletionTargets::marked(cloud, orphans::owner(self.shoot, self.uid), &marked).await?;
+            (targets.plan(cloud).await?, Some(targets))
         };
-        if let Some(doubt) = living.doubt(self.shoot, self.uid).filter(|_| !is_named) {
+        if let Some(doubt) = living.doubt(&self.marked).filter(|_| !is_named) {
             plan.blockers.push(format!("{doubt}; if you know that it is gone, add --shoot {}", self.shoot));
         }
         Ok((targets, plan))
@@ -154,7 +177,7 @@ impl Leftovers<'_> {
         shown: &Plan,
         stop: &CancellationToken,
     ) -> anyhow::Result<String> {
-        let (targets, plan) = self.plan(living, is_named).await?;
+        let (targets, plan) = self.plan(self.cloud, living, is_named).await?;
         let is_as_shown =
             plan.changes.len() == shown.changes.len() && plan.changes.iter().all(|it| shown.changes.contains(it));
         ensure!(

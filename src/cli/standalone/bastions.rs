@@ -12,9 +12,9 @@ use super::args::{Args, DEFAULT_TIMEOUT, Goal, Verb};
 use super::documents::Document;
 use super::environment::Environment;
 use super::infrastructures::{Runner, Subject, with_codes};
-use super::manifests::{Family, METADATA, Manifests, check_names, decode, title};
+use super::manifests::{Family, Manifests, check_names, decode, title};
 use super::results::{self, Planned, Results};
-use super::schema::Findings;
+use super::schema::{self, Findings};
 use super::state_file::Section;
 use super::{confirm, credentials, embedded, progress};
 use crate::cli::cluster_args::list_if_served;
@@ -49,20 +49,9 @@ pub struct Bastions<'a> {
     dry_run: Arc<DryRun>,
 }
 
-fn checked(document: &Document) -> anyhow::Result<Value> {
-    let mut schema = json!(Bastion::crd())["spec"]["versions"][0]["schema"]["openAPIV3Schema"].take();
-    schema["properties"]["metadata"] =
-        json!({"type": "object", "properties": METADATA.iter().map(|field| (*field, json!({}))).collect::<Value>()});
-    for field in ["apiVersion", "kind", "status"] {
-        schema["properties"][field] = json!({});
-    }
-    schema["properties"]["spec"]["properties"]["providerConfig"] = json!({});
-    let (mut object, mut findings) = (document.value.clone(), Findings::default());
-    findings.check(&schema, &mut object, "");
-    // A misspelt `except` would open more than was meant.
-    let unknown = findings.unknown.iter().map(|(path, hint)| format!("{path}: unknown field{hint}"));
-    let problems: Vec<_> = unknown.chain(findings.problems.iter().cloned()).collect();
-    ensure!(problems.is_empty(), "{}", problems.join("\n"));
+fn checked(document: &Document, schema: &Value) -> anyhow::Result<Value> {
+    let mut object = document.value.clone();
+    Findings::default().check_strictly(schema, &mut object)?;
     let bastion: Bastion = decode(&object)?;
     ensure!(!bastion.home().is_empty(), "metadata.namespace is required, since it names the shoot; set it or give -n");
     check_names(bastion.own_name(), bastion.home())?;
@@ -71,9 +60,12 @@ fn checked(document: &Document) -> anyhow::Result<Value> {
 
 impl<'a> Bastions<'a> {
     pub fn read(args: &'a Args, manifests: &'a Manifests, goal: Goal) -> anyhow::Result<Self> {
-        let mut documents: Vec<Value> = Vec::new();
+        let mut spec =
+            json!(Bastion::crd())["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"].take();
+        spec["properties"]["providerConfig"] = json!({});
+        let (schema, mut documents) = (schema::around(spec), Vec::<Value>::new());
         for (_, document) in manifests.subjects().into_iter().filter(|(family, _)| *family == Family::Bastions) {
-            let object = checked(document).with_context(|| document.title())?;
+            let object = checked(document, &schema).with_context(|| document.title())?;
             documents.retain(|earlier| title(earlier) != title(&object));
             documents.push(object);
         }

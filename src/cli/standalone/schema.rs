@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use regex::Regex;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-use crate::engine::text::nearest;
+use super::manifests::{METADATA, TOP};
+use crate::engine::text::{nearest, summarise};
 
 #[derive(Default)]
 pub struct Findings {
@@ -16,7 +17,25 @@ pub struct Findings {
     patterns: HashMap<String, Option<Regex>>,
 }
 
+/// The schema of a whole object, of which only `spec` is looked into.
+pub fn around(spec: Value) -> Value {
+    let any = |fields: &[&str]| fields.iter().map(|it| (*it, json!({}))).collect::<Value>();
+    let mut schema = json!({"type": "object", "required": ["metadata", "spec"], "properties": any(TOP)});
+    schema["properties"]["metadata"] = json!({"type": "object", "properties": any(METADATA)});
+    schema["properties"]["spec"] = spec;
+    schema
+}
+
 impl Findings {
+    /// An unknown field is an error too: a misspelt `rootVolume` must not pass for "no volume".
+    pub fn check_strictly(&mut self, schema: &Value, object: &mut Value) -> anyhow::Result<()> {
+        self.check(schema, object, "");
+        let unknown = self.unknown.drain(..).map(|(path, hint)| format!("there is no such field: {path}{hint}"));
+        let problems: Vec<_> = unknown.chain(self.problems.drain(..)).collect();
+        anyhow::ensure!(problems.is_empty(), "{}", summarise(&problems));
+        Ok(())
+    }
+
     /// It drops nulls and unknown fields from `value`.
     pub fn check(&mut self, schema: &Value, value: &mut Value, path: &str) {
         let problem = match (schema["type"].as_str(), &mut *value) {

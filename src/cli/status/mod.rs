@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use k8s_openapi::jiff::Timestamp;
-use kube::api::{ApiResource, DynamicObject, GroupVersionKind};
+use kube::api::DynamicObject;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -16,7 +16,7 @@ use self::item::{Health, Item};
 use super::cluster_args::{self, ClusterArgs, ClusterName, Connection};
 use super::output::{self, Format};
 use crate::engine::text::one_line;
-use crate::gardener::api::{EXTENSIONS_GROUP, Infrastructure, PROVIDER_TYPE};
+use crate::gardener::api::{Bastion, Infrastructure, PROVIDER_TYPE};
 use crate::operator::objects::{ApiServer, ObjectKey, Store};
 
 const SOME_ARE_BROKEN: u8 = 3;
@@ -57,8 +57,8 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     );
     ensure!(cluster_args::serves(&client, &all.kind).await?, "{cluster} is no seed: it has no CRD for Infrastructure");
     let infrastructures = of_openstack(store.list(&all).await.context("listing Infrastructure objects")?)?;
-    let kind = ApiResource::from_gvk(&GroupVersionKind::gvk(EXTENSIONS_GROUP, "v1alpha1", "Bastion"));
-    let bastions = of_openstack(cluster_args::list_if_served(&client, &store, &ObjectKey { kind, ..all }).await?)?;
+    let all = ObjectKey::new::<Bastion>(&all.namespace, "");
+    let bastions = of_openstack(cluster_args::list_if_served(&client, &store, &all).await?)?;
 
     let now = Timestamp::now();
     let mut items: Vec<_> = infrastructures.iter().map(|object| Item::of("Infrastructure", object, now)).collect();

@@ -2,7 +2,6 @@
 
 use futures::future::{join_all, try_join_all};
 
-use super::listing::Listing;
 use super::observed::{Observed, PortClue, has_port, recorded_port};
 use super::server_request::{self, Parts};
 use super::{InstanceSpec, InstanceStatus, address_pairs, port_request};
@@ -15,6 +14,7 @@ use crate::openstack::neutron::{Network, Port, Trunk};
 use crate::openstack::nova::{Microversion, Server};
 use crate::openstack::{Cloud, Kind};
 use crate::resources;
+use crate::resources::listing::Listing;
 use crate::resources::{
     Choice, CloudResource, Decision, Owned, Resolution, Scope, Write, port, server, tags, trunk, volume,
 };

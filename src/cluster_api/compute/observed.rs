@@ -6,13 +6,13 @@
 use futures::future::try_join_all;
 
 use super::InstanceSpec;
-use super::listing::Listing;
 use crate::cluster_api::Error;
 use crate::cluster_api::api::OpenStackServerStatus;
 use crate::cluster_api::names::given;
 use crate::openstack::cinder::Volume;
 use crate::openstack::neutron::Port;
 use crate::openstack::nova::Server;
+use crate::resources::listing::Listing;
 use crate::resources::{self, Claim, CloudResource, Evidence, Owned, Resolution, Scope, volume};
 
 /// All that fit, so several where a create has landed twice. Ports and volumes are in the spec's order.
@@ -48,9 +48,9 @@ impl Observed {
         let wanted_volumes = spec.volumes(None);
         let (servers, ports, volumes) = match listing {
             Some(listing) => tokio::try_join!(
-                listing.servers(&spec.name),
-                try_join_all(Vec::from_iter(clues.iter().map(|clue| listing.ports(&clue.name)))),
-                try_join_all(Vec::from_iter(wanted_volumes.iter().map(|volume| listing.volumes(&volume.name))))
+                listing.named::<Server>(&spec.name),
+                try_join_all(Vec::from_iter(clues.iter().map(|clue| listing.named::<Port>(&clue.name)))),
+                try_join_all(Vec::from_iter(wanted_volumes.iter().map(|volume| listing.named::<Volume>(&volume.name))))
             )?,
             None => {
                 let port = async |(index, clue): (usize, &PortClue<'_>)| {

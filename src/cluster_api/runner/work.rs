@@ -8,7 +8,6 @@ use kube::api::{ApiResource, DynamicObject};
 use parking_lot::Mutex;
 
 use super::{Controller, Options};
-use crate::cluster_api::compute::Freshness;
 use crate::cluster_api::context::{Context, Next, Settings};
 use crate::cluster_api::image::UploadSlot;
 use crate::cluster_api::names::WATCH_FILTER_LABEL;
@@ -16,6 +15,7 @@ use crate::cluster_api::{Error, ErrorKind};
 use crate::engine::Change;
 use crate::openstack::Cloud;
 use crate::operator::runner::{self, Cause, Drift, ReconcileContext, Warnings};
+use crate::resources::listing::Freshness;
 
 /// Most waits for the cloud are short, so it is asked often at first.
 const FIRST_POLL: Duration = Duration::from_millis(500);
@@ -34,7 +34,6 @@ pub(super) struct Memory {
     warnings: Warnings,
     /// When the last run ended, if it went well and no other has begun.
     idle_since: Mutex<Option<Instant>>,
-    last_end: Mutex<Option<Instant>>,
 }
 
 impl runner::Controller for Worker {
@@ -83,14 +82,12 @@ impl runner::Controller for Worker {
 
     async fn run(&self, context: &ReconcileContext, memory: &Memory) -> Option<Duration> {
         let cx = Context::new(context.objects.clone(), context.runtime.connector.clone(), self.settings.clone());
-        let since = memory.last_end.lock().map_or(context.woken, |end| end.max(context.woken));
         // As long as the resyncs of one period are spread over.
-        let freshness = Some(Freshness { since, max_age: self.options.sync_period / 10 });
+        let freshness = Some(Freshness { since: context.since, max_age: self.options.sync_period / 10 });
         let cx = Context { last_cloud: memory.last_cloud.clone(), upload: memory.upload.clone(), freshness, ..cx };
         *memory.idle_since.lock() = None;
         let result = self.controller.run(&cx, &context.key.namespace, &context.key.name).await;
         *memory.idle_since.lock() = result.is_ok().then(Instant::now);
-        *memory.last_end.lock() = Some(Instant::now());
         context.count(
             result.as_ref().map_or_else(|error| if error.is_wait() { "waiting" } else { "failed" }, |_| "succeeded"),
         );

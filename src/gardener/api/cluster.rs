@@ -51,6 +51,7 @@ struct Status {
     uid: Option<String>,
     #[serde(rename = "technicalID")]
     technical_id: Option<String>,
+    cluster_identity: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -153,6 +154,12 @@ impl Cluster {
 
     pub(crate) fn technical_id(&self) -> Option<&str> {
         self.shoot_status()?.technical_id.as_deref().filter(|id| !id.is_empty())
+    }
+
+    /// gardenlet joins the technical ID, the UID and the garden's identity into the Shoot's.
+    pub(crate) fn garden_identity(&self) -> Option<&str> {
+        let start = format!("{}-{}-", self.technical_id()?, self.shoot_uid()?);
+        self.shoot_status()?.cluster_identity.as_deref()?.strip_prefix(&start)
     }
 
     fn shoot_status(&self) -> Option<&Status> {

@@ -8,7 +8,7 @@ use crate::gardener::api::annotation::ACCEPT_PROJECT;
 use crate::gardener::desired::Purpose;
 use crate::gardener::error::Error;
 use crate::gardener::identity::Identity;
-use crate::gardener::input::{Context, Input};
+use crate::gardener::input::{Context, Input, Sharing};
 use crate::gardener::optional;
 use crate::gardener::state::{FlowState, Key, StateStore, Stored};
 use crate::gardener::status::Operation;
@@ -30,6 +30,7 @@ pub struct Job<'a> {
     pub store: &'a dyn StateStore,
     pub journal: &'a Journal,
     pub stop: &'a CancellationToken,
+    pub sharing: Option<Sharing<'a>>,
 }
 
 impl<'a> Job<'a> {
@@ -42,11 +43,11 @@ impl<'a> Job<'a> {
         stored: &'a Stored,
         context: Context<'a>,
     ) -> Result<Self, Error> {
-        let Context { store, journal, stop } = context;
+        let Context { store, journal, stop, sharing } = context;
         let (Identity { name, owner, is_new }, known) = (input.identity(stored), stored.known());
         cloud.intents().load(known.get(Key::PENDING_CREATES));
-        let job =
-            Self { scope: Scope { cloud, owner }, name, is_new, input, backend, stored, known, store, journal, stop };
+        let scope = Scope { cloud, owner };
+        let job = Self { scope, name, is_new, input, backend, stored, known, store, journal, stop, sharing };
         let project = job.scope.cloud.project_id();
         let Some(recorded) = job.known.get(Key::PROJECT).filter(|recorded| *recorded != project) else {
             return Ok(job);

@@ -43,6 +43,7 @@ struct Build<'a> {
 pub async fn run(cx: Context<'_>, bastion: &Bastion, input: &Input) -> Result<String, Error> {
     let (Input { scope, name, machine, .. }, journal) = (input, cx.journal);
     let ranges = ingress::ranges(bastion.spec.ingress.iter().map(|policy| &policy.ip_block))?;
+    bastion.spec.ingress.iter().filter_map(|it| ingress::widening(&it.ip_block)).for_each(|it| journal.warn(it));
     let user_data = user_data(bastion)?;
     let shoot = ShootNetwork::read(&scope.cloud, ids(cx, bastion, input).await?).await?;
     let (lookup, groups) = Lookup::start(scope, name).await?;

@@ -1,33 +1,30 @@
 //! The Bastion controller.
 
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use kube::Resource;
 use kube::api::{ApiResource, DynamicObject};
 use kube::core::PartialObjectMeta;
 
 use super::input::{Context, Overrides};
-use super::lifecycle::{self, FINALIZER, SUBJECT};
+use super::lifecycle::{self, FINALIZER};
 use super::preview;
-use crate::engine::{Entry, Journal};
+use crate::engine::Journal;
 use crate::gardener::api::annotation::OPERATION;
 use crate::gardener::api::{self, Bastion};
-use crate::gardener::controller::hold::{self, Hold};
+use crate::gardener::controller::hold::Hold;
+use crate::gardener::controller::outcome::{self, Recorder};
 use crate::gardener::controller::trigger;
 use crate::gardener::error::Error;
 use crate::gardener::health;
-use crate::gardener::status::Operation;
-use crate::operator::events::Events;
 use crate::operator::objects::{self, Object};
-use crate::operator::runner::{self, Cause, Drift, ReconcileContext, Trigger};
+use crate::operator::runner::{self, Drift, ReconcileContext, Trigger};
 use crate::operator::{self, Runtime};
 use crate::resources::writes::only_marks;
 
 /// In `--controllers` and in metrics.
 const NAME: &str = "bastion";
-/// After this, a wait is told as an error, since only errors reach the user in the garden.
-const MAX_WAIT: Duration = Duration::from_secs(5 * 60);
 
 /// Options of the Bastion controller.
 #[derive(Debug, Clone)]
@@ -106,34 +103,14 @@ impl Worker {
         if !self.hold.admits_object(bastion.object_ref(&()), is_pending(&bastion), is_held).await? {
             return Ok(());
         }
-        let journal = Journal::new(|entry| {
-            if let Entry::Applied(change) = entry {
-                tracing::info!(change = change.title(), "changed the cloud");
-            }
-        });
-        let (operation, started, may_wait) = (lifecycle::operation(&bastion), Instant::now(), || may_wait(context));
-        let events = Events { runtime: &self.runtime, regarding: bastion.object_ref(&()), action: operation.name() };
-        let result = Box::pin(lifecycle::run(self.context(context, &journal), &mut bastion, may_wait)).await;
-        for warning in journal.warnings() {
-            tracing::warn!(warning, "warning");
-            events.warning("BastionWarning", &warning).await;
+        let recorder = Recorder::begin(&self.runtime, bastion.object_ref(&()), lifecycle::operation(&bastion));
+        let may_wait = || outcome::may_wait(context);
+        let result = Box::pin(lifecycle::run(self.context(context, &recorder.journal), &mut bastion, may_wait)).await;
+        match &result {
+            Ok(()) => recorder.succeeded().await,
+            Err(error) if outcome::wait(context, error).is_some() => recorder.ended("waiting").await,
+            Err(error) => recorder.failed(error).await,
         }
-        let reason = if operation == Operation::Delete { "BastionDeletion" } else { "BastionReconciliation" };
-        let outcome = match &result {
-            Ok(()) => {
-                tracing::info!(%operation, "succeeded");
-                events.normal(reason, &operation.done_to(SUBJECT)).await;
-                "succeeded"
-            }
-            Err(error) if error.waiting().is_some() && may_wait() => "waiting",
-            Err(error) => {
-                let codes = error.codes();
-                codes.iter().chain(codes.is_empty().then_some(&"none")).for_each(|code| context.count_error(code));
-                events.warning(reason, &operation.failure_on(SUBJECT, error)).await;
-                "failed"
-            }
-        };
-        self.runtime.metrics.operation(NAME, operation.name(), outcome, started.elapsed());
         result
     }
 
@@ -150,10 +127,6 @@ impl Worker {
     }
 }
 
-fn may_wait(context: &ReconcileContext) -> bool {
-    context.waited() < MAX_WAIT
-}
-
 impl runner::Controller for Worker {
     /// Whether the object is being held back.
     type Memory = AtomicBool;
@@ -168,12 +141,7 @@ impl runner::Controller for Worker {
     }
 
     fn serves(&self, object: &DynamicObject) -> bool {
-        let spec = &object.data["spec"];
-        api::is_served(
-            spec["type"].as_str().unwrap_or_default(),
-            spec["class"].as_str(),
-            &self.options.extension_classes,
-        )
+        trigger::is_served(object, &self.options.extension_classes)
     }
 
     fn observe(&self, object: &DynamicObject) {
@@ -193,24 +161,7 @@ impl runner::Controller for Worker {
     }
 
     async fn run(&self, context: &ReconcileContext, is_held: &AtomicBool) -> Option<Duration> {
-        let error = match self.pass(context, is_held).await {
-            Ok(()) => {
-                context.reset_backoff();
-                return None;
-            }
-            Err(Error::HeldBack(_)) => return Some(hold::INTERVAL),
-            Err(error) => error,
-        };
-        if let Some(delay) = error.waiting().filter(|_| may_wait(context)) {
-            tracing::info!(reason = %error, again_in = ?delay, "not finished");
-            return Some(delay);
-        }
-        if error.may_come_of_the_secret() {
-            context.secrets.note_failure(Cause::Likely);
-        }
-        let delay = context.after_failure(error.retry_after());
-        tracing::error!(%error, codes = ?error.codes(), again_in = ?delay, "failed");
-        Some(delay)
+        outcome::next_run(context, self.pass(context, is_held).await)
     }
 
     fn drift_interval(&self) -> Option<Duration> {

@@ -28,6 +28,13 @@ pub fn ranges<'a>(blocks: impl IntoIterator<Item = &'a IpBlock>) -> Result<Vec<I
     problems.or(ranges)
 }
 
+/// A slip in the length would otherwise open a whole network in silence.
+pub fn widening(block: &IpBlock) -> Option<String> {
+    let (range, address) = (parse(&block.cidr)?, block.cidr.split_once('/')?.0.parse::<IpAddr>().ok()?.to_canonical());
+    (address != range.addr())
+        .then(|| format!("spec.ingress: {} lets in all of {range}, and not only {address}", block.cidr))
+}
+
 /// As Go reads it: host bits are dropped, and an IPv4 address in IPv6's spelling is IPv4.
 fn parse(text: &str) -> Option<IpNet> {
     let (address, length) = text.split_once('/')?;
@@ -76,6 +83,13 @@ mod tests {
         assert_eq!(texts("2001:db8::1/32", &["2001:db8::/33"]), ["2001:db8:8000::/33"]);
         assert_eq!(texts("::ffff:192.0.2.7/128", &[]), ["192.0.2.7/32"]);
         assert_eq!(texts("::/0", &["::1/128"]).len(), 128);
+    }
+
+    #[test]
+    fn only_host_bits_are_warned_of() {
+        let warning = |cidr: &str| widening(&IpBlock { cidr: cidr.into(), except: None });
+        assert!(warning("192.0.2.7/24").unwrap().ends_with("lets in all of 192.0.2.0/24, and not only 192.0.2.7"));
+        assert_eq!(["192.0.2.7/32", "192.0.2.0/24", "::ffff:192.0.2.7/128"].map(warning), [None, None, None]);
     }
 
     #[test]

@@ -11,9 +11,7 @@ use super::names;
 use crate::engine::Journal;
 use crate::gardener::api::{Bastion, Cluster, Infrastructure, PROVIDER_TYPE};
 use crate::gardener::error::Error;
-use crate::gardener::identity::Identity;
-use crate::gardener::state::Stored;
-use crate::gardener::status::Operation;
+use crate::gardener::identity::shoot_uid;
 use crate::gardener::validation::{Problems, secret};
 use crate::openstack::{Connector, Credentials, DryRun};
 use crate::operator::objects::{self, Object, Objects};
@@ -77,6 +75,7 @@ impl Input {
         let machine = machine::choose(&whole["spec"]["cloudProfile"]["spec"], region, Timestamp::now());
         let uid = shoot_uid(infra.as_ref(), cluster.as_ref());
         let owner = names::owner(shoot, bastion.own_name()).with_uid(uid.as_deref());
+        let owner = owner.in_garden(cluster.as_ref().and_then(Cluster::garden_identity));
         Ok(Self {
             scope: Scope { cloud: cx.connector.connect(&credentials, region).await?, owner },
             name: names::base(shoot, bastion.own_name()),
@@ -84,13 +83,6 @@ impl Input {
             infra,
         })
     }
-}
-
-/// The one in the shoot's own marks.
-fn shoot_uid(infra: Option<&Infrastructure>, cluster: Option<&Cluster>) -> Option<String> {
-    let Some(infra) = infra else { return cluster?.shoot_uid().map(Into::into) };
-    let stored = Stored::choose(infra.state(), None).unwrap_or(Stored::Nothing);
-    Identity::of(Operation::Reconcile, infra, cluster, &stored).owner.uid().map(Into::into)
 }
 
 async fn credentials(

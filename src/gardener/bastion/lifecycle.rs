@@ -19,7 +19,7 @@ use crate::resources::{self, COME_BACK_IN};
 pub const FINALIZER: &str = "extensions.gardener.cloud/bastion";
 /// The creates whose outcome is not known yet.
 pub const PENDING_CREATES: &str = "rootstock.extensions.gardener.cloud/pending-creates";
-pub(super) const SUBJECT: &str = "bastion";
+const SUBJECT: &str = "bastion";
 
 /// A Bastion never moves to another seed.
 pub fn operation(bastion: &Bastion) -> Operation {
@@ -95,12 +95,7 @@ async fn act(cx: Context<'_>, bastion: &Bastion) -> Result<Option<String>, Error
     intents.load(bastion.annotation(PENDING_CREATES));
     let stored = tokio::sync::Mutex::new(bastion.clone());
     let save = async || {
-        let pending = intents.encode();
-        let patch = |bastion: &Bastion| {
-            let differs = bastion.annotation(PENDING_CREATES) != pending.as_deref();
-            differs.then(|| json!({"metadata": {"annotations": {PENDING_CREATES: pending}}}))
-        };
-        let is_there = cx.objects.edit(&mut *stored.lock().await, patch).await?;
+        let is_there = cx.objects.annotate(&mut *stored.lock().await, PENDING_CREATES, intents.encode()).await?;
         is_there.then_some(()).ok_or_else(|| Error::Operator("the Bastion is gone".into()))
     };
     let result = if bastion.is_deleting() {

@@ -5,7 +5,7 @@ use futures::future::try_join_all;
 use super::names;
 use crate::openstack::neutron::{FloatingIp, Port, SecurityGroup};
 use crate::openstack::nova::Server;
-use crate::resources::{CloudResource, Error, Evidence, Resolution, Scope, blockers, floating_ip};
+use crate::resources::{Claim, CloudResource, Error, Evidence, Resolution, Scope, blockers, floating_ip};
 
 pub struct Lookup<'a> {
     scope: &'a Scope,
@@ -61,7 +61,9 @@ impl<'a> Lookup<'a> {
     /// A mark follows the name in the description, so Neutron cannot filter by it.
     pub async fn floating_ips(&self, ports: &[&str]) -> Result<Resolution<FloatingIp>, Error> {
         let mut found = floating_ip::in_project(&self.scope.cloud).await?;
-        found.retain(|address| address.header.description.split(' ').next() == Some(self.name));
+        // The mark of a very long name leaves no room for all of ours.
+        let is_named = |address: &FloatingIp| address.header.description.split(' ').next() == Some(self.name);
+        found.retain(|address| is_named(address) || self.scope.claim(address) == Claim::Ours);
         Ok(self.scope.resolve(found, |address| match address.port_id.as_deref() {
             Some(port) => Evidence::Attached.when(ports.contains(&port)),
             None => self.by_name,

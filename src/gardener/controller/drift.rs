@@ -17,7 +17,7 @@ use crate::gardener::input::Context;
 use crate::gardener::seed;
 use crate::gardener::status::Operation;
 use crate::operator::requests::{absent_as_none, with_retry};
-use crate::operator::runner::Drift;
+use crate::operator::runner::{Drift, ReconcileContext};
 use crate::operator::writes::Writer;
 use crate::resources::writes::only_marks;
 
@@ -29,7 +29,8 @@ pub(super) fn after_success(infra: &Infrastructure, drift: &[String]) -> Option<
 }
 
 /// `None` for an object that is busy, or not ours to judge.
-pub(super) async fn check(worker: &Worker, namespace: &str, name: &str) -> Result<Option<Drift>, Error> {
+pub(super) async fn check(worker: &Worker, context: &ReconcileContext) -> Result<Option<Drift>, Error> {
+    let (namespace, name) = (&context.key.namespace, &context.key.name);
     let api = Api::<Infrastructure>::namespaced(worker.runtime.client.clone(), namespace);
     let Some(infra) = absent_as_none(with_retry(|| api.get(name)).await)?.filter(|infra| is_idle(worker, infra)) else {
         return Ok(None);
@@ -38,7 +39,7 @@ pub(super) async fn check(worker: &Worker, namespace: &str, name: &str) -> Resul
     if cluster.shoot_has_failed() || worker.hold.reason().await?.is_some() {
         return Ok(None);
     }
-    let verdict = match judge(worker, &infra, cluster).await {
+    let verdict = match judge(worker, context, &infra, cluster).await {
         Err(Error::Interrupted | Error::Queued) => return Ok(None),
         result => result.unwrap_or_else(|error| Drift::Unknown(error.to_string())),
     };
@@ -53,11 +54,18 @@ fn is_idle(worker: &Worker, infra: &Infrastructure) -> bool {
         && infra.last_operation().is_some_and(|last| last.operation != Operation::Migrate.name())
 }
 
-async fn judge(worker: &Worker, infra: &Infrastructure, cluster: Cluster) -> Result<Drift, Error> {
+async fn judge(
+    worker: &Worker,
+    context: &ReconcileContext,
+    infra: &Infrastructure,
+    cluster: Cluster,
+) -> Result<Drift, Error> {
     let input = seed::input(&worker.runtime.client, Operation::Reconcile, infra.clone(), cluster).await?;
     // A switch that waits for the next reconcile is no drift, and neither is an import or a mark.
     let actuator = Actuator { forced_backend: input.stored()?.backend(), ..worker.actuator.clone() };
-    let plan = actuator.preview(&input, Context::read_only(&Journal::default(), &worker.runtime.stop)).await?.plan;
+    let journal = Journal::default();
+    let context = Context { sharing: worker.sharing(context), ..Context::read_only(&journal, &worker.runtime.stop) };
+    let plan = actuator.preview(&input, context).await?.plan;
     let changes = plan.changes.iter().filter(|change| change.action != Action::Import && !only_marks(change));
     Ok(Drift::of(changes, &plan.drift))
 }

@@ -7,6 +7,7 @@ use async_trait::async_trait;
 use kube::{Api, ResourceExt};
 use serde_json::Value;
 
+use super::outcome::wait;
 use super::reporter::{self, Reporter};
 use super::worker::Worker;
 use crate::gardener::actuator::Done;
@@ -23,8 +24,6 @@ use crate::operator::runner::ReconcileContext;
 use crate::operator::writes::Writer;
 
 const MAX_RUN: Duration = Duration::from_secs(20 * 60);
-/// Half of what gardenlet waits, so that it still sees the reason as an error.
-const MAX_WAIT: Duration = Duration::from_secs(5 * 60);
 
 pub(super) async fn run(worker: &Worker, context: &ReconcileContext, is_held: &AtomicBool) -> Result<(), Error> {
     let (namespace, name) = (&*context.key.namespace, &*context.key.name);
@@ -72,11 +71,6 @@ pub(super) async fn run(worker: &Worker, context: &ReconcileContext, is_held: &A
     }
 }
 
-/// When to look again, if the error is a wait that has not yet gone on for too long. Our own queue always moves.
-pub(super) fn wait(context: &ReconcileContext, error: &Error) -> Option<Duration> {
-    error.waiting().filter(|_| matches!(error, Error::Queued) || context.waited() < MAX_WAIT)
-}
-
 fn is_due(operation: Operation, infra: &Infrastructure) -> bool {
     match operation {
         Operation::Migrate | Operation::Restore => true,
@@ -94,7 +88,7 @@ async fn carry_out(
     infra: &Infrastructure,
     cluster: Cluster,
 ) -> Result<Update, Error> {
-    let (client, operation) = (&worker.runtime.client, reporter.operation);
+    let (client, operation) = (&worker.runtime.client, reporter.recorder.operation);
     let terraformer = worker.options.terraformer_take_over.then(|| Terraformer::of(client, infra));
     let is_forced = operation == Operation::Delete && cluster.forces_deletion();
     let found = match &terraformer {
@@ -107,7 +101,7 @@ async fn carry_out(
     let terraformer_state = found.as_ref().map(|found| found.tfstate.clone());
     let leaves_something = found.is_some() || matches!(operation, Operation::Migrate | Operation::Delete);
     let update = if is_forced {
-        reporter.journal.warn("the Shoot is force-deleted, so its resources stay in the cloud");
+        reporter.recorder.journal.warn("the Shoot is force-deleted, so its resources stay in the cloud");
         Update::new()
     } else if operation == Operation::Migrate {
         keep_terraformers_state(writer, infra, terraformer_state.as_deref()).await?;
@@ -116,7 +110,7 @@ async fn carry_out(
         let input = seed::input_noting(client, operation, infra.clone(), cluster, &context.secrets).await?;
         let input = Input { terraformer_state, reader: worker.hold.reader().await, ..input };
         let store = Remembering { writer, newest: infra.state().cloned().into() };
-        let done = act(worker, reporter, &store, &input).await;
+        let done = act(worker, context, reporter, &store, &input).await;
         // Also after a failure, which may have made something.
         let is_gone = operation == Operation::Delete && done.is_ok();
         let mirrored =
@@ -181,9 +175,16 @@ async fn keep_terraformers_state(
     Ok(())
 }
 
-async fn act(worker: &Worker, reporter: &Reporter<'_>, store: &dyn StateStore, input: &Input) -> Result<Done, Error> {
+async fn act(
+    worker: &Worker,
+    context: &ReconcileContext,
+    reporter: &Reporter<'_>,
+    store: &dyn StateStore,
+    input: &Input,
+) -> Result<Done, Error> {
     let stop = worker.runtime.stop.child_token();
-    let act = worker.actuator.act(input, Context { store, journal: &reporter.journal, stop: &stop });
+    let context = Context { store, journal: &reporter.recorder.journal, stop: &stop, sharing: worker.sharing(context) };
+    let act = worker.actuator.act(input, context);
     let mut act = std::pin::pin!(reporter.showing_progress(act));
     if let Ok(result) = tokio::time::timeout(MAX_RUN, &mut act).await {
         return result;
@@ -199,14 +200,14 @@ async fn conclude(
     infra: &Infrastructure,
     update: Update,
 ) -> Result<(), Error> {
-    if reporter.operation == Operation::Restore {
+    if reporter.recorder.operation == Operation::Restore {
         writer.remove_annotation(infra, OPERATION, "restore").await?;
     }
     reporter.succeeded(update).await?;
-    if matches!(reporter.operation, Operation::Migrate | Operation::Delete) {
+    if matches!(reporter.recorder.operation, Operation::Migrate | Operation::Delete) {
         writer.remove_finalizer(infra, FINALIZER).await?;
     }
-    if reporter.operation == Operation::Migrate {
+    if reporter.recorder.operation == Operation::Migrate {
         writer.remove_annotation(infra, OPERATION, "migrate").await?;
     }
     Ok(())

@@ -4,6 +4,7 @@ mod drift;
 pub(super) mod hold;
 mod lifecycle;
 mod options;
+pub(super) mod outcome;
 mod reporter;
 pub(super) mod trigger;
 mod worker;
@@ -18,9 +19,8 @@ use self::hold::Hold;
 pub use self::options::Options;
 use self::worker::{NAME, Worker};
 use super::api::Infrastructure;
-use super::error::Error;
 use super::health;
-use crate::operator::runner::{self, Cause, Drift, ReconcileContext, Trigger};
+use crate::operator::runner::{self, Drift, ReconcileContext, Trigger};
 use crate::operator::{self, Runtime};
 
 /// Reconciles Infrastructure objects until the runtime is shut down. Only the leader should run this.
@@ -32,7 +32,7 @@ pub async fn start(runtime: &Runtime, options: Options) -> Result<(), operator::
         options.actuator(runtime.connector.clone(), Some(options.max_concurrent_reconciles.saturating_sub(1)));
     runtime.metrics.troubles.count(NAME);
     let hold = Hold::new(runtime, &options.extension_classes);
-    let worker = Arc::new(Worker { runtime: runtime.clone(), options, actuator, hold });
+    let worker = Arc::new(Worker { runtime: runtime.clone(), options, actuator, hold, listings: Default::default() });
     tokio::select! {
         result = runner::run::<Worker>(runtime, "Gardener", None, [worker.clone()]) => result,
         never = worker.hold.refresh() => match never {},
@@ -53,8 +53,7 @@ impl runner::Controller for Worker {
     }
 
     fn serves(&self, object: &DynamicObject) -> bool {
-        let spec = &object.data["spec"];
-        self.options.serves(spec["type"].as_str().unwrap_or_default(), spec["class"].as_str())
+        trigger::is_served(object, &self.options.extension_classes)
     }
 
     fn observe(&self, object: &DynamicObject) {
@@ -71,23 +70,7 @@ impl runner::Controller for Worker {
     }
 
     async fn run(&self, context: &ReconcileContext, is_held: &AtomicBool) -> Option<Duration> {
-        let error = match lifecycle::run(self, context, is_held).await {
-            Ok(()) => {
-                context.reset_backoff();
-                return None;
-            }
-            Err(Error::HeldBack(_)) => return Some(hold::INTERVAL),
-            Err(error) => error,
-        };
-        if error.may_come_of_the_secret() {
-            context.secrets.note_failure(Cause::Likely);
-        }
-        let delay = lifecycle::wait(context, &error).unwrap_or_else(|| context.after_failure(error.retry_after()));
-        match error.waiting().is_some() || self.runtime.stop.is_cancelled() {
-            true => tracing::info!(reason = %error, again_in = ?delay, "not finished"),
-            false => tracing::error!(%error, codes = ?error.codes(), again_in = ?delay, "failed"),
-        }
-        Some(delay)
+        outcome::next_run(context, lifecycle::run(self, context, is_held).await)
     }
 
     fn drift_interval(&self) -> Option<Duration> {
@@ -95,7 +78,6 @@ impl runner::Controller for Worker {
     }
 
     async fn drift(&self, context: &ReconcileContext, _: &AtomicBool) -> Option<Drift> {
-        let checked = drift::check(self, &context.key.namespace, &context.key.name).await;
-        checked.unwrap_or_else(|error| Some(Drift::Unknown(error.to_string())))
+        drift::check(self, context).await.unwrap_or_else(|error| Some(Drift::Unknown(error.to_string())))
     }
 }

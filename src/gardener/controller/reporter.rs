@@ -1,35 +1,31 @@
-//! Tells of one run: in the status, events, logs and metrics.
+//! Tells of one run on an Infrastructure in its status.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::gardener::api::annotation::OPERATION;
-use crate::gardener::seed::Unreadable;
 use async_trait::async_trait;
 use kube::api::DynamicObject;
 use kube::{Api, Resource};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
+use super::outcome::Recorder;
 use super::worker::{NAME, Worker};
-use crate::engine::{Entry, Journal, Outcome};
 use crate::gardener::api::Infrastructure;
+use crate::gardener::api::annotation::OPERATION;
 use crate::gardener::error::Error;
 use crate::gardener::health;
+use crate::gardener::seed::Unreadable;
 use crate::gardener::state::{SaveError, StateStore};
 use crate::gardener::status::{Operation, Update};
 use crate::operator::events::Events;
-use crate::operator::metrics::Metrics;
 use crate::operator::writes::Writer;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
 
 pub(super) struct Reporter<'a> {
-    pub operation: Operation,
-    pub journal: Journal,
+    pub recorder: Recorder<'a>,
     infra: &'a Infrastructure,
     writer: &'a Writer<Infrastructure>,
-    events: Events<'a>,
-    started: Instant,
 }
 
 #[async_trait]
@@ -61,11 +57,7 @@ impl<'a> Reporter<'a> {
             writer.ensure_status().await?;
         }
         writer.replace_status(&update).await?;
-        tracing::info!(%operation, "started");
-        let metrics = worker.runtime.metrics.clone();
-        let events = Events { runtime: &worker.runtime, regarding: infra.object_ref(&()), action: operation.name() };
-        let journal = Journal::new(move |entry| log(entry, &metrics));
-        Ok(Self { operation, journal, infra, writer, events, started: Instant::now() })
+        Ok(Self { recorder: Recorder::begin(&worker.runtime, infra.object_ref(&()), operation), infra, writer })
     }
 
     /// Waits for its last write, so that none can land after the operation's result.
@@ -78,10 +70,10 @@ impl<'a> Reporter<'a> {
         let show = async {
             let mut shown = None;
             while finished.run_until_cancelled(tokio::time::sleep(PROGRESS_INTERVAL)).await.is_some() {
-                let progress = self.journal.progress();
+                let progress = self.recorder.journal.progress();
                 if !progress.running.is_empty() && shown.as_ref() != Some(&progress) {
-                    let description = format!("{}: {}", self.operation.doing(), progress.running.join(", "));
-                    self.write(&self.operation.processing(progress.percent, &description)).await;
+                    let description = format!("{}: {}", self.recorder.operation.doing(), progress.running.join(", "));
+                    self.write(&self.recorder.operation.processing(progress.percent, &description)).await;
                     shown = Some(progress);
                 }
             }
@@ -90,54 +82,33 @@ impl<'a> Reporter<'a> {
     }
 
     pub async fn succeeded(&self, mut update: Update) -> Result<(), Error> {
-        update.extend(self.operation.succeeded(self.infra));
+        update.extend(self.recorder.operation.succeeded(self.infra));
         health::note_success(self.writer, self.infra, &mut update).await;
         self.writer.replace_status(&update).await?;
-        let changes = crate::engine::Change::count(&self.journal.applied());
-        tracing::info!(operation = %self.operation, changes, "succeeded");
-        self.finish("succeeded").await;
-        self.events.normal(self.reason(), &format!("{}; changes in the cloud: {changes}", self.operation.done())).await;
+        self.recorder.succeeded().await;
         Ok(())
     }
 
     /// A wait or a shutdown is no error to gardenlet: the operation stays in progress.
     pub async fn unfinished(&self, error: &Error, is_waiting: bool) {
-        let progress = self.journal.progress().percent;
+        let progress = self.recorder.journal.progress().percent;
         if is_waiting || matches!(error, Error::Interrupted) {
-            self.write(&self.operation.processing(progress, &format!("{}: {error}", self.operation.doing()))).await;
-            return self.finish(if is_waiting { "waiting" } else { "interrupted" }).await;
+            self.write(
+                &self.recorder.operation.processing(progress, &format!("{}: {error}", self.recorder.operation.doing())),
+            )
+            .await;
+            return self.recorder.ended(if is_waiting { "waiting" } else { "interrupted" }).await;
         }
-        let mut update = self.operation.failed(self.infra, progress, error);
+        let mut update = self.recorder.operation.failed(self.infra, progress, error);
         health::note_failure(self.writer, error, &mut update).await;
         self.write(&update).await;
-        let codes = error.codes();
-        for code in if codes.is_empty() { &["none"] } else { &codes[..] } {
-            self.events.runtime.metrics.error(NAME, code);
-        }
-        self.finish("failed").await;
-        self.events.warning(self.reason(), &self.operation.failure(error)).await;
-    }
-
-    async fn finish(&self, result: &str) {
-        self.events.runtime.metrics.operation(NAME, self.operation.name(), result, self.started.elapsed());
-        for warning in self.journal.warnings() {
-            self.events.warning("InfrastructureWarning", &warning).await;
-        }
+        self.recorder.failed(error).await;
     }
 
     /// For what the next run writes again anyway.
     async fn write(&self, update: &Update) {
         if let Err(error) = self.writer.replace_status(update).await {
             tracing::warn!(%error, "cannot write the status");
-        }
-    }
-
-    fn reason(&self) -> &'static str {
-        match self.operation {
-            Operation::Create | Operation::Reconcile => "InfrastructureReconciliation",
-            Operation::Restore => "InfrastructureRestoration",
-            Operation::Migrate => "InfrastructureMigration",
-            Operation::Delete => "InfrastructureDeletion",
         }
     }
 }
@@ -161,17 +132,4 @@ pub(super) async fn unreadable(worker: &Worker, api: Api<DynamicObject>, unreada
 fn error_predates_request(infra: &Infrastructure) -> bool {
     let failed = || Some(infra.status.as_ref()?.last_error.as_ref()?.last_update_time.as_ref()?.0.as_second());
     failed().zip(infra.asked_at()).is_some_and(|(failed, asked)| failed < asked)
-}
-
-fn log(entry: &Entry, metrics: &Metrics) {
-    match entry {
-        Entry::Finished { outcome: Outcome::Skipped, .. } | Entry::Expect(_) | Entry::Started(_) => {}
-        Entry::Finished { task, outcome, elapsed } => {
-            tracing::debug!(task, outcome = outcome.name(), ?elapsed, "task finished");
-            metrics.task(task, *outcome, *elapsed);
-        }
-        Entry::Applied(change) => tracing::info!(change = change.title(), "changed the cloud"),
-        Entry::Note(note) => tracing::info!("{note}"),
-        Entry::Warning(warning) => tracing::warn!(warning, "warning"),
-    }
 }

@@ -1,11 +1,16 @@
-//! Which changes of an Infrastructure start work.
+//! Which changes of Gardener's objects start work.
 
 use k8s_openapi::jiff::Timestamp;
 use kube::ResourceExt;
 use kube::api::DynamicObject;
 
-use crate::gardener::api::annotation;
+use crate::gardener::api::{self, annotation};
 use crate::operator::runner::Trigger;
+
+pub fn is_served(object: &DynamicObject, classes: &[String]) -> bool {
+    let spec = &object.data["spec"];
+    api::is_served(spec["type"].as_str().unwrap_or_default(), spec["class"].as_str(), classes)
+}
 
 pub fn starts_work(object: &DynamicObject, trigger: Trigger, ignore_operation_annotation: bool) -> bool {
     let operation = object.annotations().get(annotation::OPERATION).map(String::as_str);

@@ -2,21 +2,27 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kube::api::{ApiResource, DynamicObject, GroupVersionKind, ListParams};
+use k8s_openapi::api::core::v1::ConfigMap;
+use kube::api::{ApiResource, DynamicObject, GroupVersionKind};
 use kube::{Api, Client};
 use serde_json::{Value, json};
 
-use super::{SELF_HOSTED, cluster_names};
 use crate::gardener::api::Cluster;
 use crate::gardener::error::Error;
+use crate::gardener::seed::{SELF_HOSTED, cluster_names};
 use crate::gardener::validation::shoot::{CONFIG, GARDEN_GROUP, Shoot};
-use crate::operator::requests::{absent_as_none, with_retry};
+use crate::operator::requests::{absent_as_none, for_each_listed, with_retry};
+use crate::resources::Owner;
 
 /// A large garden has tens of thousands of Shoots, of some kilobytes each.
 const PAGE: u32 = 250;
+/// The ConfigMap that gardenlet reads the garden's identity from, and its key.
+const IDENTITY: &str = "cluster-identity";
 
 #[derive(Default)]
 pub struct Garden {
+    /// As marks spell it.
+    pub(super) identity: Option<String>,
     pub(super) technical_ids: BTreeSet<String>,
     pub(super) uids: BTreeSet<String>,
     pub(super) configs: Vec<Value>,
@@ -34,7 +40,7 @@ impl Garden {
         })
         .await?;
         for_each(client, "Shoot", |shoot| garden.add(&Shoot(json!(shoot)))).await?;
-        Ok(garden)
+        Ok(Self { identity: identity(client).await?, ..garden })
     }
 
     /// In a garden that is being restored, a Shoot may have no status yet.
@@ -59,17 +65,17 @@ impl Garden {
     }
 }
 
-async fn for_each(client: &Client, kind: &str, mut take: impl FnMut(DynamicObject)) -> Result<(), Error> {
+async fn for_each(client: &Client, kind: &str, take: impl FnMut(DynamicObject)) -> Result<(), Error> {
     let resource = ApiResource::from_gvk(&GroupVersionKind::gvk(GARDEN_GROUP, "v1beta1", kind));
-    let (api, mut params) = (Api::all_with(client.clone(), &resource), ListParams::default().limit(PAGE));
-    loop {
-        let page = absent_as_none(with_retry(|| api.list(&params)).await);
-        let page = page.map_err(|error| Error::Operator(format!("listing {kind} objects: {error}")))?;
-        let page = page.ok_or_else(|| Error::Operator(format!("it is no garden, since it has no kind {kind}")))?;
-        page.items.into_iter().for_each(&mut take);
-        params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
-        if params.continue_token.is_none() {
-            return Ok(());
-        }
-    }
+    let api = &Api::all_with(client.clone(), &resource);
+    let listed = absent_as_none(for_each_listed(PAGE, |page| async move { api.list(&page).await }, take).await);
+    let listed = listed.map_err(|error| Error::Operator(format!("listing {kind} objects: {error}")))?;
+    listed.ok_or_else(|| Error::Operator(format!("it is no garden, since it has no kind {kind}")))
+}
+
+async fn identity(client: &Client) -> Result<Option<String>, Error> {
+    let api = Api::<ConfigMap>::namespaced(client.clone(), "kube-system");
+    let found = absent_as_none(with_retry(|| api.get(IDENTITY)).await);
+    let found = found.map_err(|error| Error::Operator(format!("reading ConfigMap kube-system/{IDENTITY}: {error}")))?;
+    Ok(found.and_then(|found| Owner::spelling(found.data?.get(IDENTITY)?)))
 }

@@ -132,7 +132,8 @@ impl World {
         let (actuator, input) = (self.actuator(operation), self.input(operation));
         let death = self.injector.begin(fault);
         let journal = Journal::default();
-        let context = Context { store: &*self.injector, journal: &journal, stop: &CancellationToken::new() };
+        let context =
+            Context { store: &*self.injector, journal: &journal, stop: &CancellationToken::new(), sharing: None };
         let result = tokio::select! {
             biased;
             () = death.cancelled() => None,
@@ -168,7 +169,12 @@ impl World {
     }
 
     pub async fn planned(&self, operation: Operation) -> Vec<Change> {
-        let context = Context { store: &*self.injector, journal: &Journal::default(), stop: &CancellationToken::new() };
+        let context = Context {
+            store: &*self.injector,
+            journal: &Journal::default(),
+            stop: &CancellationToken::new(),
+            sharing: None,
+        };
         self.actuator(operation).preview(&self.input(operation), context).await.unwrap().plan.changes
     }
 

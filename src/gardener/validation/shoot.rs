@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Fields, Problems};
+use super::{Problems, hint};
+use crate::engine::text::nearest;
 use crate::gardener::api::annotation::{OPERATION, USE_FLOW, USE_FLOW_ANY_PROVIDER};
 use crate::gardener::api::{EXTENSIONS_GROUP, PROVIDER_TYPE};
 
@@ -22,6 +23,33 @@ const IMMUTABLE_CONFIG: [&str; 8] = [
     "networks.workers",
     "networks.ipv6",
     "networks.subnetPool",
+];
+
+const SPEC: &[&str] = &[
+    "accessRestrictions",
+    "addons",
+    "cloudProfile",
+    "cloudProfileName",
+    "controlPlane",
+    "credentialsBindingName",
+    "dns",
+    "exposureClassName",
+    "extensions",
+    "hibernation",
+    "kubernetes",
+    "maintenance",
+    "monitoring",
+    "networking",
+    "provider",
+    "purpose",
+    "region",
+    "resources",
+    "schedulerName",
+    "secretBindingName",
+    "seedName",
+    "seedSelector",
+    "systemComponents",
+    "tolerations",
 ];
 
 /// Undecoded, since it is passed on whole, and only a few of its many fields matter here.
@@ -104,11 +132,14 @@ impl Shoot {
     }
 
     /// No API server has checked a file. Returns the unknown fields, which a newer Gardener may have.
+    ///
+    /// One that looks like a slip for a field that is absent is an error, since the plan would lack that field.
     pub fn check(&self) -> Result<Problems, Problems> {
         let (mut errors, mut unknown) = (Problems::default(), Problems::default());
         let required = ["metadata.name", "spec.region", "spec.provider.type"];
         required.into_iter().filter(|path| self.text(path).is_none()).for_each(|path| errors.add(path, "is required"));
-        let objects: [(&str, &[&str]); 7] = [
+        let objects: [(&str, &[&str]); 8] = [
+            ("spec", SPEC),
             ("spec.provider", &["type", "controlPlaneConfig", "infrastructureConfig", "workers", "workersSettings"]),
             ("spec.provider.workersSettings", &["sshAccess"]),
             ("spec.provider.workersSettings.sshAccess", &["enabled"]),
@@ -120,7 +151,16 @@ impl Shoot {
         for (path, known) in objects.into_iter().filter(|(path, _)| !self.field(path).is_null()) {
             match self.field(path) {
                 Value::Object(_) if known.is_empty() => {}
-                value @ Value::Object(_) => drop(Fields::new(path, value, known, &mut unknown)),
+                Value::Object(fields) => {
+                    for key in fields.keys().filter(|key| !known.contains(&key.as_str())) {
+                        let is_slip = nearest(key, known.iter().copied()).is_some_and(|it| !fields.contains_key(it));
+                        let problems = if is_slip { &mut errors } else { &mut unknown };
+                        problems.add(
+                            format!("{path}.{}", key.escape_debug()),
+                            format!("unknown field; {}", hint(key, known)),
+                        );
+                    }
+                }
                 _ => errors.add(path, "must be an object"),
             }
         }

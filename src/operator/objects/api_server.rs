@@ -2,11 +2,11 @@
 
 use async_trait::async_trait;
 use kube::Api;
-use kube::api::{DeleteParams, DynamicObject, ListParams, Patch, PostParams, Preconditions};
+use kube::api::{DeleteParams, DynamicObject, Patch, PostParams, Preconditions};
 use serde_json::{Value, json};
 
 use super::{ObjectKey, Store, Write};
-use crate::operator::requests::{Error, absent_as_none, once, with_retry};
+use crate::operator::requests::{Error, absent_as_none, for_each_listed, once, with_retry};
 use crate::operator::writes::params;
 
 const PAGE_SIZE: u32 = 200;
@@ -30,15 +30,10 @@ impl Store for ApiServer {
     }
 
     async fn list(&self, key: &ObjectKey) -> Result<Vec<Value>, Error> {
-        let (api, mut page, mut all) = (self.api(key), ListParams::default().limit(PAGE_SIZE), Vec::new());
-        loop {
-            let list = with_retry(|| api.list(&page)).await.map_err(|error| explained(error, key))?;
-            all.extend(list.items.into_iter().map(value_of));
-            page.continue_token = list.metadata.continue_.filter(|token| !token.is_empty());
-            if page.continue_token.is_none() {
-                return Ok(all);
-            }
-        }
+        let (api, mut all) = (&self.api(key), Vec::new());
+        let list = |page| async move { api.list(&page).await };
+        let listed = for_each_listed(PAGE_SIZE, list, |object| all.push(value_of(object))).await;
+        listed.map(|()| all).map_err(|error| explained(error, key))
     }
 
     async fn write(&self, key: &ObjectKey, write: Write<'_>) -> Result<Option<Value>, Error> {

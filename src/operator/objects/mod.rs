@@ -251,6 +251,14 @@ impl Objects {
         Err(Error::Kubernetes(format!("{} {} keeps changing under us", key.kind.kind, key.name)))
     }
 
+    /// `None` removes the annotation. Says whether the object is still there.
+    pub async fn annotate<K: Object>(&self, object: &mut K, key: &str, value: Option<String>) -> Result<bool, Error> {
+        let patch = |object: &K| {
+            (object.annotation(key) != value.as_deref()).then(|| json!({"metadata": {"annotations": {key: value}}}))
+        };
+        self.edit(object, patch).await
+    }
+
     /// Fails if the object is gone, since nothing may then be made for it.
     pub async fn add_finalizer<K: Object>(&self, object: &mut K, finalizer: &str) -> Result<(), Error> {
         let with = |object: &K| {

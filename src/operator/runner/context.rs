@@ -31,8 +31,8 @@ pub struct ReconcileContext {
     pub key: ObjectKey,
     /// Each read signs the object up for a run at the next change of what was read.
     pub objects: Objects,
-    /// When a change last called for this run.
-    pub woken: Instant,
+    /// When the object was last woken or last ran. What was read before that is too old for this run.
+    pub since: Instant,
     /// After a failure, a change of one of these starts the next run at once.
     pub secrets: Arc<SecretsRead>,
     pub(super) backoff: Arc<Backoff>,

@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use kube::ResourceExt;
-use kube::api::ListParams;
 use tracing::Instrument;
 
 use super::context::name;
@@ -13,7 +12,7 @@ use super::controller::{Controller, Drift};
 use super::shared::{PAGE_SIZE, Shared};
 use crate::operator::events::Events;
 use crate::operator::objects::ObjectKey;
-use crate::operator::requests::{self, with_retry};
+use crate::operator::requests::{self, for_each_listed};
 
 const MIN_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -37,10 +36,10 @@ async fn round<C: Controller>(
     told: &HashMap<String, String>,
 ) -> Result<HashMap<String, String>, requests::Error> {
     let (kind, mut drifted, mut in_sync, mut unknown) = (controller.kind(), HashMap::new(), 0, 0);
-    let mut names = Vec::new();
+    let (mut names, started) = (Vec::new(), Instant::now());
     for (namespace, object, uid) in list(shared, controller).await? {
         let key = ObjectKey { kind: kind.clone(), namespace, name: object };
-        let (memory, context) = (shared.wakers.memory(&key).unwrap_or_default(), shared.context(key));
+        let (memory, context) = (shared.wakers.memory(&key).unwrap_or_default(), shared.context(key, started));
         let span = C::span(&context);
         match controller.drift(&context, &memory).instrument(span.clone()).await {
             None => {}
@@ -70,16 +69,11 @@ async fn list<C: Controller>(
     shared: &Shared<C::Memory>,
     controller: &C,
 ) -> Result<Vec<(String, String, String)>, requests::Error> {
-    let (api, mut params, mut all) =
-        (shared.api(&controller.kind()), ListParams::default().limit(PAGE_SIZE), Vec::new());
-    loop {
-        let page = with_retry(|| api.list_metadata(&params)).await?;
-        all.extend(
-            page.iter().map(|it| (it.namespace().unwrap_or_default(), it.name_any(), it.uid().unwrap_or_default())),
-        );
-        params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
-        if params.continue_token.is_none() {
-            return Ok(all);
-        }
-    }
+    let (api, mut all) = (&shared.api(&controller.kind()), Vec::new());
+    let list = |page| async move { api.list_metadata(&page).await };
+    for_each_listed(PAGE_SIZE, list, |it| {
+        all.push((it.namespace().unwrap_or_default(), it.name_any(), it.uid().unwrap_or_default()));
+    })
+    .await?;
+    Ok(all)
 }

@@ -33,15 +33,15 @@ impl<M> Shared<M> {
         }
     }
 
-    /// Its reads sign nobody up.
-    pub fn context(&self, key: ObjectKey) -> ReconcileContext {
+    /// Its reads sign nobody up. `since` holds for an object that is not kept in mind.
+    pub fn context(&self, key: ObjectKey, since: Instant) -> ReconcileContext {
         let objects = Objects::new(Arc::new(ApiServer(self.runtime.client.clone())));
         let secrets = Arc::<SecretsRead>::default();
         let listener = secrets.clone();
         let objects = objects.showing_secrets(move |key, secret| listener.note(&key.namespace, &key.name, secret));
         ReconcileContext {
             secrets,
-            woken: self.wakers.last_wake(&key).unwrap_or_else(Instant::now),
+            since: self.wakers.since(&key).unwrap_or(since),
             runtime: self.runtime.clone(),
             key,
             objects,

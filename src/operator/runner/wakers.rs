@@ -46,7 +46,8 @@ struct State<M> {
 struct Known<M> {
     memory: Arc<M>,
     starts: u64,
-    last_wake: Option<Instant>,
+    /// Its last wake, or the end of its last run.
+    since: Option<Instant>,
     /// Its entries among the readers.
     reads: BTreeSet<Digest>,
 }
@@ -74,8 +75,12 @@ impl<M> Wakers<M> {
         self.state.lock().tasks.get(&self.task(key)).map_or(0, |known| known.starts)
     }
 
-    pub fn last_wake(&self, key: &ObjectKey) -> Option<Instant> {
-        self.state.lock().tasks.get(&self.task(key))?.last_wake
+    pub fn since(&self, key: &ObjectKey) -> Option<Instant> {
+        self.state.lock().tasks.get(&self.task(key))?.since
+    }
+
+    pub fn note_end(&self, key: &ObjectKey) {
+        self.state.lock().tasks.entry(self.task(key)).and_modify(|known| known.since = Some(Instant::now()));
     }
 
     /// `None` once the task has been forgotten.
@@ -129,7 +134,7 @@ impl<M> Wakers<M> {
     }
 
     fn wake(&self, task: &Task, known: &mut Known<M>) {
-        known.last_wake = Some(Instant::now());
+        known.since = Some(Instant::now());
         self.send(task.clone(), Duration::ZERO);
     }
 

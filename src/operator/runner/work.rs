@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::pin::pin;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
@@ -53,10 +53,11 @@ async fn reconcile<C: Controller>(
 ) -> Option<Duration> {
     let memory = shared.wakers.memory(&task).filter(|_| !shared.runtime.stop.is_cancelled())?;
     let (reader, listener, starts) = (task.clone(), shared.clone(), shared.wakers.starts(&task));
-    let mut context = shared.context(task);
+    let mut context = shared.context(task, Instant::now());
     context.objects = context.objects.telling(move |key| listener.wakers.note_read(&reader, key));
     shared.secrets.unfollow(&context.key);
     let delay = controller.run(&context, &memory).instrument(C::span(&context)).await;
+    shared.wakers.note_end(&context.key);
     // An object that has gone meanwhile must not be started again.
     if shared.wakers.memory(&context.key).is_some() {
         shared.secrets.follow(&context.key, &context.secrets);

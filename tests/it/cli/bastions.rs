@@ -38,7 +38,11 @@ async fn a_bastion_comes_after_its_shoot_and_goes_before_it_with_terraform() {
 async fn a_slip_in_the_file_stops_the_run_before_anything_is_made() {
     let range = "cidr: 198.51.100.7/32";
     for (from, to, words) in [
-        (range, "{cidr: 10.0.0.0/8, exept: [10.1.0.0/16]}", "spec.ingress[0].ipBlock.exept: unknown field"),
+        (
+            range,
+            "{cidr: 10.0.0.0/8, exept: [10.1.0.0/16]}",
+            "no such field: spec.ingress[0].ipBlock.exept; is except meant?",
+        ),
         (range, "{}", "spec.ingress[0].ipBlock.cidr is required"),
         ("  ingress:", "  ingres:", "spec.ingress is required"),
         ("  namespace: shoot--demo--garden\n", "", "metadata.namespace is required"),

@@ -57,7 +57,10 @@ async fn each_field_reaches_the_plan_as_through_gardenlet() {
         (dual_stack, r#"+ subnet "shoot--demo--web-ipv6-pod""#),
         (single_stack, "spec.provider.infrastructureConfig.networks.ipv6: has no effect"),
         (provider(json!({"workersSettings": {"sshAccess": {"enabled": false}}})), "private half nobody has"),
-        (provider(json!({"workerSettings": {}})), r#"did you mean "workersSettings"?"#),
+        (
+            json!({"Shoot": {"spec": {"zonalAffinity": {}}}}),
+            "warning: Shoot garden-demo/web: spec.zonalAffinity: unknown",
+        ),
         (provider(json!({"workers": [{"controlPlane": {}}]})), "Infrastructure kube-system/web"),
     ] {
         let run = run("plan --sim", &example(patch.clone())).await.succeeded();
@@ -98,6 +101,8 @@ async fn a_mistake_is_named_in_the_shoots_terms() {
             "spec.provider.infrastructureConfig",
         ),
         ("plan --sim", shoot(json!({"region": null})), "spec.region: is required"),
+        ("plan --sim", shoot(json!({"provider": {"workerSettings": {}}})), r#"did you mean "workersSettings"?"#),
+        ("plan --sim", shoot(json!({"networking": null, "networkng": {}})), r#"did you mean "networking"?"#),
         ("plan --sim", shoot(json!({"networking": "calico"})), "spec.networking: must be an object"),
         ("plan --sim", shoot(json!({"provider": {"workers": null}})), "it has no workers"),
         ("plan --sim", shoot(json!({"provider": {"type": "aws"}})), r#"its provider is "aws""#),

@@ -66,7 +66,7 @@ async fn adoption_leaves_a_mark_that_refuses_a_second_claimant() {
 }
 
 #[tokio::test]
-async fn a_mark_without_a_uid_gains_one() {
+async fn a_mark_gains_the_uid_and_the_garden_that_it_lacks() {
     let cloud = TestCloud::start().await;
     let tenant = cloud.project(&[]).await;
     let mut shoot = Shoot::new(&tenant);
@@ -76,7 +76,13 @@ async fn a_mark_without_a_uid_gains_one() {
     shoot.shoot_status = json!({"uid": "uid-1"});
     shoot.reconcile().await;
     assert!(description(&tenant, &shoot).await.ends_with("[rootstock:gardener/shoot--test--one][uid:uid-1]"));
+    let identity = "shoot--test--one-uid-1-landscape-live";
+    shoot.shoot_status = json!({"uid": "uid-1", "technicalID": shoot.name, "clusterIdentity": identity});
+    shoot.reconcile().await;
+    assert!(description(&tenant, &shoot).await.ends_with("shoot--test--one][uid:uid-1][garden:landscape-live]"));
     assert_eq!(tenant.census().await, census);
+    shoot.reconcile().await.wrote_nothing();
+    shoot.shoot_status = json!({"uid": "uid-1"});
     shoot.reconcile().await.wrote_nothing();
     shoot.delete().await;
     assert_eq!(tenant.census().await, "");

@@ -11,6 +11,7 @@ mod errors;
 mod gate;
 mod left_alone;
 mod library;
+mod listing_on_any_cloud;
 mod on_any_cloud;
 mod operations;
 mod orphans_on_any_cloud;

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 
 use crate::support::apiserver::wait_until;
+use crate::support::bastion;
 use crate::support::cloud::Service::{Neutron, Octavia};
 use crate::support::cloud::{Tenant, TestCloud, text};
 use crate::support::how_to::HowTo;
@@ -16,6 +17,7 @@ use crate::support::shoot::{Shoot, assert_no_secrets};
 use crate::support::upstream::Legacy;
 
 const GARDEN_API: &str = "core.gardener.cloud/v1beta1";
+const GARDEN: &str = "landscape-live";
 const DELETE: &str = "--garden-context garden --delete --yes";
 
 /// One API server is both the seed and the garden, which share no kind.
@@ -40,6 +42,8 @@ async fn only_what_a_mark_proves_of_a_shoot_that_is_gone_is_removed() {
         world.put_in_garden(&format!("a-{number}"), &json!({}), &json!({})).await;
     }
     Box::pin(a_doubt_needs_the_shoots_name(&world, &tenant)).await;
+    Box::pin(another_gardens_shoot_stays(&world, &tenant)).await;
+    Box::pin(a_bastion_goes_with_its_shoot(&world, &tenant)).await;
     Box::pin(what_is_in_use_stays_whole(&world, &tenant)).await;
     Box::pin(it_asks_and_then_looks_again(&world, &tenant)).await;
     Box::pin(every_project_is_searched(&world)).await;
@@ -58,6 +62,12 @@ impl World {
             });
             self.seed.server.apply_yaml(&crd.to_string()).await;
         }
+        let metadata = json!({"name": "cluster-identity", "namespace": "kube-system"});
+        let data = json!({"cluster-identity": GARDEN});
+        self.seed
+            .server
+            .apply(&json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": data}))
+            .await;
         let (server, spec) = (&self.seed.server, json!({"namespace": "garden-dev"}));
         server.apply(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "garden-dev"}})).await;
         server
@@ -97,8 +107,12 @@ impl World {
 
 /// With a UID in its marks, and known to no cluster.
 fn shoot(tenant: &Tenant, name: &str) -> Shoot {
-    let mut shoot = Shoot::named(tenant, name);
-    shoot.shoot_status = json!({"uid": uuid::Uuid::new_v4().to_string(), "technicalID": name});
+    in_garden(tenant, name, GARDEN)
+}
+
+fn in_garden(tenant: &Tenant, name: &str, garden: &str) -> Shoot {
+    let (mut shoot, uid) = (Shoot::named(tenant, name), uuid::Uuid::new_v4().to_string());
+    shoot.shoot_status = json!({"uid": uid, "technicalID": name, "clusterIdentity": format!("{name}-{uid}-{garden}")});
     shoot
 }
 
@@ -147,7 +161,10 @@ async fn the_page_is_followed(world: &mut World, tenant: &Tenant) {
     world.orphans("--delete --yes").await.failed(&["Nothing is removed"]);
     world.orphans("--garden-context garden --delete --dry-run").await.succeeded().said(&["Nothing is removed"]);
     world.orphans("--garden-context garden --delete").await.failed(&["no terminal", "--yes"]);
-    world.orphans("--delete --yes --shoot shoot--dev--old shoot--dev--web").await.failed(&["shoot--dev--web exists"]);
+    world
+        .orphans("--delete --yes --shoot shoot--dev--old shoot--dev--web")
+        .await
+        .failed(&[r#"shoot--dev--web exists in context "seed-1""#]);
     world.orphans("--delete --yes --shoot shoot--dev--old shoot--dev--o").await.failed(&["no orphan has the mark"]);
     assert_eq!(tenant.snapshot().await, all);
     world.page.next("--yes").await;
@@ -165,17 +182,55 @@ async fn a_doubt_needs_the_shoots_name(world: &World, tenant: &Tenant) {
         tenant.make("security_group", json!({"name": name, "description": description})).await
     };
     mark("shoot--dev--files", "").await;
-    mark("shoot--other--garden", "[uid:u-0]").await;
+    mark("shoot--dev--unplaced", "[uid:u-0]").await;
     let marked = contents(tenant).await;
     let plans = world.orphans(DELETE).await.failed(&[]).stdout;
-    assert!(plans.contains("managed from files") && plans.contains("another garden's"), "{plans}");
+    assert_eq!(plans.matches("its mark names no garden").count(), 2, "{plans}");
     assert_eq!(contents(tenant).await, marked);
 
     mark("shoot--dev--twice", "[uid:u-1]").await;
     let second = mark("shoot--dev--twice", "[uid:u-2]").await;
     world.orphans("--delete --yes --shoot shoot--dev--twice").await.failed(&["u-1", "u-2", "may be alive"]);
-    world.orphans("--delete --yes --shoot u-1 shoot--dev--files shoot--other--garden").await.succeeded();
+    world.orphans("--delete --yes --shoot u-1 shoot--dev--files shoot--dev--unplaced").await.succeeded();
     tenant.remove("security_group", &second).await;
+    assert_eq!(contents(tenant).await, before);
+}
+
+/// It is hibernated, so nothing uses its network, and its Gardener project has the name of one of this garden's.
+async fn another_gardens_shoot_stays(world: &World, tenant: &Tenant) {
+    let mut theirs = in_garden(tenant, "shoot--dev--asleep", "landscape-canary");
+    theirs.reconcile().await;
+    let all = contents(tenant).await;
+    let plans = world.orphans(DELETE).await.failed(&["Nothing is removed"]).stdout;
+    assert!(plans.contains(r#"its mark names the garden "landscape-canary""#), "{plans}");
+    let rows = world.orphans("--garden-context garden -o json").await.succeeded().json();
+    assert!(rows.as_array().unwrap().iter().all(|row| row["absentFrom"] == "clusters"), "{rows}");
+    assert_eq!(contents(tenant).await, all);
+    theirs.delete().await;
+
+    // So does the bastion of a namesake of this seed's shoot.
+    let description = "[rootstock:gardener-bastion/shoot--dev--web/cli][uid:u-9][garden:landscape-canary]";
+    let group = json!({"name": "shoot--dev--web-cli-bastion-6011c-sg", "description": description});
+    let group = tenant.make("security_group", group).await;
+    world.orphans("--delete --yes").await.failed(&["Nothing is removed"]);
+    world.orphans(DELETE).await.failed(&["Nothing is removed"]);
+    tenant.remove("security_group", &group).await;
+}
+
+async fn a_bastion_goes_with_its_shoot(world: &World, tenant: &Tenant) {
+    let (before, shoot) = (contents(tenant).await, built(tenant, "shoot--dev--visited").await);
+    let (mut cluster, mut bastion) = (shoot.cluster_manifest(), bastion::example());
+    json_patch::merge(&mut cluster["spec"], &bastion::machines(&shoot, tenant).await);
+    bastion["metadata"]["namespace"] = json!(shoot.name);
+    let objects = json!([shoot.secret_manifest(), cluster, shoot.infrastructure_manifest(), bastion]);
+    std::fs::write(world.page.path("visited.json"), objects.to_string()).unwrap();
+    world.page.shell("rootstock reconcile -f visited.json").await.succeeded();
+
+    let all = contents(tenant).await;
+    let plans = world.orphans("--garden-context garden --delete --dry-run").await.succeeded().stdout;
+    assert!(plans.contains("4 to delete") && plans.contains("5 to delete"), "{plans}");
+    assert_eq!(contents(tenant).await, all);
+    world.orphans(DELETE).await.succeeded();
     assert_eq!(contents(tenant).await, before);
 }
 

@@ -82,6 +82,7 @@ async fn an_edit_is_planned_as_the_controller_then_carries_it_out() {
 
     let network = text(&before["status"]["providerStatus"]["networks"]["id"]);
     case.tenant.change("network", network, json!({"name": "drifted"})).await;
+    assert!(!live(json!({}), &[]).await.succeeded().stdout.contains("the edit starts no reconcile"));
     let sharing = json!({"networks": {"shareNetwork": {"enabled": true}}});
     let planned = live(json!({"spec": {"provider": {"infrastructureConfig": sharing}}}), &[]).await.succeeded().json();
     assert_eq!(changes(&planned), ["update network", "create share network"]);

@@ -9,6 +9,8 @@ mod state;
 mod values;
 mod view;
 
+use std::sync::Arc;
+
 use reqwest::Method;
 use serde_json::{Value, json};
 
@@ -18,6 +20,13 @@ use crate::{Cloud, Error, Kind};
 pub use state::DryRun;
 use values::{items, text, with};
 use view::View;
+
+impl Cloud {
+    /// The same session, with `run` taking its writes.
+    pub fn dry(self, run: Arc<DryRun>) -> Self {
+        self.with_overlay(run)
+    }
+}
 
 impl Overlay for DryRun {
     fn answer<'a>(&'a self, cloud: &'a Cloud, request: &'a Request) -> Option<Pending<'a, Value>> {

@@ -20,7 +20,7 @@ use crate::gardener::actuator::{Actuator, Preview};
 use crate::gardener::api::annotation::RETURN_TO_TERRAFORM;
 use crate::gardener::backend::Files;
 use crate::gardener::error::Error;
-use crate::gardener::input::Context;
+use crate::gardener::input::{Context, Sharing};
 use crate::gardener::state::{SaveError, StateStore};
 use crate::gardener::status::{Operation, Update};
 use crate::gardener::{Backend, controller};
@@ -83,7 +83,13 @@ impl Runner {
     }
 
     pub async fn preview(&self, subject: &Subject) -> Result<Preview, Error> {
-        self.actuator.preview(&subject.input()?, Context::read_only(&Journal::default(), &self.environment.stop)).await
+        self.preview_sharing(subject, None).await
+    }
+
+    pub async fn preview_sharing(&self, subject: &Subject, sharing: Option<Sharing<'_>>) -> Result<Preview, Error> {
+        let journal = Journal::default();
+        let context = Context { sharing, ..Context::read_only(&journal, &self.environment.stop) };
+        self.actuator.preview(&subject.input()?, context).await
     }
 
     pub async fn render(&self, subject: &Subject, reads_cloud: bool) -> Result<Files, Error> {
@@ -135,7 +141,7 @@ impl Runner {
         let result = async {
             let done = self
                 .actuator
-                .act(&subject.input()?, Context { store: &store, journal, stop: &self.environment.stop })
+                .act(&subject.input()?, Context { store: &store, journal, stop: &self.environment.stop, sharing: None })
                 .await?;
             if done.backend == Backend::Terraform {
                 subject.remove_annotation(RETURN_TO_TERRAFORM);

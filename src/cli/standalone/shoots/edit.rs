@@ -69,7 +69,7 @@ pub async fn plan(
     let has_new_key = edit(&mut subject, &edited, cluster);
     let mut preview = runner.preview(&subject).await;
     if let Some(preview) = preview.as_mut().ok().filter(|_| goal == Goal::Exists) {
-        add_warnings(preview, &pending, live.edit_reconciles(&edited));
+        add_warnings(preview, &pending, !edits.is_empty(), live.edit_reconciles(&edited));
         if has_new_key {
             ssh_key::hide(&mut preview.plan);
         }
@@ -116,12 +116,18 @@ fn edit(subject: &mut Subject, shoot: &Shoot, cluster: Cluster) -> bool {
 }
 
 /// `pending` are the changes of a plan without the edit.
-fn add_warnings(Preview { plan, switches_from, .. }: &mut Preview, pending: &[Change], is_reconciled: bool) {
+fn add_warnings(
+    Preview { plan, switches_from, .. }: &mut Preview,
+    pending: &[Change],
+    has_edits: bool,
+    is_reconciled: bool,
+) {
     let anyway: Vec<_> = plan.changes.iter().filter(|change| pending.contains(change)).map(Change::title).collect();
     if !anyway.is_empty() {
         plan.warnings.push(format!("a reconcile would do this without the edit too: {}", anyway.join(", ")));
     }
-    if !is_reconciled && (plan.change_count() > 0 || switches_from.is_some()) {
+    let is_edited = has_edits || anyway.len() < plan.changes.len();
+    if is_edited && !is_reconciled && (plan.change_count() > 0 || switches_from.is_some()) {
         plan.warnings
             .push("the edit starts no reconcile of the Infrastructure, so this waits for the maintenance".into());
     }

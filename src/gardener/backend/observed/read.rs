@@ -14,6 +14,7 @@ use crate::openstack::Cloud;
 use crate::openstack::neutron::{Network, Port, Router, SecurityGroup, Subnet};
 use crate::openstack::nova::KeyPair;
 use crate::resources::duplicates::{self, InUse};
+use crate::resources::listing::{Listed, Listing};
 use crate::resources::writes::Repairs;
 use crate::resources::{self, Choice, CloudResource, Owned, Write, interface, network, only};
 
@@ -34,20 +35,30 @@ fn switch_on<T: CloudResource>(resource: &Owned<T>, field: &str, value: Option<b
     (value == Some(false)).then(|| Write::update(resource, Field::changed(field, false, true)))
 }
 
-pub(super) async fn everything(job: &Job<'_>, desired: &Desired) -> Result<Found, Error> {
+pub(super) async fn everything(job: &Job<'_>, desired: &Desired, listing: Option<&Listing>) -> Result<Found, Error> {
     let Job { scope, known, .. } = job;
     let pool = async {
-        match floating_pool(&scope.cloud, &desired.floating_pool, known.get(Key::FLOATING_NETWORK)).await {
+        let external = match listing {
+            Some(listing) => listing.external_networks(&desired.floating_pool).await?,
+            None => network::external(&scope.cloud).await?,
+        };
+        match pool_among(external, &desired.floating_pool, known.get(Key::FLOATING_NETWORK)) {
             Err(Error::Config(problems)) => Ok(Err(problems)),
             result => result.map(Ok),
         }
     };
+    let key_pair = async {
+        Ok(match listing {
+            Some(listing) => listing.key_pair(&desired.name).await?,
+            None => scope.cloud.get::<KeyPair>(&desired.name).await?,
+        })
+    };
     let (floating_pool, router, (network, (in_network, interfaces)), group, key_pair, candidates) = tokio::try_join!(
         pool,
-        given_or_own::<Router>(job, desired.router_id.as_deref(), Key::ROUTER),
-        network_and_contents(job, desired),
-        given_or_own(job, None, Key::SECURITY_GROUP),
-        async { Ok(scope.cloud.get::<KeyPair>(&desired.name).await?) },
+        given_or_own::<Router>(job, desired.router_id.as_deref(), Key::ROUTER, listing),
+        network_and_contents(job, desired, listing),
+        given_or_own(job, None, Key::SECURITY_GROUP, listing),
+        key_pair,
         try_join_all(optional::ALL.iter().map(|kind| {
             kind.api.candidates(scope, desired.wants(kind).then_some(&desired.name), known.get(Key::id_of(kind)))
         }))
@@ -78,10 +89,14 @@ pub(super) async fn everything(job: &Job<'_>, desired: &Desired) -> Result<Found
     Ok(Found { floating_pool, router, network, subnets, interfaces, security_group, key_pair, optional, own })
 }
 
-/// The external network of this name. Where several have it, the recorded one.
-pub async fn floating_pool(cloud: &Cloud, name: &str, recorded: Option<&str>) -> Result<Network, Error> {
-    let (mut matches, others): (Vec<_>, Vec<_>) =
-        network::external(cloud).await?.into_iter().partition(|network| network.name() == name);
+/// The external network of this name.
+pub async fn floating_pool(cloud: &Cloud, name: &str) -> Result<Network, Error> {
+    pool_among(network::external(cloud).await?, name, None)
+}
+
+/// Where several have the name, the recorded one.
+fn pool_among(external: Vec<Network>, name: &str, recorded: Option<&str>) -> Result<Network, Error> {
+    let (mut matches, others): (Vec<_>, Vec<_>) = external.into_iter().partition(|network| network.name() == name);
     if matches.iter().any(|network| Some(network.id()) == recorded) {
         matches.retain(|network| Some(network.id()) == recorded);
     }
@@ -102,11 +117,24 @@ struct GivenOrOwn<T> {
 }
 
 /// A list by name costs what a read by ID does, and shows duplicates too.
-async fn given_or_own<T: InUse>(job: &Job<'_>, given: Option<&str>, key: Key) -> Result<GivenOrOwn<T>, Error> {
+async fn given_or_own<T: InUse + Listed>(
+    job: &Job<'_>,
+    given: Option<&str>,
+    key: Key,
+    listing: Option<&Listing>,
+) -> Result<GivenOrOwn<T>, Error> {
     if given.is_some() {
         return Ok(GivenOrOwn { given: job.scope.recorded(given).await?, own: Choice::default() });
     }
-    let candidates = Box::pin(job.scope.candidates(&[&job.name], job.recorded(key))).await?;
+    let is_recorded = |one: &T| job.recorded(key).is_none_or(|id| id == one.id());
+    let listed = match listing {
+        Some(listing) => listing.named(&job.name).await?,
+        None => Vec::new(),
+    };
+    let candidates = match listed.iter().any(is_recorded) {
+        true => listed,
+        false => Box::pin(job.scope.candidates(&[&job.name], job.recorded(key))).await?,
+    };
     Ok(GivenOrOwn { given: None, own: choose(job, candidates, key).await? })
 }
 
@@ -119,18 +147,27 @@ async fn choose<T: InUse>(job: &Job<'_>, candidates: Vec<T>, key: Key) -> Result
 type Contents = (Vec<Subnet>, Vec<Port>);
 
 /// The contents are read alongside the network, in the hope that it is the expected one.
-async fn network_and_contents(job: &Job<'_>, desired: &Desired) -> Result<(GivenOrOwn<Network>, Contents), Error> {
+async fn network_and_contents(
+    job: &Job<'_>,
+    desired: &Desired,
+    listing: Option<&Listing>,
+) -> Result<(GivenOrOwn<Network>, Contents), Error> {
     let (given, recorded) = (desired.network_id.as_deref(), job.known.own_network());
     let expected = given.or(recorded).filter(|id| !id.is_empty());
-    let (network, hoped) =
-        tokio::try_join!(given_or_own::<Network>(job, given, Key::NETWORK), contents(&job.scope.cloud, expected),)?;
+    let (network, hoped) = tokio::try_join!(
+        given_or_own::<Network>(job, given, Key::NETWORK, listing),
+        contents(&job.scope.cloud, expected, listing),
+    )?;
     let found = network.given.as_ref().or(network.own.chosen.as_deref()).map(CloudResource::id);
-    let contents = if found == expected { hoped } else { contents(&job.scope.cloud, found).await? };
+    let contents = if found == expected { hoped } else { contents(&job.scope.cloud, found, None).await? };
     Ok((network, contents))
 }
 
-async fn contents(cloud: &Cloud, network_id: Option<&str>) -> Result<Contents, Error> {
+async fn contents(cloud: &Cloud, network_id: Option<&str>, listing: Option<&Listing>) -> Result<Contents, Error> {
     let Some(id) = network_id else { return Ok(Contents::default()) };
+    if let Some(listing) = listing {
+        return Ok(tokio::try_join!(listing.subnets(id), listing.interfaces(id))?);
+    }
     let subnets = async { Ok::<_, resources::Error>(cloud.list(&[("network_id", id)]).await?) };
     Ok(tokio::try_join!(subnets, interface::in_network(cloud, id))?)
 }

@@ -20,7 +20,7 @@ pub(super) fn drift(observed: &Observed) -> Vec<String> {
     });
     rules.sort_by_key(|rule| &rule.id);
     drift.extend(rules.into_iter().map(|rule| {
-        let admitted = security_group::describe_ingress(rule);
+        let admitted = security_group::describe(rule);
         format!("{} admits {admitted} by rule {}, which is not ours and is left", group.title(), rule.id)
     }));
     drift

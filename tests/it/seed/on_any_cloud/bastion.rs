@@ -66,9 +66,19 @@ async fn from_the_request_to_the_shoots_deletion() {
     page.next("plan -n").await;
     page.next("annotate").await;
     wait_until("the rule is gone", async || group(&tenant).await.1 == ["198.51.100.7/32"]).await;
+    cli.patch(json!({"spec": {"ingress": [{"ipBlock": {"cidr": "192.0.2.0/33"}}]}})).await;
+    cli.error().await;
+    let broken = page.shell("rootstock status -o json").await.succeeded().json()["items"].take();
+    assert_eq!(
+        [&broken[0]["kind"], &broken[0]["health"], &broken[1]],
+        [&json!("Bastion"), &json!("Failing"), &Value::Null]
+    );
+    assert!(text(&broken[0]["error"]).contains("192.0.2.0/33"), "{broken}");
     cli.patch(json!({"spec": {"ingress": [{"ipBlock": {"cidr": "192.0.2.0/24", "except": ["192.0.2.0/25"]}}]}})).await;
     cli.ready().await;
     assert_eq!(group(&tenant).await.1, ["192.0.2.128/25"]);
+    let logged = json!(operator.logged("changed the cloud")).to_string();
+    assert!(logged.contains("port 22 from 198.51.100.7/32") && logged.contains("from 192.0.2.128/25"), "{logged}");
 
     // A forced deletion leaves everything, while the other bastion and the shoot live on.
     let (living, left) = (ids(&tenant).await, bastion::request(&seed, &shoot, "left").await);
@@ -88,7 +98,8 @@ async fn from_the_request_to_the_shoots_deletion() {
     assert_eq!(tenant.snapshot().await, empty);
     assert_eq!(operator.metric("operations_total", &[r#"controller="bastion""#, "Delete", "succeeded"]).await, 2.0);
     for line in operator.log_where(|line| line["level"] != "info" && line["level"] != "debug") {
-        assert!(["holding back", "drifted", "warning"].contains(&text(&line["msg"])), "{line}");
+        let is_told = ["holding back", "drifted", "warning"].contains(&text(&line["msg"]));
+        assert!(is_told || line.to_string().contains("192.0.2.0/33"), "{line}");
     }
     page.assert_finished();
     operator.stop().await;
