@@ -134,7 +134,7 @@ pub fn choose(spec: &Value, region: &str, now: Timestamp) -> Result<Machine, Pro
         profile.spell_out_architectures();
     }
     let mut first_problem = None;
-    for machine in profile.machine_types()? {
+    for machine in profile.machine_types(now)? {
         let capabilities = machine.capabilities();
         match profile.version(&machine.name, &capabilities, now) {
             Ok((name, version)) => {
@@ -173,15 +173,35 @@ impl Profile {
         }
     }
 
-    /// The named one, else the usable ones with the fewest CPUs first.
-    fn machine_types(&self) -> Result<Vec<&MachineType>, Problems> {
+    /// The named one, else the usable ones: Gardener's choice, which may have no image, and then by their CPUs.
+    fn machine_types(&self, now: Timestamp) -> Result<Vec<&MachineType>, Problems> {
         let all = self.machine_types.as_deref().unwrap_or_default();
         if let Some(wanted) = &self.bastion.machine_type {
             return Ok(vec![named("machineType.name", &wanted.name, all, |machine| &machine.name)?]);
         }
         let mut usable: Vec<_> = all.iter().filter(|machine| machine.usable != Some(false)).collect();
+        let classified = self.classified_flavors(now);
+        let has_image = |machine: &MachineType| {
+            let architectures = machine.capabilities().remove(ARCHITECTURE).unwrap_or_default();
+            let runs = |flavor| architectures.iter().any(|it| has(flavor, ARCHITECTURE, it));
+            classified.is_empty() || architectures.is_empty() || classified.iter().any(runs)
+        };
+        // Gardener takes the first without a look at the images.
+        let admitted = usable.iter().enumerate().filter(|(index, machine)| *index == 0 || has_image(machine));
+        let preferred = admitted.map(|(_, machine)| *machine).min_by_key(|machine| machine.cpus());
         usable.sort_by_key(|machine| machine.cpus());
-        Ok(usable)
+        Ok(preferred.into_iter().chain(usable).collect())
+    }
+
+    /// For the choice of a machine type, Gardener counts only the versions that say that they are supported.
+    fn classified_flavors(&self, now: Timestamp) -> Vec<Capabilities> {
+        let settings = self.bastion.machine_image.as_ref();
+        let images =
+            self.machine_images.iter().flatten().filter(|image| settings.is_none_or(|it| it.name == image.name));
+        let pinned = settings.and_then(|settings| settings.version.as_ref());
+        let versions = images.flat_map(|image| image.versions.iter().flatten());
+        let versions = versions.filter(|version| pinned.is_none_or(|pinned| *pinned == version.version));
+        versions.filter(|it| it.classification.is_some() && it.is_supported(now)).flat_map(Version::flavors).collect()
     }
 
     /// The named image, else the first that suits; in the named version, else in the newest that is supported.

@@ -115,16 +115,20 @@ async fn alerts_name_the_shoot_and_each_panel_has_data() {
     assert!(rules.as_array().unwrap().iter().all(|rule| rule["health"] == "ok"), "{rules:#}");
 
     let dashboard: Value = serde_json::from_str(DASHBOARD).unwrap();
-    for panel in dashboard["panels"].as_array().unwrap() {
-        let expression = text(&panel["targets"][0]["expr"]).replace("$__rate_interval", "4m");
+    let panels = dashboard["panels"].as_array().unwrap().iter();
+    for (panel, target) in
+        panels.flat_map(|panel| panel["targets"].as_array().unwrap().iter().map(move |it| (panel, it)))
+    {
+        let expression = text(&target["expr"]).replace("$__rate_interval", "4m");
         wait_until(&format!("{} has data", panel["title"]), async || {
             !prometheus.query(&expression, 0).await.is_empty()
         })
         .await;
         let labels = prometheus.query(&expression, 0).await[0]["metric"].take();
-        let legend = panel["targets"][0]["legendFormat"].as_str().unwrap_or_default().split(['{', '}', ' ']);
+        let legend = target["legendFormat"].as_str().unwrap_or_default().split("{{").skip(1);
+        let legend = legend.map(|rest| rest.split_once("}}").unwrap().0);
         let columns = panel["transformations"][0]["options"]["renameByName"].as_object().into_iter().flatten();
-        for name in legend.chain(columns.map(|(name, _)| name.as_str())).filter(|name| !["", "Value"].contains(name)) {
+        for name in legend.chain(columns.map(|(name, _)| name.as_str())).filter(|name| *name != "Value") {
             assert!(labels[name].is_string(), "{} shows {name}, and gets {labels}", panel["title"]);
         }
     }
