@@ -55,6 +55,11 @@ impl Running {
         mebibytes(self.pid(), "status", "VmHWM:")
     }
 
+    /// Its heap and stacks now, in MiB. The rest is files, which the kernel can drop and read again.
+    pub fn anonymous_memory(&self) -> f64 {
+        mebibytes(self.pid(), "status", "RssAnon:")
+    }
+
     /// What its descendants hold now, in MiB, with shared pages counted once.
     pub fn children_memory(&self) -> f64 {
         descendants(self.pid()).into_iter().map(|pid| mebibytes(pid, "smaps_rollup", "Pss:")).sum()

@@ -25,8 +25,10 @@ pub async fn report(contenders: &[Contender], runs: usize) {
     let (seed, cloud, relay) = tokio::join!(Seed::start(), TestCloud::start(), Relay::start(LATENCY));
     population::fill(&seed.server.client(), &[cloud.project(&[]).await], IDLE_SHOOTS, "public", true).await;
     println!("\nOne shoot among {IDLE_SHOOTS}, with {LATENCY:?} added to each request; the median of {runs} runs\n");
-    println!("| Controller | Operation | Requests | Logins | Rounds | Seconds | Peak MiB | Its children, MiB |");
-    println!("|---|---|---|---|---|---|---|---|");
+    println!(
+        "| Controller | Operation | Requests | Logins | Rounds | Seconds | Peak MiB | Anonymous MiB | Its children, MiB |"
+    );
+    println!("|---|---|---|---|---|---|---|---|---|");
     for (index, contender) in contenders.iter().enumerate() {
         let (running, mut samples) = (contender.start(&seed, &[]), OPERATIONS.map(|_| Vec::new()));
         // A migration, which shows that the controller has started.
@@ -40,8 +42,9 @@ pub async fn report(contenders: &[Contender], runs: usize) {
             samples.sort_by_key(|sample| sample.time);
             let Sample { traffic: Traffic { requests, logins, rounds }, time, children_memory } = &samples[runs / 2];
             let (name, seconds, peak) = (contender.name(), time.as_secs_f64(), running.peak_memory());
+            let anonymous = running.anonymous_memory();
             println!(
-                "| {name} | {operation} | {requests} | {logins} | {rounds} | {seconds:.2} | {peak:.1} | {children_memory:.0} |"
+                "| {name} | {operation} | {requests} | {logins} | {rounds} | {seconds:.2} | {peak:.1} | {anonymous:.1} | {children_memory:.0} |"
             );
         }
     }
