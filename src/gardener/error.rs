@@ -140,8 +140,8 @@ impl Error {
 fn advice_on_owner(error: &resources::Error) -> String {
     let resources::Error::Contested { uid, .. } = error else { return String::new() };
     format!(
-        ", probably a shoot in another garden. Choose another name or project or, if it is this shoot's, \
-         annotate the Infrastructure with {OWNER_UID}={}",
+        ". If that is a shoot in another garden, choose another name or project. If it is an earlier shoot that was \
+         force-deleted, see `rootstock orphans`. If it is this shoot, annotate the Infrastructure with {OWNER_UID}={}",
         uid.as_deref().unwrap_or("<the Shoot's status.uid>")
     )
 }

@@ -163,8 +163,11 @@ impl Leftovers<'_> {
             let targets = DeletionTargets::marked(cloud, orphans::owner(self.shoot, self.uid), &marked).await?;
             (targets.plan(cloud).await?, Some(targets))
         };
-        if let Some(doubt) = living.doubt(&self.marked).filter(|_| !is_named) {
-            plan.blockers.push(format!("{doubt}; if you know that it is gone, add --shoot {}", self.shoot));
+        let name = self.uid.filter(|_| living.place_of(self.shoot).is_some()).unwrap_or(self.shoot);
+        match living.doubt(&self.marked) {
+            Some(doubt) if is_named => plan.warnings.push(format!("only your --shoot says that it is gone: {doubt}")),
+            Some(doubt) => plan.blockers.push(format!("{doubt}; if you know that it is gone, add --shoot {name}")),
+            None => {}
         }
         Ok((targets, plan))
     }

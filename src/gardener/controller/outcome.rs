@@ -68,7 +68,7 @@ impl<'a> Recorder<'a> {
         let (changes, done) = (Change::count(&self.journal.applied()), self.operation.done_to(&self.subject));
         tracing::info!(operation = %self.operation, changes, "succeeded");
         self.ended("succeeded").await;
-        self.events.normal(&self.reason(), &format!("{done}; changes in the cloud: {changes}")).await;
+        self.events.normal(&self.reason(), &format!("{done}; changes in its last run: {changes}")).await;
     }
 
     pub async fn failed(&self, error: &Error) {

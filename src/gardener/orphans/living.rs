@@ -26,8 +26,8 @@ pub struct Living {
     bastions: BTreeSet<String>,
     /// The shoots whose Bastions have been listed. Any other may have some.
     with_bastions: BTreeSet<String>,
-    /// Of those, the ones that a bastion's mark names, each with the UID in its own marks.
-    bastion_owners: BTreeSet<(String, Option<String>)>,
+    /// For each shoot of a seed that some mark names, the UID that it puts into its own. One for each seed that has it.
+    marked_uids: BTreeMap<String, Vec<Option<String>>>,
     /// By identity, whether each is known to be the garden of one of the seeds.
     gardens: BTreeMap<Option<String>, bool>,
 }
@@ -53,13 +53,18 @@ impl Living {
             found => {
                 self.bastions.extend(found?);
                 self.with_bastions.extend(shoots.clone());
-                let named: BTreeSet<_> = candidates.iter().filter_map(|it| bastions::shoot_of(&it.owner)).collect();
-                for shoot in shoots.iter().filter(|shoot| named.contains(shoot.as_str())) {
-                    let cluster = absent_as_none(with_retry(|| api.get(shoot)).await)?;
-                    let uid = shoot_uid(infras.iter().find(|infra| infra.shoot() == shoot), cluster.as_ref());
-                    self.bastion_owners.insert((shoot.clone(), uid));
-                }
             }
+        }
+        let marked = candidates.iter().filter(|it| it.is_marked());
+        let named: BTreeSet<_> = marked.map(|it| bastions::shoot_of(&it.owner).unwrap_or(&it.owner)).collect();
+        let infras: BTreeMap<_, _> = infras.iter().map(|infra| (infra.shoot(), infra)).collect();
+        for shoot in shoots.iter().filter(|shoot| named.contains(shoot.as_str())) {
+            let infra = infras.get(shoot.as_str()).copied();
+            let uid = match shoot_uid(infra, None) {
+                None => shoot_uid(infra, absent_as_none(with_retry(|| api.get(shoot)).await)?.as_ref()),
+                recorded => recorded,
+            };
+            self.marked_uids.entry(shoot.clone()).or_default().push(uid);
         }
         // A self-hosted shoot's Cluster is not named after it.
         if self.shoots.contains_key(SELF_HOSTED) || shoots.iter().any(|shoot| shoot == SELF_HOSTED) {
@@ -96,8 +101,14 @@ impl Living {
     /// Why the one owner of these marks may be alive, although none of the clusters has it.
     pub fn doubt(&self, marked: &[Orphan]) -> Option<String> {
         let Orphan { owner, uid, .. } = marked.first()?;
-        if bastions::shoot_of(owner).is_some_and(|shoot| self.bastion_owners.contains(&(shoot.into(), uid.clone()))) {
+        let is_here = |shoot| self.marked_uids.get(shoot).is_some_and(|uids| uids.contains(uid));
+        if bastions::shoot_of(owner).is_some_and(|shoot| self.with_bastions.contains(shoot) && is_here(shoot)) {
             return None;
+        }
+        if self.shoots.contains_key(owner) {
+            return Some(
+                "a shoot of this name has another UID, but may be the same one, restored from a backup".into(),
+            );
         }
         // A description may have had no room for the garden, so one mark speaks for all.
         let mut named = marked.iter().filter_map(|orphan| Some((orphan, orphan.garden.as_ref()?))).peekable();
@@ -108,7 +119,7 @@ impl Living {
                 (orphan, _) if self.gardens.contains_key(&orphan.garden) => {
                     "the seeds have no shoot, so nothing shows that the garden is theirs".into()
                 }
-                (_, garden) => format!("its mark names the garden {garden:?}, which is not among the given ones"),
+                (_, garden) => format!("its mark names the garden {garden:?}, which must be given too"),
             },
         })
     }
@@ -135,10 +146,17 @@ impl Living {
 
     /// Those of `candidates` that belong to none of the shoots, in order.
     pub fn orphans(&self, mut candidates: Vec<Orphan>) -> Vec<Orphan> {
-        candidates.retain(|found| !self.shoots.contains_key(&found.owner) && !self.mentions.contains(&found.id));
+        candidates.retain(|found| !self.has_name(found) && !self.mentions.contains(&found.id));
         candidates.retain(|found| self.has_lost_its_bastion(found).unwrap_or_else(|| !self.has_uid(found)));
         candidates.sort();
         candidates
+    }
+
+    /// A name does not shield what an earlier shoot has left, or its successor could never be built.
+    fn has_name(&self, found: &Orphan) -> bool {
+        let differs = |uid: &Option<String>| uid.is_some() && found.uid.is_some() && *uid != found.uid;
+        let is_a_namesakes = self.marked_uids.get(&found.owner).is_some_and(|uids| uids.iter().all(differs));
+        self.shoots.contains_key(&found.owner) && !is_a_namesakes
     }
 
     fn has_uid(&self, found: &Orphan) -> bool {
@@ -166,18 +184,22 @@ mod tests {
     }
 
     #[test]
-    fn a_bastions_resource_is_an_orphan_only_if_no_seed_can_have_that_bastion() {
+    fn a_resource_is_an_orphan_only_if_no_seed_can_have_its_owner() {
         let names = |names: &[&str]| names.iter().map(|name| (*name).into()).collect();
         let places = |names: &[&str]| names.iter().map(|name| ((*name).into(), "seed".into())).collect();
         let living = Living {
             shoots: places(&["shoot--a--here", "shoot--a--elsewhere"]),
             with_bastions: names(&["shoot--a--here"]),
-            bastion_owners: [("shoot--a--here".into(), Some("u".into()))].into(),
+            marked_uids: [("shoot--a--here".into(), vec![Some("u".into())])].into(),
             bastions: names(&["shoot--a--here/cli", "shoot--a--here-cli-bastion-00000"]),
             uids: places(&["u"]),
             ..Living::default()
         };
         for (owner, uid, is_orphan) in [
+            ("shoot--a--here", Some("u"), false),
+            ("shoot--a--here", None, false),
+            ("shoot--a--here", Some("earlier"), true),
+            ("shoot--a--elsewhere", Some("earlier"), false),
             ("shoot--a--here/cli", Some("u"), false),
             ("shoot--a--here/old", Some("u"), true),
             ("shoot--a--elsewhere/cli", None, false),

@@ -44,6 +44,7 @@ async fn only_what_a_mark_proves_of_a_shoot_that_is_gone_is_removed() {
     Box::pin(a_doubt_needs_the_shoots_name(&world, &tenant)).await;
     Box::pin(another_gardens_shoot_stays(&world, &tenant)).await;
     Box::pin(a_bastion_goes_with_its_shoot(&world, &tenant)).await;
+    Box::pin(an_earlier_shoot_of_a_living_name_needs_its_uid(&world, &tenant)).await;
     Box::pin(what_is_in_use_stays_whole(&world, &tenant)).await;
     Box::pin(it_asks_and_then_looks_again(&world, &tenant)).await;
     Box::pin(every_project_is_searched(&world)).await;
@@ -122,11 +123,13 @@ async fn built(tenant: &Tenant, name: &str) -> Shoot {
     shoot
 }
 
-/// Without the key pairs, which no removal takes, and the status of ports, which come up in their own time.
+/// Without the key pairs, which no removal takes, and the status of ports and addresses, which come up in their own time.
 async fn contents(tenant: &Tenant) -> Value {
     let mut snapshot = without_revisions(tenant.snapshot().await);
     snapshot["keypairs"].take();
-    snapshot["ports"].as_array_mut().unwrap().iter_mut().for_each(|port| drop(port["status"].take()));
+    for kind in ["ports", "floatingips"] {
+        snapshot[kind].as_array_mut().unwrap().iter_mut().for_each(|one| drop(one["status"].take()));
+    }
     snapshot
 }
 
@@ -215,6 +218,22 @@ async fn another_gardens_shoot_stays(world: &World, tenant: &Tenant) {
     world.orphans("--delete --yes").await.failed(&["Nothing is removed"]);
     world.orphans(DELETE).await.failed(&["Nothing is removed"]);
     tenant.remove("security_group", &group).await;
+}
+
+async fn an_earlier_shoot_of_a_living_name_needs_its_uid(world: &World, tenant: &Tenant) {
+    let (before, earlier) = (contents(tenant).await, built(tenant, "shoot--dev--again").await);
+    let (mut successor, uid) = (shoot(tenant, &earlier.name), text(&earlier.shoot_status["uid"]));
+    world.seed.gardenlet(&successor).prepare(&successor).await;
+    world.put_in_garden("again", &successor.shoot_status, &successor.config).await;
+    successor.run(&["reconcile"]).await.failed(&[uid, "rootstock orphans"]);
+    let plans = world.orphans(DELETE).await.failed(&["Nothing is removed"]).stdout;
+    assert!(plans.contains(&format!("add --shoot {uid}")), "{plans}");
+    let plans = world.orphans(&format!("{DELETE} --shoot {uid}")).await.succeeded().stdout;
+    assert!(plans.contains("Warning: only your --shoot says that it is gone"), "{plans}");
+    assert_eq!(contents(tenant).await, before);
+    successor.reconcile().await;
+    world.orphans(DELETE).await.succeeded().said(&["Nothing is removed"]);
+    successor.delete().await;
 }
 
 async fn a_bastion_goes_with_its_shoot(world: &World, tenant: &Tenant) {
