@@ -105,23 +105,21 @@ impl Living {
         if bastions::shoot_of(owner).is_some_and(|shoot| self.with_bastions.contains(shoot) && is_here(shoot)) {
             return None;
         }
-        if self.shoots.contains_key(owner) {
-            return Some(
-                "a shoot of this name has another UID, but may be the same one, restored from a backup".into(),
-            );
-        }
-        // A description may have had no room for the garden, so one mark speaks for all.
-        let mut named = marked.iter().filter_map(|orphan| Some((orphan, orphan.garden.as_ref()?))).peekable();
-        Some(match named.peek() {
-            _ if self.gardens.is_empty() => "it may live on another seed, which only the garden can rule out".into(),
-            None => "its mark names no garden, so it may be another garden's, or be managed from files".into(),
-            Some(_) => match named.find(|(orphan, _)| !self.garden_would_know(orphan))? {
-                (orphan, _) if self.gardens.contains_key(&orphan.garden) => {
-                    "the seeds have no shoot, so nothing shows that the garden is theirs".into()
-                }
-                (_, garden) => format!("its mark names the garden {garden:?}, which must be given too"),
-            },
-        })
+        let doubt = if self.shoots.contains_key(owner) {
+            "a shoot of this name has another UID, but may be the same one, restored from a backup"
+        } else if self.gardens.is_empty() {
+            "it may live on another seed, which only the garden can rule out"
+        } else if marked.iter().all(|orphan| orphan.garden.is_none()) {
+            "its mark names no garden, so it may be another garden's, or be managed from files"
+        } else {
+            // A description may have had no room for the garden, so the marks that have one speak for all.
+            let unproven = marked.iter().find(|orphan| orphan.garden.is_some() && !self.garden_would_know(orphan))?;
+            if let Some(garden) = unproven.garden.as_ref().filter(|_| !self.gardens.contains_key(&unproven.garden)) {
+                return Some(format!("its mark names the garden {garden:?}, which must be given too"));
+            }
+            "the seeds have no shoot, so nothing shows that the garden is theirs"
+        };
+        Some(doubt.into())
     }
 
     fn add(&mut self, infra: &Infrastructure, seed: &str) {

@@ -54,11 +54,12 @@ async fn it_fails_the_shoot_only_for_what_a_person_must_mend() {
         cloud.admin().await.put(Neutron, &path, json!({"quota": {"router": routers}})).await;
     };
 
+    // The pool is wrong from the start, or the mended Secret alone would get the shoot built.
     let mut shoot = Shoot::new(&tenant);
+    shoot.config["floatingPoolName"] = "missing".into();
     shoot.secret["password"] = "not-the-password".into();
     assert_eq!(refusal("deploy", &shoot).await, ("ERR_INFRA_UNAUTHENTICATED".into(), true));
-    shoot = Shoot::new(&tenant);
-    shoot.config["floatingPoolName"] = "missing".into();
+    shoot.secret["password"] = tenant.password.clone().into();
     assert_eq!(refusal("deploy", &shoot).await, ("ERR_CONFIGURATION_PROBLEM".into(), true));
     shoot = Shoot::new(&tenant);
     quota(0).await;
